@@ -1,0 +1,100 @@
+// Everything that the viewer learns about one display frame. A headset, the mouse and a script all fill
+// this struct, so all three drive the same code. Zero means absent throughout. Places are in the world.
+#pragma once
+
+#include "flamewalk/room.h"
+#include "flamewalk/space.h"
+
+#include <stdbool.h>
+
+enum {
+    MAX_EYES = 2,
+    MAX_KEYS_PER_FRAME = 16,
+    MAX_COMMANDS_PER_FRAME = 4,
+};
+
+// Tangents of the angles from the view direction. Left and down are negative in an ordinary view.
+typedef struct FieldOfView {
+    float left, right, down, up;
+} FieldOfView;
+
+typedef struct Eye {
+    Pose pose;
+    FieldOfView fov;
+} Eye;
+
+typedef enum HandSide {
+    HAND_LEFT,
+    HAND_RIGHT,
+    HAND_COUNT,
+} HandSide;
+
+typedef struct HandInput {
+    bool has_ray;
+    bool is_cursor; // The ray runs from the eye through a mouse cursor: it never shakes and has no beam.
+    Ray ray;
+    bool pinching; // Counts without a ray too: the pinch then takes what is gazed at.
+    // When `pinching` last changed, on the frame's clock. Slow frames must not break up a double pinch.
+    double pinch_changed_at;
+} HandInput;
+
+typedef enum GazeSource {
+    GAZE_NONE,
+    GAZE_HEAD,
+    GAZE_EYES,
+} GazeSource;
+
+typedef struct GazeInput {
+    GazeSource source;
+    Ray ray;
+} GazeInput;
+
+// A key that types a character is that character's code point. The others lie past the end of Unicode.
+typedef uint32_t Key;
+enum {
+    KEY_NONE = 0,
+    KEY_ESCAPE = 0x110000,
+    KEY_ENTER,
+    KEY_BACKSPACE,
+    KEY_LEFT,
+    KEY_RIGHT,
+    KEY_UP,
+    KEY_DOWN,
+    KEY_PAGE_UP,
+    KEY_PAGE_DOWN,
+    KEY_HOME,
+    KEY_F1,
+};
+
+// How the display mixes our picture with the real room.
+typedef enum BlendMode {
+    BLEND_OPAQUE,
+    BLEND_ADDITIVE,
+    BLEND_ALPHA,
+} BlendMode;
+
+typedef struct FrameInput {
+    double time; // Seconds from any origin; never goes back.
+
+    Pose head;
+    uint32_t eye_count;
+    Eye eyes[MAX_EYES]; // Left first.
+    bool recentred;     // The user asked the runtime for a new "ahead"; true for one frame.
+
+    HandInput hands[HAND_COUNT];
+    GazeInput gaze;
+    // Something else has the user's input, such as a system menu. A pinch in progress is abandoned.
+    bool focus_lost;
+
+    float stretch_steps; // Wheel notches; positive widens the frames.
+    float scroll_steps;  // Wheel notches with Shift; positive goes to deeper rows.
+    uint32_t key_count;
+    Key keys[MAX_KEYS_PER_FRAME];
+    uint32_t command_count;
+    const char *commands[MAX_COMMANDS_PER_FRAME]; // "NAME [ARGUMENT]", from a script or speech.
+
+    const Room *room; // NULL while the host knows of no surfaces.
+    BlendMode blend;
+    bool simulated;  // No real room lies behind the picture, whatever the blend mode.
+    bool on_desktop; // The picture is in a window, with a keyboard and a mouse.
+} FrameInput;

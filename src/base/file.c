@@ -1,0 +1,127 @@
+#include "base/file.h"
+
+#include "base/array.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    READ_STEP = 16 * 1024
+};
+
+static bool fail_with_errno(Error *error, const char *name, const char *action) {
+    error_format(error, ERROR_IO, "cannot %s: %s", action, strerror(errno));
+    error_add_context(error, "%s", name);
+    return false;
+}
+
+bool file_read(const char *path, size_t max_size, char **out_contents, size_t *out_size, Error *error) {
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        return fail_with_errno(error, path, "open");
+    }
+    char *contents = NULL;
+    size_t size = 0;
+    size_t capacity = 0;
+    bool ok = true;
+    do {
+        if (!ARRAY_RESERVE(contents, capacity, size + READ_STEP + 1)) {
+            ok = FAIL_OUT_OF_MEMORY(error);
+            break;
+        }
+        size += fread(contents + size, 1, READ_STEP, stream);
+        contents[size] = '\0';
+        if (ferror(stream)) {
+            ok = fail_with_errno(error, path, "read");
+        } else if (size > max_size) {
+            ok = FAIL(error, ERROR_LIMIT, "%s: larger than the limit of %zu KiB", path, max_size / 1024);
+        }
+    } while (ok && !feof(stream));
+    fclose(stream);
+    if (!ok) {
+        free(contents);
+        return false;
+    }
+    *out_contents = contents;
+    *out_size = size;
+    return true;
+}
+
+static bool open_temporary(OutputFile *file, const struct stat *existing, Error *error) {
+    // Replace what a symbolic link points to, not the link.
+    file->final_path = existing ? realpath(file->name, NULL) : strdup(file->name);
+    if (!file->final_path) {
+        return fail_with_errno(error, file->name, "write");
+    }
+    size_t size = strlen(file->final_path) + 32;
+    char *path = malloc(size);
+    if (!path) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    snprintf(path, size, "%s.%ld.tmp", file->final_path, (long)getpid());
+    file->stream = fopen(path, "wbx");
+    if (!file->stream) {
+        fail_with_errno(error, file->name, "write");
+        free(path);
+        return false;
+    }
+    file->temporary_path = path;
+    if (existing) {
+        fchmod(fileno(file->stream), existing->st_mode & 0777);
+    }
+    return true;
+}
+
+bool output_file_open(const char *path, OutputFile *out_file, Error *error) {
+    if (strcmp(path, "-") == 0) {
+        *out_file = (OutputFile){.stream = stdout, .name = "standard output"};
+        return true;
+    }
+    *out_file = (OutputFile){.name = path};
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) {
+        out_file->stream = fopen(path, "wb");
+        return out_file->stream || fail_with_errno(error, path, "write");
+    }
+    if (!open_temporary(out_file, exists ? &status : NULL, error)) {
+        output_file_discard(out_file);
+        return false;
+    }
+    return true;
+}
+
+bool output_file_commit(OutputFile *file, Error *error) {
+    bool ok = fflush(file->stream) == 0 && !ferror(file->stream);
+    if (ok && file->temporary_path) {
+        ok = fsync(fileno(file->stream)) == 0;
+        if (ok) {
+            ok = fclose(file->stream) == 0;
+            file->stream = NULL;
+        }
+        ok = ok && rename(file->temporary_path, file->final_path) == 0;
+    }
+    if (ok) {
+        free(file->temporary_path);
+        file->temporary_path = NULL;
+    } else {
+        fail_with_errno(error, file->name, "write");
+    }
+    output_file_discard(file);
+    return ok;
+}
+
+void output_file_discard(OutputFile *file) {
+    if (file->stream && file->stream != stdout) {
+        fclose(file->stream);
+    }
+    if (file->temporary_path) {
+        remove(file->temporary_path);
+    }
+    free(file->temporary_path);
+    free(file->final_path);
+    *file = (OutputFile){0};
+}

@@ -1,0 +1,23 @@
+// Small files read whole, and output that is complete or absent. Errors name the file.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+// The caller frees the contents, which are followed by a zero byte.
+bool file_read(const char *path, size_t max_size, char **out_contents, size_t *out_size, Error *error);
+
+// Written under a temporary name, and renamed once all of it is on disk. Standard output, pipes and devices
+// are written in place.
+typedef struct OutputFile {
+    FILE *stream;
+    const char *name;
+    char *final_path, *temporary_path;
+} OutputFile;
+
+// "-" is standard output. The path must outlive the file.
+bool output_file_open(const char *path, OutputFile *out_file, Error *error);
+// Reports any failed write since opening. Either call ends the file.
+bool output_file_commit(OutputFile *file, Error *error);
+void output_file_discard(OutputFile *file);

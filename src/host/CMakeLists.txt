@@ -1,0 +1,3 @@
+foreach(folder script headless window xr)
+    add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,43 @@
+// A profile's stacks with their weights, in the order that they are drawn.
+#pragma once
+
+#include "base/error.h"
+#include "flamewalk/profile.h"
+
+typedef enum Measure {
+    MEASURE_WEIGHT,
+    MEASURE_SAMPLES,
+} Measure;
+
+// A node covers [start, start + total) of the root's width. Its children come first; its self time is the
+// rest.
+typedef struct CallNode {
+    uint64_t start;
+    uint64_t total, self; // In the tree's unit.
+    uint64_t total_samples, self_samples;
+    uint32_t frame;
+    uint32_t parent; // The root is its own.
+    uint32_t first_child, child_count;
+    uint32_t depth; // The root's is 0.
+} CallNode;
+
+// Nodes lie row by row and left to right, so both a row and a node's children are runs sorted by `start`.
+// Siblings are heaviest first, then by name. Stacks without samples are left out.
+typedef struct CallTree {
+    const Profile *profile;
+    CallNode *nodes;
+    uint32_t node_count;
+    uint32_t *row_starts; // Row d is nodes[row_starts[d]] up to nodes[row_starts[d + 1]].
+    uint32_t row_count;
+    WeightUnit unit;
+    uint64_t hidden; // Weight that the options left out.
+} CallTree;
+
+typedef struct CallTreeOptions {
+    Measure measure;
+    bool hide_idle;
+} CallTreeOptions;
+
+// The profile must outlive the tree.
+bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *out_tree, Error *error);
+void call_tree_free(CallTree *tree);

@@ -1,0 +1,49 @@
+// The Vulkan instance, device and queue.
+#pragma once
+
+#include "base/error.h"
+#include "render/vulkan_api.h"
+
+// OpenXR creates the instance and the device on our behalf, and a window limits the choice of device.
+// Any hook may be NULL.
+typedef struct GpuHooks {
+    void *context;
+    bool (*create_instance)(void *context, PFN_vkGetInstanceProcAddr get_proc,
+                            const VkInstanceCreateInfo *info, VkInstance *out_instance, Error *error);
+    bool (*choose_device)(void *context, VkInstance instance, VkPhysicalDevice *out_device, Error *error);
+    bool (*create_device)(void *context, PFN_vkGetInstanceProcAddr get_proc, VkPhysicalDevice physical_device,
+                          const VkDeviceCreateInfo *info, VkDevice *out_device, Error *error);
+    bool (*can_present)(void *context, VkInstance instance, VkPhysicalDevice device, uint32_t queue_family);
+} GpuHooks;
+
+// Zero gives a device for off-screen drawing.
+typedef struct GpuOptions {
+    const char *const *instance_extensions;
+    uint32_t instance_extension_count;
+    bool presents; // Enables VK_KHR_swapchain.
+    GpuHooks hooks;
+} GpuOptions;
+
+typedef struct Gpu {
+    VulkanApi vk;
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkPhysicalDeviceProperties properties;
+    VkDevice device;
+    uint32_t queue_family;
+    VkQueue queue; // Index 0 of its family.
+} Gpu;
+
+Gpu *gpu_create(const GpuOptions *options, Error *error);
+void gpu_destroy(Gpu *gpu);
+void gpu_wait_idle(const Gpu *gpu);
+
+typedef struct GpuDescription {
+    char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
+    uint32_t api_version;
+    bool is_software;
+    const char *unusable_because; // NULL if the renderer can use it.
+} GpuDescription;
+
+// Fails, with what to install, when there is no Vulkan library or driver.
+bool gpu_list(GpuDescription *out_devices, uint32_t capacity, uint32_t *out_count, Error *error);

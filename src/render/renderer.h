@@ -1,0 +1,39 @@
+// Draws a DrawList into images that a host lends it, all eyes in one pass.
+#pragma once
+
+#include "flamewalk/draw_list.h"
+#include "flamewalk/frame_input.h"
+#include "render/gpu.h"
+
+// Depth is reversed: 1 at the near plane, 0 at the far one.
+#define RENDER_NEAR_METRES 0.1F
+#define RENDER_FAR_METRES 40.0F
+
+typedef struct Renderer Renderer;
+
+typedef struct RendererOptions {
+    uint32_t eye_count;
+    VkFormat color_format;      // An sRGB format.
+    VkImageLayout color_layout; // The layout in which the host wants its colour images back.
+    VkFormat depth_format;      // Of the host's depth images; undefined if it lends none.
+    bool favour_speed;          // Lets a software driver take fewer samples a pixel.
+} RendererOptions;
+
+// 2D array views with a layer an eye. Their contents are replaced; colour is premultiplied by alpha.
+typedef struct RenderTarget {
+    uint32_t width, height; // May change between frames.
+    VkImageView color;
+    VkImageView depth; // Left in VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL.
+    VkSemaphore wait;  // Optional: signalled when the colour image may be written.
+    VkSemaphore signal;
+} RenderTarget;
+
+Renderer *renderer_create(const Gpu *gpu, const RendererOptions *options, Error *error);
+// Waits for the frames in flight.
+void renderer_destroy(Renderer *renderer);
+
+// Submits one frame and returns. It waits only for the frame that last used the same buffers.
+bool renderer_draw(Renderer *renderer, const RenderTarget *target, const Eye *eyes, const DrawList *list,
+                   Error *error);
+// Call before destroying views that were lent. Waits for the frames in flight.
+void renderer_release_targets(Renderer *renderer);

@@ -1,0 +1,130 @@
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/file.h"
+#include "base/pose.h"
+#include "base/utf8.h"
+#include "support/random.h"
+#include "support/scratch.h"
+#include "support/testing.h"
+
+#include <unistd.h>
+
+TEST(arena_strings_stay_where_they_are) {
+    static char huge[100000];
+    memset(huge, 'x', sizeof huge);
+    Arena *arena = arena_create();
+    const char *first = arena_copy_string(arena, "first of many", 5);
+    assert_int_equal(strlen(arena_copy_string(arena, huge, sizeof huge)), sizeof huge);
+    for (int i = 0; i < 20000; i++) {
+        assert_string_equal(arena_copy_string(arena, "filler", 6), "filler");
+    }
+    assert_string_equal(first, "first");
+    arena_destroy(arena);
+}
+
+TEST(an_array_that_cannot_grow_is_unchanged) {
+    int *items = NULL;
+    size_t capacity = 0;
+    require(ARRAY_RESERVE(items, capacity, 3));
+    items[2] = 7;
+    assert_false(ARRAY_RESERVE(items, capacity, SIZE_MAX / 2));
+    assert_int_equal(items[2], 7);
+    free(items);
+}
+
+TEST(every_character_survives_utf8) {
+    for (uint32_t code_point = 1; code_point <= 0x10FFFF; code_point++) {
+        char bytes[UTF8_MAX_BYTES + 1] = {0};
+        size_t length = utf8_encode(code_point, bytes);
+        const char *cursor = bytes;
+        bool is_surrogate = code_point >= 0xD800 && code_point < 0xE000;
+        assert_int_equal(utf8_next(&cursor), is_surrogate ? REPLACEMENT_CHARACTER : code_point);
+        assert_int_equal(cursor - bytes, is_surrogate ? 1 : length);
+    }
+}
+
+TEST(broken_utf8_is_replaced_a_byte_at_a_time) {
+    const char *cursor = "\xC0\x80\xE2\x82";
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(utf8_next(&cursor), REPLACEMENT_CHARACTER);
+    }
+    assert_int_equal(*cursor, 0);
+}
+
+static void assert_file_holds(const Path *path, const char *expected) {
+    char *text = scratch_read(path);
+    assert_string_equal(text, expected);
+    free(text);
+}
+
+TEST(output_replaces_a_file_only_when_committed) {
+    Path folder = scratch_create();
+    Path path = scratch_write(&folder, "out", "old");
+    Path link = scratch_path(&folder, "link");
+    require(symlink(path.text, link.text) == 0);
+    OutputFile file;
+    Error error;
+
+    require(output_file_open(path.text, &file, &error));
+    fputs("half", file.stream);
+    output_file_discard(&file);
+    assert_file_holds(&path, "old");
+
+    require(output_file_open(link.text, &file, &error));
+    fputs("new", file.stream);
+    assert_true(output_file_commit(&file, &error));
+    assert_file_holds(&path, "new");
+    assert_int_equal(scratch_count_files(&folder), 2);
+    scratch_remove(&folder);
+}
+
+TEST(a_full_disk_is_reported) {
+    OutputFile file;
+    Error error;
+    require(output_file_open("/dev/full", &file, &error));
+    fputs("text", file.stream);
+    assert_false(output_file_commit(&file, &error));
+    assert_contains(error.message, "/dev/full: cannot write: No space left");
+}
+
+TEST(a_file_past_its_limit_is_refused) {
+    char *contents;
+    size_t size;
+    Error error;
+    assert_false(file_read("/dev/zero", 4096, &contents, &size, &error));
+    assert_int_equal(error.code, ERROR_LIMIT);
+}
+
+static vec3s random_point(Random *random) {
+    float x = random_between(random, -3, 3);
+    float y = random_between(random, -3, 3);
+    return vec3_of(x, y, random_between(random, -3, 3));
+}
+
+TEST(a_pose_looks_at_its_target_and_inverts) {
+    Random random = {1};
+    for (int i = 0; i < 200; i++) {
+        vec3s from = random_point(&random);
+        vec3s target = random_point(&random);
+        Pose pose = pose_looking_at(from, target);
+        vec3s reached = ray_point(pose_ray(pose), glms_vec3_distance(from, target));
+        assert_near(glms_vec3_distance(reached, target), 0, 1e-4);
+        assert_near(pose_direction_to_world(pose, vec3_of(1, 0, 0)).y, 0, 1e-5);
+        vec3s unmoved = pose_point_to_world(pose_compose(pose_inverse(pose), pose), target);
+        assert_near(glms_vec3_distance(unmoved, target), 0, 1e-4);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(arena_strings_stay_where_they_are),
+        cmocka_unit_test(an_array_that_cannot_grow_is_unchanged),
+        cmocka_unit_test(every_character_survives_utf8),
+        cmocka_unit_test(broken_utf8_is_replaced_a_byte_at_a_time),
+        cmocka_unit_test(output_replaces_a_file_only_when_committed),
+        cmocka_unit_test(a_full_disk_is_reported),
+        cmocka_unit_test(a_file_past_its_limit_is_refused),
+        cmocka_unit_test(a_pose_looks_at_its_target_and_inverts),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
