@@ -38,6 +38,10 @@ Gpu *gpu_create(const GpuOptions *options, Error *error);
 void gpu_destroy(Gpu *gpu);
 void gpu_wait_idle(const Gpu *gpu);
 
+// A 2D array view of all of an image, as RenderTarget wants it. The caller destroys it.
+bool gpu_create_view(const Gpu *gpu, VkImage image, VkFormat format, uint32_t layer_count,
+                     VkImageView *out_view, Error *error);
+
 typedef struct GpuDescription {
     char name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
     uint32_t api_version;
