@@ -1,0 +1,3 @@
+flamewalk_library(script
+    SOURCES parse.c script.c words.c
+    USES base)

@@ -1,0 +1,325 @@
+#include "host/script/script.h"
+
+#include "base/file.h"
+#include "base/pose.h"
+#include "host/script/steps.h"
+
+#include <stdlib.h>
+
+#define QUICK_PINCH_SECONDS 0.05
+// Rounding must not add a frame to a step that lasts a whole number of them.
+#define TIME_TOLERANCE 1e-4
+// Far from the revisions that hosts count up from zero.
+#define FIRST_ROOM_REVISION 0x80000000U
+
+enum {
+    MAX_SCRIPT_BYTES = 16 * 1024 * 1024
+};
+
+typedef struct ScriptedHand {
+    bool sets_ray, sets_pinch;
+    Aim aim;
+    HandInput input;
+} ScriptedHand;
+
+// What the script has taken over from the user.
+typedef struct Controls {
+    bool sets_head, sets_gaze, sets_blend, sets_focus;
+    Pose head;
+    Gaze gaze;
+    BlendMode blend;
+    bool focus_lost;
+    ScriptedHand hands[HAND_COUNT];
+} Controls;
+
+// How things stood when the current step began.
+typedef struct Start {
+    double time;
+    Pose head;
+    Aim aim;
+} Start;
+
+struct Script {
+    char *text;
+    Steps steps;
+    bool keeps_control;
+
+    size_t current;
+    bool step_begun;
+    Start start;
+    double last_frame_time;
+
+    Controls controls;
+    bool sets_room;
+    Room room;
+};
+
+Script *script_load(const char *path, const ScriptOptions *options, Error *error) {
+    Script *script = calloc(1, sizeof *script);
+    if (!script) {
+        error_format(error, ERROR_OUT_OF_MEMORY, "out of memory");
+        return NULL;
+    }
+    script->keeps_control = options->keeps_control;
+    script->room.revision = FIRST_ROOM_REVISION;
+    size_t size = 0;
+    if (!file_read(path, MAX_SCRIPT_BYTES, &script->text, &size, error) ||
+        !steps_parse(path, script->text, size, options, &script->steps, error)) {
+        script_destroy(script);
+        return NULL;
+    }
+    return script;
+}
+
+void script_destroy(Script *script) {
+    if (script) {
+        free(script->steps.items);
+        free(script->text);
+        free(script);
+    }
+}
+
+// By angles, as the shortest rotation between two upright poses would roll the head on the way.
+static Pose head_between(Pose from, Pose to, float progress) {
+    float turn = remainderf(pose_yaw(to) - pose_yaw(from), 2 * GLM_PIf);
+    return pose_from_angles(glms_vec3_lerp(from.position, to.position, progress),
+                            pose_yaw(from) + turn * progress,
+                            glm_lerp(pose_pitch(from), pose_pitch(to), progress));
+}
+
+static Ray ray_of(Aim aim, Ray if_undefined) {
+    return glms_vec3_eqv_eps(aim.from, aim.at) ? if_undefined : ray_towards(aim.from, aim.at);
+}
+
+static void move_ray(ScriptedHand *hand, Aim from, Aim to, float progress) {
+    hand->aim = (Aim){glms_vec3_lerp(from.from, to.from, progress), glms_vec3_lerp(from.at, to.at, progress)};
+    hand->sets_ray = true;
+    hand->input.has_ray = true;
+    hand->input.ray = ray_of(hand->aim, hand->input.ray);
+}
+
+static void drop_ray(ScriptedHand *hand) {
+    hand->sets_ray = true;
+    hand->input.has_ray = false;
+}
+
+static void set_pinch(ScriptedHand *hand, Pinch pinch, double now) {
+    hand->sets_pinch = true;
+    if (hand->input.pinching != pinch.closed) {
+        double soon = hand->input.pinch_changed_at + QUICK_PINCH_SECONDS;
+        hand->input.pinch_changed_at = pinch.quick ? fmin(now, soon) : now;
+        hand->input.pinching = pinch.closed;
+    }
+}
+
+static void change_room(Script *script, const Surface *added) {
+    Room *room = &script->room;
+    if (added) {
+        room->surfaces[room->surface_count++] = *added;
+    } else {
+        room->surface_count = 0;
+    }
+    room->revision++;
+    script->sets_room = true;
+}
+
+// Returns false if the frame has no room for the step.
+static bool perform(Script *script, const Step *step, float progress, FrameInput *input) {
+    Controls *controls = &script->controls;
+    ScriptedHand *hand = &controls->hands[step->hand];
+    switch (step->kind) {
+    case STEP_HEAD: {
+        Pose goal = pose_looking_at(step->aim.from, step->aim.at);
+        controls->head = progress < 1 ? head_between(script->start.head, goal, progress) : goal;
+        controls->sets_head = true;
+        break;
+    }
+    case STEP_RAY:
+        move_ray(hand, script->start.aim, step->aim, progress);
+        break;
+    case STEP_RAY_OFF:
+        drop_ray(hand);
+        break;
+    case STEP_LOSE_HAND:
+        drop_ray(hand);
+        set_pinch(hand, (Pinch){.closed = false}, input->time);
+        break;
+    case STEP_PINCH:
+        set_pinch(hand, step->pinch, input->time);
+        break;
+    case STEP_GAZE:
+        controls->gaze = step->gaze;
+        controls->sets_gaze = true;
+        break;
+    case STEP_SURFACE:
+        change_room(script, &step->surface);
+        break;
+    case STEP_NO_SURFACES:
+        change_room(script, NULL);
+        break;
+    case STEP_BLEND:
+        controls->blend = step->blend;
+        controls->sets_blend = true;
+        break;
+    case STEP_FOCUS:
+        controls->focus_lost = step->focus_lost;
+        controls->sets_focus = true;
+        break;
+    case STEP_RECENTRE:
+        input->recentred = true;
+        break;
+    case STEP_KEY:
+        if (input->key_count == MAX_KEYS_PER_FRAME) {
+            return false;
+        }
+        input->keys[input->key_count++] = step->key;
+        break;
+    case STEP_STRETCH:
+        input->stretch_steps += step->notches;
+        break;
+    case STEP_SCROLL:
+        input->scroll_steps += step->notches;
+        break;
+    case STEP_COMMAND:
+        if (input->command_count == MAX_COMMANDS_PER_FRAME) {
+            return false;
+        }
+        input->commands[input->command_count++] = step->command;
+        break;
+    case STEP_WAIT:
+    case STEP_QUIT:
+        break;
+    }
+    return true;
+}
+
+// Gives one frame to the current step. Returns whether that completed it.
+static bool advance(Script *script, FrameInput *input) {
+    const Step *step = &script->steps.items[script->current];
+    const Controls *controls = &script->controls;
+    if (!script->step_begun) {
+        script->step_begun = true;
+        script->start = (Start){.time = script->last_frame_time,
+                                .head = controls->sets_head ? controls->head : input->head,
+                                .aim = controls->hands[step->hand].aim};
+    }
+    double elapsed = input->time - script->start.time;
+    bool time_is_up = elapsed + TIME_TOLERANCE >= step->seconds;
+    float progress = time_is_up ? 1 : (float)(elapsed / step->seconds);
+    if (!perform(script, step, progress, input) || !time_is_up) {
+        return false;
+    }
+    script->step_begun = false;
+    script->current++;
+    return true;
+}
+
+static bool sets_the_scene(const Step *step) {
+    return (step->kind == STEP_HEAD && step->seconds == 0) || step->kind == STEP_SURFACE ||
+           step->kind == STEP_NO_SURFACES || step->kind == STEP_BLEND;
+}
+
+static bool undoes(const Step *later, const Step *earlier) {
+    if (later->kind == STEP_NO_SURFACES) {
+        return earlier->kind == STEP_SURFACE || earlier->kind == STEP_NO_SURFACES;
+    }
+    return later->kind == earlier->kind && later->kind != STEP_SURFACE;
+}
+
+// The viewer places its graph by the first scene that it sees, so a scene must not arrive in pieces.
+static bool joins_frame(const Steps *steps, size_t first, size_t next) {
+    if (next == steps->count || !sets_the_scene(&steps->items[next])) {
+        return false;
+    }
+    for (size_t i = first; i < next; i++) {
+        if (!sets_the_scene(&steps->items[i]) || undoes(&steps->items[next], &steps->items[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static Ray carry_ray(Pose motion, Ray ray) {
+    return (Ray){pose_point_to_world(motion, ray.origin), pose_direction_to_world(motion, ray.direction)};
+}
+
+// The whole user moves: eyes, gaze and hands keep their places relative to the head.
+static void move_user(FrameInput *input, Pose head) {
+    Pose motion = pose_compose(head, pose_inverse(input->head));
+    input->head = head;
+    for (uint32_t eye = 0; eye < input->eye_count; eye++) {
+        input->eyes[eye].pose = pose_compose(motion, input->eyes[eye].pose);
+    }
+    input->gaze.ray = carry_ray(motion, input->gaze.ray);
+    for (int side = 0; side < HAND_COUNT; side++) {
+        input->hands[side].ray = carry_ray(motion, input->hands[side].ray);
+    }
+}
+
+static void override_hand(const ScriptedHand *scripted, HandInput *hand) {
+    if (scripted->sets_ray) {
+        hand->has_ray = scripted->input.has_ray;
+        hand->is_cursor = false;
+        hand->ray = scripted->input.ray;
+    }
+    if (scripted->sets_pinch) {
+        hand->pinching = scripted->input.pinching;
+        hand->pinch_changed_at = scripted->input.pinch_changed_at;
+    }
+}
+
+static void override_input(const Controls *controls, FrameInput *input) {
+    if (controls->sets_head) {
+        move_user(input, controls->head);
+    }
+    for (int side = 0; side < HAND_COUNT; side++) {
+        override_hand(&controls->hands[side], &input->hands[side]);
+    }
+    if (controls->sets_gaze) {
+        Ray ahead = pose_ray(input->head);
+        bool uses_eyes = controls->gaze.source == GAZE_EYES;
+        input->gaze.source = controls->gaze.source;
+        input->gaze.ray = uses_eyes ? ray_of((Aim){ahead.origin, controls->gaze.at}, ahead) : ahead;
+    }
+    if (controls->sets_blend) {
+        input->blend = controls->blend;
+    }
+    if (controls->sets_focus) {
+        input->focus_lost = controls->focus_lost;
+    }
+}
+
+static void hand_back(Controls *controls, FrameInput *input) {
+    // A pinch that the script left closed must not end as a click wherever the user points.
+    for (int side = 0; side < HAND_COUNT; side++) {
+        input->focus_lost |= controls->hands[side].input.pinching;
+    }
+    *controls = (Controls){0};
+}
+
+static ScriptStatus status_of(const Script *script) {
+    if (script->current == script->steps.count) {
+        return SCRIPT_FINISHED;
+    }
+    return script->steps.items[script->current].kind == STEP_QUIT ? SCRIPT_QUIT : SCRIPT_RUNNING;
+}
+
+ScriptStatus script_apply(Script *script, FrameInput *input) {
+    ScriptStatus status = status_of(script);
+    if (status == SCRIPT_RUNNING) {
+        size_t first = script->current;
+        if (first == 0) {
+            script->last_frame_time = input->time;
+        }
+        while (advance(script, input) && joins_frame(&script->steps, first, script->current)) {
+        }
+        script->last_frame_time = input->time;
+    } else if (status == SCRIPT_FINISHED && !script->keeps_control) {
+        hand_back(&script->controls, input);
+    }
+    override_input(&script->controls, input);
+    if (script->sets_room) {
+        input->room = script->room.surface_count > 0 ? &script->room : NULL;
+    }
+    return status;
+}

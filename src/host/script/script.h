@@ -1,0 +1,27 @@
+// Plays a text file of input over whatever a host supplies. docs/scripts.md gives the format.
+#pragma once
+
+#include "base/error.h"
+#include "flamewalk/frame_input.h"
+
+typedef struct Script Script;
+
+typedef struct ScriptOptions {
+    // Judges each line that is not a step of the script's own, as "NAME [ARGUMENT]".
+    bool (*check_command)(const char *command, Error *error);
+    // Keeps the last head, rays and gaze after the end, for a picture. Otherwise the user takes over.
+    bool keeps_control;
+} ScriptOptions;
+
+typedef enum ScriptStatus {
+    SCRIPT_RUNNING,  // The host must not idle.
+    SCRIPT_FINISHED, // Earlier frames have shown every step.
+    SCRIPT_QUIT,     // The same, and the last was `quit`.
+} ScriptStatus;
+
+// Reads and checks the whole file.
+Script *script_load(const char *path, const ScriptOptions *options, Error *error);
+void script_destroy(Script *script);
+
+// Call once for every frame, also after the end. The input borrows its commands and room from the script.
+ScriptStatus script_apply(Script *script, FrameInput *input);
