@@ -1,0 +1,3 @@
+flamewalk_library(profile
+    SOURCES builder.c call_tree.c format.c hash_index.c
+    USES base)

@@ -1,0 +1,258 @@
+#include "profile/builder.h"
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "profile/hash_index.h"
+
+#include <stdlib.h>
+
+// A frame's strings, as indices of interned ones.
+typedef struct FrameStrings {
+    uint32_t name, file, module;
+} FrameStrings;
+
+struct ProfileBuilder {
+    Profile profile;
+    size_t frame_capacity, node_capacity;
+    size_t sample_node_capacity, weight_capacity, count_capacity, time_capacity;
+
+    Text *strings;
+    size_t string_capacity;
+    FrameStrings *frame_strings;
+    size_t frame_strings_capacity;
+    uint32_t *depths; // Of each node.
+    size_t depth_capacity;
+    HashIndex string_index, frame_index, node_index;
+};
+
+static bool same_text(Text first, Text second) {
+    return first.length == second.length &&
+           (first.length == 0 || memcmp(first.data, second.data, first.length) == 0);
+}
+
+// Thousands of functions share one path, so each string is kept once.
+static bool intern_string(ProfileBuilder *builder, Text text, uint32_t *out_string) {
+    HashIndex *index = &builder->string_index;
+    if (!hash_index_reserve(index) ||
+        !ARRAY_RESERVE(builder->strings, builder->string_capacity, index->count + 1)) {
+        return false;
+    }
+    uint32_t hash = (uint32_t)hash_bytes(0, text.data, text.length);
+    HashSlot *slot = hash_index_find(index, hash);
+    while (slot->item != NO_ITEM && !same_text(builder->strings[slot->item], text)) {
+        slot = hash_index_find_next(index, slot, hash);
+    }
+    if (slot->item == NO_ITEM) {
+        const char *copy =
+            arena_copy_string(builder->profile.strings, text.data ? text.data : "", text.length);
+        if (!copy) {
+            return false;
+        }
+        builder->strings[index->count] = (Text){copy, text.length};
+        hash_index_fill(index, slot, hash, (uint32_t)index->count);
+    }
+    *out_string = slot->item;
+    return true;
+}
+
+static bool frame_matches(const ProfileBuilder *builder, uint32_t frame, const FrameKey *key) {
+    const ProfileFrame *known = &builder->profile.frames[frame];
+    FrameStrings strings = builder->frame_strings[frame];
+    return known->line == key->line && known->column == key->column && known->kind == key->kind &&
+           same_text(builder->strings[strings.name], key->name) &&
+           same_text(builder->strings[strings.file], key->file) &&
+           same_text(builder->strings[strings.module], key->module);
+}
+
+static bool append_frame(ProfileBuilder *builder, const FrameKey *key, Error *error) {
+    Profile *profile = &builder->profile;
+    if (key->name.length > MAX_NAME_SIZE || key->file.length > MAX_NAME_SIZE ||
+        key->module.length > MAX_NAME_SIZE) {
+        return FAIL_NAME_TOO_LONG(error);
+    }
+    if (profile->frame_count > MAX_NODES) {
+        return FAIL_TOO_MANY_NODES(error);
+    }
+    size_t needed = (size_t)profile->frame_count + 1;
+    FrameStrings strings;
+    if (!ARRAY_RESERVE(profile->frames, builder->frame_capacity, needed) ||
+        !ARRAY_RESERVE(builder->frame_strings, builder->frame_strings_capacity, needed) ||
+        !intern_string(builder, key->name, &strings.name) ||
+        !intern_string(builder, key->file, &strings.file) ||
+        !intern_string(builder, key->module, &strings.module)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    builder->frame_strings[profile->frame_count] = strings;
+    profile->frames[profile->frame_count++] = (ProfileFrame){
+        .name = builder->strings[strings.name].data,
+        .file = builder->strings[strings.file].data,
+        .module = builder->strings[strings.module].data,
+        .line = key->line,
+        .column = key->column,
+        .kind = key->kind,
+    };
+    return true;
+}
+
+bool profile_builder_frame(ProfileBuilder *builder, const FrameKey *key, uint32_t *out_frame, Error *error) {
+    FrameKey named = *key;
+    if (named.name.length == 0) {
+        named.name = text_of("(anonymous)");
+    }
+    HashIndex *index = &builder->frame_index;
+    if (!hash_index_reserve(index)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    uint64_t place = hash_number(named.kind, (uint64_t)named.line << 32 | named.column);
+    uint64_t name_hash = hash_bytes(place, named.name.data, named.name.length);
+    Text origin = named.file.length ? named.file : named.module;
+    uint32_t hash = (uint32_t)hash_bytes(name_hash, origin.data, origin.length);
+    HashSlot *slot = hash_index_find(index, hash);
+    while (slot->item != NO_ITEM && !frame_matches(builder, slot->item, &named)) {
+        slot = hash_index_find_next(index, slot, hash);
+    }
+    if (slot->item == NO_ITEM) {
+        if (!append_frame(builder, &named, error)) {
+            return false;
+        }
+        hash_index_fill(index, slot, hash, builder->profile.frame_count - 1);
+    }
+    *out_frame = slot->item;
+    return true;
+}
+
+static bool append_node(ProfileBuilder *builder, ProfileNode node, uint32_t depth, Error *error) {
+    Profile *profile = &builder->profile;
+    if (depth > MAX_STACK_DEPTH) {
+        return FAIL_STACK_TOO_DEEP(error);
+    }
+    if (profile->node_count > MAX_NODES) {
+        return FAIL_TOO_MANY_NODES(error);
+    }
+    size_t needed = (size_t)profile->node_count + 1;
+    if (!ARRAY_RESERVE(profile->nodes, builder->node_capacity, needed) ||
+        !ARRAY_RESERVE(builder->depths, builder->depth_capacity, needed)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    builder->depths[profile->node_count] = depth;
+    profile->nodes[profile->node_count++] = node;
+    return true;
+}
+
+bool profile_builder_child(ProfileBuilder *builder, uint32_t parent, uint32_t frame, uint32_t *out_node,
+                           Error *error) {
+    HashIndex *index = &builder->node_index;
+    if (!hash_index_reserve(index)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    const ProfileNode *nodes = builder->profile.nodes;
+    uint32_t hash = (uint32_t)hash_number(0, (uint64_t)parent << 32 | frame);
+    HashSlot *slot = hash_index_find(index, hash);
+    while (slot->item != NO_ITEM &&
+           (nodes[slot->item].parent != parent || nodes[slot->item].frame != frame)) {
+        slot = hash_index_find_next(index, slot, hash);
+    }
+    if (slot->item == NO_ITEM) {
+        ProfileNode node = {.frame = frame, .parent = parent};
+        if (!append_node(builder, node, builder->depths[parent] + 1, error)) {
+            return false;
+        }
+        hash_index_fill(index, slot, hash, builder->profile.node_count - 1);
+    }
+    *out_node = slot->item;
+    return true;
+}
+
+// The count column appears with the first row that is not one sample.
+static bool reserve_counts(ProfileBuilder *builder) {
+    SampleColumns *samples = &builder->profile.samples;
+    size_t filled = samples->count ? samples->length : 0;
+    if (!ARRAY_RESERVE(samples->count, builder->count_capacity, samples->length + 1) || !samples->count) {
+        return false;
+    }
+    for (size_t i = filled; i < samples->length; i++) {
+        samples->count[i] = 1;
+    }
+    return true;
+}
+
+bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error) {
+    Profile *profile = &builder->profile;
+    SampleColumns *samples = &profile->samples;
+    uint64_t count = sample.count ? sample.count : 1;
+    if (samples->length == MAX_SAMPLES) {
+        return FAIL_TOO_MANY_SAMPLES(error);
+    }
+    if (sample.weight > INT64_MAX - profile->total_weight || count > INT64_MAX - profile->total_samples) {
+        return FAIL(error, ERROR_LIMIT, "the weights add up to more than the limit of 2^63");
+    }
+    size_t row = samples->length;
+    if (!ARRAY_RESERVE(samples->node, builder->sample_node_capacity, row + 1) ||
+        !ARRAY_RESERVE(samples->weight, builder->weight_capacity, row + 1) ||
+        (sample.has_time && !ARRAY_RESERVE(samples->time_ns, builder->time_capacity, row + 1)) ||
+        ((samples->count || count != 1) && !reserve_counts(builder))) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    samples->node[row] = sample.node;
+    samples->weight[row] = sample.weight;
+    if (samples->count) {
+        samples->count[row] = count;
+    }
+    if (sample.has_time) {
+        samples->time_ns[row] = sample.time_ns;
+    }
+    samples->length++;
+    profile->total_weight += sample.weight;
+    profile->total_samples += count;
+    return true;
+}
+
+ProfileBuilder *profile_builder_create(void) {
+    ProfileBuilder *builder = calloc(1, sizeof *builder);
+    if (!builder) {
+        return NULL;
+    }
+    builder->profile.strings = arena_create();
+    FrameKey root = {.name = text_of("(root)"), .kind = FRAME_ROOT};
+    uint32_t frame;
+    Error error;
+    if (!builder->profile.strings || !profile_builder_frame(builder, &root, &frame, &error) ||
+        !append_node(builder, (ProfileNode){.frame = frame, .parent = PROFILE_ROOT}, 0, &error)) {
+        profile_builder_destroy(builder);
+        return NULL;
+    }
+    return builder;
+}
+
+Profile profile_builder_finish(ProfileBuilder *builder, WeightUnit unit) {
+    Profile profile = builder->profile;
+    profile.unit = unit;
+    builder->profile = (Profile){0};
+    profile_builder_destroy(builder);
+    return profile;
+}
+
+void profile_builder_destroy(ProfileBuilder *builder) {
+    if (!builder) {
+        return;
+    }
+    profile_free(&builder->profile);
+    free(builder->strings);
+    free(builder->frame_strings);
+    free(builder->depths);
+    hash_index_free(&builder->string_index);
+    hash_index_free(&builder->frame_index);
+    hash_index_free(&builder->node_index);
+    free(builder);
+}
+
+void profile_free(Profile *profile) {
+    free(profile->frames);
+    free(profile->nodes);
+    free(profile->samples.node);
+    free(profile->samples.weight);
+    free(profile->samples.count);
+    free(profile->samples.time_ns);
+    arena_destroy(profile->strings);
+    *profile = (Profile){0};
+}

@@ -1,0 +1,67 @@
+// Makes a Profile. Every reader goes through it, so the limits are enforced here.
+#pragma once
+
+#include "base/error.h"
+#include "flamewalk/profile.h"
+
+#include <string.h>
+
+enum {
+    MAX_SAMPLES = 100000000,
+    MAX_NODES = 50000000,
+    MAX_STACK_DEPTH = 65536,
+    MAX_NAME_SIZE = 1024 * 1024,
+};
+
+// Borrowed text that need not end in a zero byte. All zeros is the empty text.
+typedef struct Text {
+    const char *data;
+    size_t length;
+} Text;
+
+static inline Text text_of(const char *string) {
+    return (Text){string, strlen(string)};
+}
+
+static inline bool text_equals(Text text, const char *string) {
+    return text.length == strlen(string) && (text.length == 0 || memcmp(text.data, string, text.length) == 0);
+}
+
+// Two frames are one function if all of this is equal.
+typedef struct FrameKey {
+    Text name; // Empty becomes "(anonymous)".
+    Text file, module;
+    uint32_t line, column;
+    FrameKind kind;
+} FrameKey;
+
+typedef struct Sample {
+    uint32_t node;
+    uint64_t weight;
+    uint64_t count; // Samples that the row stands for; 0 means one.
+    bool has_time;  // The same for every sample of a profile. The caller adds them in order of time.
+    int64_t time_ns;
+} Sample;
+
+typedef struct ProfileBuilder ProfileBuilder;
+
+// Starts with the root. Returns NULL when memory runs out.
+ProfileBuilder *profile_builder_create(void);
+void profile_builder_destroy(ProfileBuilder *builder);
+
+// Both find what is there already, and otherwise add it. The key's text is copied.
+bool profile_builder_frame(ProfileBuilder *builder, const FrameKey *key, uint32_t *out_frame, Error *error);
+bool profile_builder_child(ProfileBuilder *builder, uint32_t parent, uint32_t frame, uint32_t *out_node,
+                           Error *error);
+bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error);
+
+// Ends the builder.
+Profile profile_builder_finish(ProfileBuilder *builder, WeightUnit unit);
+void profile_free(Profile *profile);
+
+// The errors for input past a limit, for readers that see it before the builder does. All are false.
+#define FAIL_TOO_MANY_SAMPLES(error) FAIL(error, ERROR_LIMIT, "more than the limit of 100 million samples")
+#define FAIL_TOO_MANY_NODES(error) FAIL(error, ERROR_LIMIT, "more than the limit of 50 million nodes")
+#define FAIL_STACK_TOO_DEEP(error)                                                                           \
+    FAIL(error, ERROR_LIMIT, "a stack is deeper than the limit of 65,536 frames")
+#define FAIL_NAME_TOO_LONG(error) FAIL(error, ERROR_LIMIT, "a name is longer than the limit of 1 MiB")

@@ -1,0 +1,68 @@
+#include "profile/format.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+Formatted format_count(uint64_t count) {
+    char digits[24];
+    int length = snprintf(digits, sizeof digits, "%" PRIu64, count);
+    Formatted result = {{0}};
+    char *out = result.text;
+    for (int i = 0; i < length; i++) {
+        if (i > 0 && (length - i) % 3 == 0) {
+            *out++ = ',';
+        }
+        *out++ = digits[i];
+    }
+    return result;
+}
+
+static Formatted count_with_unit(uint64_t count, const char *unit, const char *ending) {
+    Formatted result;
+    snprintf(result.text, sizeof result.text, "%.26s %.32s%.1s", format_count(count).text, unit, ending);
+    return result;
+}
+
+Formatted format_counted(uint64_t count, const char *noun) {
+    return count_with_unit(count, noun, count == 1 ? "" : "s");
+}
+
+// Three significant digits. The thresholds are where rounding reaches the next power of ten.
+static Formatted format_microseconds(uint64_t microseconds) {
+    if (microseconds < 1000) {
+        return count_with_unit(microseconds, "µs", "");
+    }
+    if (microseconds >= 999500000) {
+        return count_with_unit((microseconds / 500000 + 1) / 2, "s", "");
+    }
+    bool in_seconds = microseconds >= 999500;
+    double value = (double)microseconds / (in_seconds ? 1e6 : 1e3);
+    int decimals = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
+    Formatted result;
+    snprintf(result.text, sizeof result.text, "%.*f %s", decimals, value, in_seconds ? "s" : "ms");
+    return result;
+}
+
+Formatted format_weight(uint64_t weight, WeightUnit unit) {
+    return unit == UNIT_MICROSECONDS ? format_microseconds(weight) : format_counted(weight, "sample");
+}
+
+Formatted format_share(uint64_t part, uint64_t whole) {
+    if (part == 0 || whole == 0) {
+        return (Formatted){"0%"};
+    }
+    if (part == whole) {
+        return (Formatted){"100%"};
+    }
+    double percent = 100.0 * (double)part / (double)whole;
+    if (percent < 0.01) {
+        return (Formatted){"<0.01%"};
+    }
+    if (part < whole && percent >= 99.95) {
+        return (Formatted){">99.9%"};
+    }
+    Formatted result;
+    snprintf(result.text, sizeof result.text, "%.*f%%", percent < 0.995 ? 2 : 1, percent);
+    return result;
+}

@@ -1,0 +1,17 @@
+// Numbers as text for people. The result can be used in place: printf("%s", format_count(n).text).
+#pragma once
+
+#include "flamewalk/profile.h"
+
+typedef struct Formatted {
+    char text[64]; // UTF-8.
+} Formatted;
+
+// "1,204"
+Formatted format_count(uint64_t count);
+// "1 node", "1,204 nodes", for a short noun whose plural ends in s.
+Formatted format_counted(uint64_t count, const char *noun);
+// "1.24 s", "312 ms", "870 µs" or "1,204 samples"
+Formatted format_weight(uint64_t weight, WeightUnit unit);
+// "12.3%", "0.45%" or "<0.01%". Only nothing is "0%", and only everything is "100%".
+Formatted format_share(uint64_t part, uint64_t whole);
