@@ -1,4 +1,4 @@
-add_library(test_support STATIC support/random.c support/scratch.c)
+add_library(test_support STATIC support/process.c support/random.c support/scratch.c)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC flamewalk_base deps::cmocka)
 

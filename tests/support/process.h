@@ -1,0 +1,38 @@
+// Runs another program, with an argument vector and no shell.
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <sys/types.h>
+
+// A NULL-ended list of strings: process_run(ARGUMENTS(program, "top", path.text)).
+#define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+// Zero means the default.
+typedef struct ProcessOptions {
+    const char *const *environment; // Changes to ours: "NAME=VALUE" sets and "NAME" removes.
+    const char *input_path;         // Standard input; empty by default.
+    const char *output_path;        // Standard output, which is then not captured.
+    bool output_is_closed_pipe;
+    unsigned timeout_seconds; // 300 by default. A program that is still running then gets SIGALRM.
+} ProcessOptions;
+
+typedef struct Process {
+    pid_t id;
+    FILE *output, *errors;
+} Process;
+
+typedef struct ProcessResult {
+    int status;   // The exit status, 128 plus the signal that ended it, or 127 if it could not be started.
+    char *output; // Both are zero-ended.
+    char *errors;
+} ProcessResult;
+
+// The first argument is the program, which is looked up in PATH.
+ProcessResult process_run(const char *const *arguments);
+ProcessResult process_run_with(const char *const *arguments, ProcessOptions options);
+void process_result_free(ProcessResult *result);
+
+// For a program that runs beside the test.
+Process process_start(const char *const *arguments, ProcessOptions options);
+ProcessResult process_wait(Process *process);
