@@ -2,18 +2,20 @@ add_library(test_support STATIC support/process.c support/random.c support/scrat
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC flamewalk_base deps::cmocka)
 
-# flamewalk_test(NAME [SOURCES file...] [USES library...] [LINKS target...])
+# flamewalk_test(NAME [SOURCES file...] [USES library...] [LINKS target...] [LAUNCHER command...])
 #
 # A cmocka program built from test_NAME.c. Exit status 77 reports it as skipped.
 function(flamewalk_test name)
-    cmake_parse_arguments(ARG "" "" "SOURCES;USES;LINKS" ${ARGN})
+    cmake_parse_arguments(ARG "" "" "SOURCES;USES;LINKS;LAUNCHER" ${ARGN})
     list(TRANSFORM ARG_USES PREPEND flamewalk_)
     add_executable(test_${name} test_${name}.c ${ARG_SOURCES})
     target_link_libraries(test_${name} PRIVATE test_support ${ARG_USES} ${ARG_LINKS})
     target_compile_definitions(test_${name} PRIVATE "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
-    add_test(NAME ${name} COMMAND test_${name})
+    add_test(NAME ${name} COMMAND ${ARG_LAUNCHER} $<TARGET_FILE:test_${name}>)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
+
+include(GpuTests.cmake)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt host/*/CMakeLists.txt)
 foreach(list_file IN LISTS folders)

@@ -1,0 +1,3 @@
+add_executable(misuse_vulkan misuse_vulkan.c)
+target_link_libraries(misuse_vulkan PRIVATE flamewalk_render)
+add_dependencies(misuse_vulkan pinned_driver)
