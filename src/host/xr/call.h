@@ -1,0 +1,28 @@
+// Calling OpenXR, and converting its types.
+#pragma once
+
+#include "base/error.h"
+#include "flamewalk/space.h"
+
+#include <openxr/openxr.h>
+
+// The loss of the session or of the runtime gives ERROR_UNAVAILABLE, and any other failure ERROR_DEVICE.
+bool xr_check(XrResult result, const char *function_name, Error *error);
+#define XR_CALL(error, function, ...) xr_check(function(__VA_ARGS__), #function, error)
+
+// The loader exports no extension's functions.
+bool xr_load_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function, Error *error);
+#define XR_LOAD(error, instance, function, out_function)                                                     \
+    xr_load_function(instance, #function, (PFN_xrVoidFunction *)(out_function), error)
+
+const char *xr_result_name(XrResult result);
+
+#define XR_POSE_IDENTITY ((XrPosef){.orientation.w = 1})
+
+static inline double xr_seconds(XrDuration duration) {
+    return (double)duration * 1e-9;
+}
+
+static inline bool xr_has_flags(XrFlags64 flags, XrFlags64 wanted) {
+    return (flags & wanted) == wanted;
+}

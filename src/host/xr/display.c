@@ -1,0 +1,185 @@
+#include "host/xr/display.h"
+
+#include "base/array.h"
+#include "render/renderer.h"
+
+// A compositor that stalls must not keep the caller from noticing Ctrl-C.
+static const XrDuration IMAGE_WAIT_NANOSECONDS = 250000000;
+
+// Zero, which is "undefined" in every API, if they share none.
+static int64_t first_shared_format(FormatList preferred, FormatList accepted) {
+    for (uint32_t i = 0; i < preferred.count; i++) {
+        for (uint32_t j = 0; j < accepted.count; j++) {
+            if (preferred.formats[i] == accepted.formats[j]) {
+                return preferred.formats[i];
+            }
+        }
+    }
+    return 0;
+}
+
+static bool create_swapchain(XrSession session, const Offer *offer, int64_t format,
+                             XrSwapchainUsageFlags usage, SwapchainImages *out_images, Error *error) {
+    XrSwapchainCreateInfo info = {
+        .type = XR_TYPE_SWAPCHAIN_CREATE_INFO,
+        .usageFlags = usage | XR_SWAPCHAIN_USAGE_SAMPLED_BIT,
+        .format = format,
+        .sampleCount = 1,
+        .width = offer->width,
+        .height = offer->height,
+        .faceCount = 1,
+        .arraySize = MAX_EYES,
+        .mipCount = 1,
+    };
+    XrSwapchain handle = XR_NULL_HANDLE;
+    if (!XR_CALL(error, xrCreateSwapchain, session, &info, &handle)) {
+        return false;
+    }
+    *out_images = (SwapchainImages){handle, format, info.width, info.height};
+    return true;
+}
+
+static bool create_swapchains(Display *display, const Runtime *runtime, Error *error) {
+    int64_t formats[256];
+    FormatList offered = {.formats = formats};
+    if (!XR_CALL(error, xrEnumerateSwapchainFormats, display->session, COUNT_OF(formats), &offered.count,
+                 formats)) {
+        return false;
+    }
+    // The colour formats are all alike to us, so the runtime chooses. For depth we want the precision.
+    int64_t color = first_shared_format(offered, display->graphics->color_formats);
+    int64_t depth = first_shared_format(display->graphics->depth_formats, offered);
+    if (!color) {
+        return FAIL(error, ERROR_DEVICE, "%s offers no 8-bit sRGB image format", runtime->offer.runtime);
+    }
+    if (!create_swapchain(display->session, &runtime->offer, color, XR_SWAPCHAIN_USAGE_COLOR_ATTACHMENT_BIT,
+                          &display->color.images, error)) {
+        return false;
+    }
+    return !depth || !xr_runtime_has(runtime, FEATURE_DEPTH_LAYER) ||
+           create_swapchain(display->session, &runtime->offer, depth,
+                            XR_SWAPCHAIN_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, &display->depth.images, error);
+}
+
+bool xr_display_open(Display *display, const Runtime *runtime, XrSession session, Graphics *graphics,
+                     Error *error) {
+    display->session = session;
+    display->graphics = graphics;
+    display->blend = xr_best_blend_mode(&runtime->offer);
+    return create_swapchains(display, runtime, error) &&
+           graphics->attach(graphics, &display->color.images, &display->depth.images, error);
+}
+
+void xr_display_close(Display *display) {
+    if (display->graphics) {
+        display->graphics->detach(display->graphics);
+    }
+    if (display->depth.images.handle) {
+        xrDestroySwapchain(display->depth.images.handle);
+    }
+    if (display->color.images.handle) {
+        xrDestroySwapchain(display->color.images.handle);
+    }
+}
+
+// If the wait runs out, the image stays acquired and the next frame waits for it again.
+static bool acquire_image(Swapchain *swapchain, Error *error) {
+    XrSwapchain handle = swapchain->images.handle;
+    if (handle && swapchain->state == IMAGE_RELEASED) {
+        XrSwapchainImageAcquireInfo info = {.type = XR_TYPE_SWAPCHAIN_IMAGE_ACQUIRE_INFO};
+        if (!XR_CALL(error, xrAcquireSwapchainImage, handle, &info, &swapchain->index)) {
+            return false;
+        }
+        swapchain->state = IMAGE_ACQUIRED;
+    }
+    if (swapchain->state == IMAGE_ACQUIRED) {
+        XrSwapchainImageWaitInfo info = {.type = XR_TYPE_SWAPCHAIN_IMAGE_WAIT_INFO,
+                                         .timeout = IMAGE_WAIT_NANOSECONDS};
+        XrResult result = xrWaitSwapchainImage(handle, &info);
+        if (!xr_check(result, "xrWaitSwapchainImage", error)) {
+            return false;
+        }
+        swapchain->state = result == XR_TIMEOUT_EXPIRED ? IMAGE_ACQUIRED : IMAGE_WRITABLE;
+    }
+    return true;
+}
+
+static bool release_image(Swapchain *swapchain, Error *error) {
+    XrSwapchainImageReleaseInfo info = {.type = XR_TYPE_SWAPCHAIN_IMAGE_RELEASE_INFO};
+    swapchain->state = IMAGE_RELEASED;
+    return !swapchain->images.handle ||
+           XR_CALL(error, xrReleaseSwapchainImage, swapchain->images.handle, &info);
+}
+
+static bool end_frame(const Display *display, XrTime time, const XrCompositionLayerProjection *layer,
+                      Error *error) {
+    const XrCompositionLayerBaseHeader *header = (const XrCompositionLayerBaseHeader *)layer;
+    XrFrameEndInfo info = {
+        .type = XR_TYPE_FRAME_END_INFO,
+        .displayTime = time,
+        .environmentBlendMode = xr_environment_blend_mode(display->blend),
+        .layerCount = layer ? 1 : 0,
+        .layers = layer ? &header : NULL,
+    };
+    return XR_CALL(error, xrEndFrame, display->session, &info);
+}
+
+static XrSwapchainSubImage eye_image(const SwapchainImages *images, uint32_t eye) {
+    return (XrSwapchainSubImage){
+        .swapchain = images->handle,
+        .imageRect.extent = {(int32_t)images->width, (int32_t)images->height},
+        .imageArrayIndex = eye,
+    };
+}
+
+static bool submit_layer(const Display *display, const Viewpoint *viewpoint, Error *error) {
+    XrCompositionLayerDepthInfoKHR depths[MAX_EYES];
+    XrCompositionLayerProjectionView views[MAX_EYES];
+    for (uint32_t eye = 0; eye < MAX_EYES; eye++) {
+        // nearZ is the distance at minDepth, so reversed depth swaps the planes.
+        depths[eye] = (XrCompositionLayerDepthInfoKHR){
+            .type = XR_TYPE_COMPOSITION_LAYER_DEPTH_INFO_KHR,
+            .subImage = eye_image(&display->depth.images, eye),
+            .minDepth = 0,
+            .maxDepth = 1,
+            .nearZ = RENDER_FAR_METRES,
+            .farZ = RENDER_NEAR_METRES,
+        };
+        views[eye] = (XrCompositionLayerProjectionView){
+            .type = XR_TYPE_COMPOSITION_LAYER_PROJECTION_VIEW,
+            .next = display->depth.images.handle ? &depths[eye] : NULL,
+            .pose = viewpoint->views[eye].pose,
+            .fov = viewpoint->views[eye].fov,
+            .subImage = eye_image(&display->color.images, eye),
+        };
+    }
+    XrCompositionLayerProjection layer = {
+        .type = XR_TYPE_COMPOSITION_LAYER_PROJECTION,
+        // An additive display ignores alpha, but its video capture does not.
+        .layerFlags =
+            display->blend == BLEND_OPAQUE ? 0 : XR_COMPOSITION_LAYER_BLEND_TEXTURE_SOURCE_ALPHA_BIT,
+        .space = viewpoint->space,
+        .viewCount = MAX_EYES,
+        .views = views,
+    };
+    return end_frame(display, viewpoint->time, &layer, error);
+}
+
+bool xr_display_show(Display *display, const Viewpoint *viewpoint, const Eye *eyes, const DrawList *list,
+                     Error *error) {
+    Swapchain *color = &display->color;
+    Swapchain *depth = &display->depth;
+    if (!acquire_image(color, error) || !acquire_image(depth, error)) {
+        return false;
+    }
+    if (color->state == IMAGE_ACQUIRED || depth->state == IMAGE_ACQUIRED) {
+        return xr_display_show_nothing(display, viewpoint->time, error);
+    }
+    return display->graphics->draw(display->graphics, color->index, depth->index, eyes, list, error) &&
+           release_image(color, error) && release_image(depth, error) &&
+           submit_layer(display, viewpoint, error);
+}
+
+bool xr_display_show_nothing(const Display *display, XrTime time, Error *error) {
+    return end_frame(display, time, NULL, error);
+}

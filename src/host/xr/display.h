@@ -1,0 +1,40 @@
+// The swapchains, and the layer that hands a picture to the compositor.
+#pragma once
+
+#include "host/xr/graphics.h"
+
+typedef enum ImageState {
+    IMAGE_RELEASED,
+    IMAGE_ACQUIRED, // The compositor may still be reading it.
+    IMAGE_WRITABLE,
+} ImageState;
+
+typedef struct Swapchain {
+    SwapchainImages images;
+    ImageState state;
+    uint32_t index;
+} Swapchain;
+
+typedef struct Display {
+    XrSession session;
+    Graphics *graphics;
+    BlendMode blend;
+    Swapchain color, depth;
+} Display;
+
+// Where the runtime says that the eyes will be when a frame is shown.
+typedef struct Viewpoint {
+    XrTime time;
+    XrSpace space;
+    XrView views[MAX_EYES];
+} Viewpoint;
+
+// The display starts as zero, and is closed even if this fails.
+bool xr_display_open(Display *display, const Runtime *runtime, XrSession session, Graphics *graphics,
+                     Error *error);
+void xr_display_close(Display *display);
+
+// Each ends the frame. The picture is drawn from `eyes`, and shown as if seen from the viewpoint.
+bool xr_display_show(Display *display, const Viewpoint *viewpoint, const Eye *eyes, const DrawList *list,
+                     Error *error);
+bool xr_display_show_nothing(const Display *display, XrTime time, Error *error);

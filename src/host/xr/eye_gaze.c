@@ -1,0 +1,37 @@
+#include "host/xr/eye_gaze.h"
+
+#include "base/pose.h"
+
+// Longer than a blink, during which the gaze must not jump to the head's direction and back.
+static const double BRIDGED_SECONDS = 0.5;
+
+bool xr_eye_gaze_open(EyeGaze *out_gaze, const Runtime *runtime, const ActionSet *actions, Error *error) {
+    *out_gaze = (EyeGaze){0};
+    if (!xr_runtime_has(runtime, FEATURE_EYE_GAZE)) {
+        return true;
+    }
+    if (!xr_pose_action_create(actions, "gaze", "Look at a frame", &out_gaze->pose, error)) {
+        return false;
+    }
+    Binding binding = {out_gaze->pose.action, "/user/eyes_ext", "gaze_ext/pose"};
+    return xr_action_set_bind(actions, "/interaction_profiles/ext/eye_gaze_interaction", &binding, 1, error);
+}
+
+bool xr_eye_gaze_read(EyeGaze *gaze, const ActionSet *actions, const World *world, XrTime time,
+                      FrameInput *input, Error *error) {
+    bool active = false;
+    Location eyes = {0};
+    if (gaze->pose.action && !xr_pose_action_read(actions, &gaze->pose, world, time, &active, &eyes, error)) {
+        return false;
+    }
+    // A pose that is valid but not tracked is too coarse to aim with.
+    if (eyes.tracked) {
+        gaze->last_ray = pose_ray(eyes.pose);
+        gaze->last_tracked = time;
+    } else if (input->recentred || xr_seconds(time - gaze->last_tracked) > BRIDGED_SECONDS) {
+        gaze->last_tracked = 0;
+    }
+    input->gaze = gaze->last_tracked ? (GazeInput){GAZE_EYES, gaze->last_ray}
+                                     : (GazeInput){GAZE_HEAD, pose_ray(input->head)};
+    return true;
+}

@@ -1,0 +1,16 @@
+// XR_EXT_eye_gaze_interaction, with the head's direction as the fallback.
+#pragma once
+
+#include "host/xr/actions.h"
+#include "host/xr/runtime.h"
+
+typedef struct EyeGaze {
+    PoseAction pose; // Null without an eye tracker.
+    Ray last_ray;
+    XrTime last_tracked; // Zero if the last ray is of no use.
+} EyeGaze;
+
+bool xr_eye_gaze_open(EyeGaze *out_gaze, const Runtime *runtime, const ActionSet *actions, Error *error);
+// Fills the input's gaze. Its head and `recentred` must be set.
+bool xr_eye_gaze_read(EyeGaze *gaze, const ActionSet *actions, const World *world, XrTime time,
+                      FrameInput *input, Error *error);

@@ -1,0 +1,84 @@
+#include "host/xr/hand_joints.h"
+
+#include "base/pose.h"
+
+// From between the eyes of an adult.
+static const float SHOULDER_ASIDE = 0.17F;
+static const float SHOULDER_BELOW = 0.2F;
+static const float SHOULDER_BEHIND = 0.08F;
+
+bool xr_hand_joints_open(HandJoints *out_joints, const Runtime *runtime, XrSession session, Error *error) {
+    *out_joints = (HandJoints){0};
+    if (!xr_runtime_has(runtime, FEATURE_HAND_JOINTS)) {
+        return true;
+    }
+    PFN_xrCreateHandTrackerEXT create = NULL;
+    if (!XR_LOAD(error, runtime->instance, xrCreateHandTrackerEXT, &create) ||
+        !XR_LOAD(error, runtime->instance, xrLocateHandJointsEXT, &out_joints->locate)) {
+        return false;
+    }
+    for (HandSide side = 0; side < HAND_COUNT; side++) {
+        XrHandTrackerCreateInfoEXT info = {
+            .type = XR_TYPE_HAND_TRACKER_CREATE_INFO_EXT,
+            .hand = side == HAND_LEFT ? XR_HAND_LEFT_EXT : XR_HAND_RIGHT_EXT,
+            .handJointSet = XR_HAND_JOINT_SET_DEFAULT_EXT,
+        };
+        if (!xr_check(create(session, &info, &out_joints->trackers[side]), "xrCreateHandTrackerEXT", error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Shoulders turn with the head, but do not nod or tilt with it.
+static vec3s estimate_shoulder(Pose head, HandSide side) {
+    Pose body = pose_from_angles(head.position, pose_yaw(head), 0);
+    float aside = side == HAND_LEFT ? -SHOULDER_ASIDE : SHOULDER_ASIDE;
+    return pose_point_to_world(body, vec3_of(aside, -SHOULDER_BELOW, SHOULDER_BEHIND));
+}
+
+static HandShape shape_of(const XrHandJointLocationEXT *joints, HandSide side, const World *world,
+                          Pose head) {
+    const XrHandJointLocationEXT *knuckle = &joints[XR_HAND_JOINT_INDEX_PROXIMAL_EXT];
+    const XrHandJointLocationEXT *index = &joints[XR_HAND_JOINT_INDEX_TIP_EXT];
+    const XrHandJointLocationEXT *thumb = &joints[XR_HAND_JOINT_THUMB_TIP_EXT];
+    if (!(knuckle->locationFlags & index->locationFlags & thumb->locationFlags &
+          XR_SPACE_LOCATION_POSITION_VALID_BIT)) {
+        return (HandShape){0};
+    }
+    // The knuckle hardly moves when the fingers close.
+    vec3s origin = xr_world_pose(world, knuckle->pose).position;
+    float between_tips = glms_vec3_distance(xr_world_pose(world, index->pose).position,
+                                            xr_world_pose(world, thumb->pose).position);
+    return (HandShape){
+        .visible = true,
+        .ray = {origin, ray_towards(estimate_shoulder(head, side), origin).direction},
+        .finger_gap = between_tips - index->radius - thumb->radius,
+    };
+}
+
+bool xr_hand_joints_read(const HandJoints *joints, HandSide side, const World *world, XrTime time, Pose head,
+                         HandShape *out_shape, Error *error) {
+    *out_shape = (HandShape){0};
+    if (!joints->trackers[side]) {
+        return true;
+    }
+    XrHandJointsLocateInfoEXT info = {
+        .type = XR_TYPE_HAND_JOINTS_LOCATE_INFO_EXT,
+        .baseSpace = world->local,
+        .time = time,
+    };
+    XrHandJointLocationEXT located[XR_HAND_JOINT_COUNT_EXT] = {0};
+    XrHandJointLocationsEXT hand = {
+        .type = XR_TYPE_HAND_JOINT_LOCATIONS_EXT,
+        .jointCount = XR_HAND_JOINT_COUNT_EXT,
+        .jointLocations = located,
+    };
+    if (!xr_check(joints->locate(joints->trackers[side], &info, &hand), "xrLocateHandJointsEXT", error)) {
+        return false;
+    }
+    if (hand.isActive) {
+        *out_shape = shape_of(located, side, world, head);
+    }
+    return true;
+}

@@ -1,0 +1,24 @@
+// A ray and a pinch for each hand, from whichever kind of hand or controller the runtime has.
+#pragma once
+
+#include "host/xr/actions.h"
+#include "host/xr/hand_joints.h"
+
+typedef struct Hand {
+    PoseAction aim;
+    XrAction pinch;
+
+    bool pinching;
+    XrTime changed_at;
+    bool must_open_first; // A pinch that was meant for a system menu is not ours when the menu closes.
+} Hand;
+
+typedef struct Hands {
+    Hand sides[HAND_COUNT];
+    HandJoints joints;
+} Hands;
+
+bool xr_hands_open(Hands *out_hands, const Runtime *runtime, const ActionSet *actions, Error *error);
+// Fills the input's hands. Its time, head and `focus_lost` must be set.
+bool xr_hands_read(Hands *hands, const ActionSet *actions, const World *world, XrTime time, FrameInput *input,
+                   Error *error);

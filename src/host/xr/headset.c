@@ -1,0 +1,271 @@
+#include "host/xr/headset.h"
+
+#include "base/clock.h"
+#include "base/pose.h"
+#include "host/xr/display.h"
+#include "host/xr/eye_gaze.h"
+#include "host/xr/hands.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double IDLE_POLL_SECONDS = 0.02;
+static const double EXIT_WAIT_SECONDS = 2;
+
+struct Headset {
+    Runtime runtime;
+    Graphics *graphics;
+    XrSession session;
+    Display display;
+    World world;
+    ActionSet actions;
+    Hands hands;
+    EyeGaze gaze;
+
+    XrSessionState state;
+    bool running;     // Between xrBeginSession and xrEndSession, when the runtime expects frames.
+    bool interrupted; // The focus was lost since the last frame that the caller saw, if only for a moment.
+    Viewpoint viewpoint;
+
+    // The first frame, on the runtime's clock and on the caller's.
+    XrTime first_display_time;
+    double first_time;
+};
+
+static bool create_session(Headset *headset, Error *error) {
+    headset->graphics = xr_vulkan_graphics_create(&headset->runtime, error);
+    if (!headset->graphics) {
+        return false;
+    }
+    XrSessionCreateInfo info = {
+        .type = XR_TYPE_SESSION_CREATE_INFO,
+        .next = headset->graphics->session_binding,
+        .systemId = headset->runtime.system,
+    };
+    XrSession session = XR_NULL_HANDLE;
+    if (!XR_CALL(error, xrCreateSession, headset->runtime.instance, &info, &session)) {
+        return false;
+    }
+    headset->session = session;
+    return true;
+}
+
+static bool open_input(Headset *headset, Error *error) {
+    return xr_world_open(&headset->world, headset->session, error) &&
+           xr_action_set_create(&headset->actions, headset->runtime.instance, headset->session, error) &&
+           xr_hands_open(&headset->hands, &headset->runtime, &headset->actions, error) &&
+           xr_eye_gaze_open(&headset->gaze, &headset->runtime, &headset->actions, error) &&
+           xr_action_set_attach(&headset->actions, error);
+}
+
+Headset *xr_headset_open(Error *error) {
+    Headset *headset = calloc(1, sizeof *headset);
+    if (!headset) {
+        (void)FAIL_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    if (xr_runtime_open(&headset->runtime, error) && create_session(headset, error) &&
+        xr_runtime_describe_headset(&headset->runtime, error) && open_input(headset, error) &&
+        xr_display_open(&headset->display, &headset->runtime, headset->session, headset->graphics, error)) {
+        return headset;
+    }
+    xr_headset_close(headset);
+    return NULL;
+}
+
+void xr_headset_close(Headset *headset) {
+    xr_display_close(&headset->display);
+    if (headset->session) {
+        xrDestroySession(headset->session);
+    }
+    if (headset->graphics) {
+        headset->graphics->destroy(headset->graphics);
+    }
+    xr_runtime_close(&headset->runtime);
+    free(headset);
+}
+
+const Offer *xr_headset_offer(const Headset *headset) {
+    return &headset->runtime.offer;
+}
+
+static bool enter_state(Headset *headset, XrSessionState state, Error *error) {
+    headset->interrupted |= headset->state == XR_SESSION_STATE_FOCUSED;
+    headset->state = state;
+    switch (state) {
+    case XR_SESSION_STATE_READY: {
+        XrSessionBeginInfo info = {.type = XR_TYPE_SESSION_BEGIN_INFO,
+                                   .primaryViewConfigurationType = XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO};
+        headset->running = XR_CALL(error, xrBeginSession, headset->session, &info);
+        return headset->running;
+    }
+    case XR_SESSION_STATE_STOPPING:
+        headset->running = false;
+        return XR_CALL(error, xrEndSession, headset->session);
+    case XR_SESSION_STATE_LOSS_PENDING:
+        return FAIL(error, ERROR_UNAVAILABLE, "the runtime lost the session");
+    default:
+        return true;
+    }
+}
+
+typedef union Event {
+    XrEventDataBuffer buffer;
+    XrEventDataSessionStateChanged state_change;
+    XrEventDataReferenceSpaceChangePending space_change;
+} Event;
+
+static bool handle_event(Headset *headset, const Event *event, Error *error) {
+    switch (event->buffer.type) {
+    case XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED:
+        return enter_state(headset, event->state_change.state, error);
+    case XR_TYPE_EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
+        xr_world_expect_change(&headset->world, &event->space_change);
+        return true;
+    case XR_TYPE_EVENT_DATA_INSTANCE_LOSS_PENDING:
+        return FAIL(error, ERROR_UNAVAILABLE, "the runtime is shutting down");
+    default:
+        return true;
+    }
+}
+
+static bool handle_events(Headset *headset, Error *error) {
+    for (;;) {
+        Event event = {.buffer.type = XR_TYPE_EVENT_DATA_BUFFER};
+        XrResult result = xrPollEvent(headset->runtime.instance, &event.buffer);
+        if (result == XR_EVENT_UNAVAILABLE) {
+            return true;
+        }
+        if (!xr_check(result, "xrPollEvent", error) || !handle_event(headset, &event, error)) {
+            return false;
+        }
+    }
+}
+
+static bool start_frame(Headset *headset, bool *out_should_render, Error *error) {
+    XrFrameWaitInfo wait = {.type = XR_TYPE_FRAME_WAIT_INFO};
+    XrFrameBeginInfo begin = {.type = XR_TYPE_FRAME_BEGIN_INFO};
+    XrFrameState frame = {.type = XR_TYPE_FRAME_STATE};
+    if (!XR_CALL(error, xrWaitFrame, headset->session, &wait, &frame) ||
+        !XR_CALL(error, xrBeginFrame, headset->session, &begin)) {
+        return false;
+    }
+    headset->viewpoint = (Viewpoint){
+        .time = frame.predictedDisplayTime,
+        .space = headset->world.local,
+        .views = {{.type = XR_TYPE_VIEW}, {.type = XR_TYPE_VIEW}},
+    };
+    *out_should_render = frame.shouldRender;
+    return true;
+}
+
+static bool locate_views(Headset *headset, bool *out_located, Error *error) {
+    Viewpoint *viewpoint = &headset->viewpoint;
+    XrViewLocateInfo info = {
+        .type = XR_TYPE_VIEW_LOCATE_INFO,
+        .viewConfigurationType = XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO,
+        .displayTime = viewpoint->time,
+        .space = viewpoint->space,
+    };
+    XrViewState state = {.type = XR_TYPE_VIEW_STATE};
+    uint32_t count = 0;
+    if (!XR_CALL(error, xrLocateViews, headset->session, &info, &state, MAX_EYES, &count, viewpoint->views)) {
+        return false;
+    }
+    *out_located = xr_has_flags(state.viewStateFlags,
+                                XR_VIEW_STATE_ORIENTATION_VALID_BIT | XR_VIEW_STATE_POSITION_VALID_BIT);
+    return true;
+}
+
+// Midway between the eyes. Their orientations differ on a headset with canted displays.
+static Pose head_between(const Eye *eyes) {
+    return (Pose){
+        .orientation = glms_quat_slerp(eyes[0].pose.orientation, eyes[1].pose.orientation, 0.5F),
+        .position = glms_vec3_center(eyes[0].pose.position, eyes[1].pose.position),
+    };
+}
+
+static void read_eyes(const Headset *headset, FrameInput *input) {
+    input->eye_count = MAX_EYES;
+    for (uint32_t eye = 0; eye < MAX_EYES; eye++) {
+        const XrView *view = &headset->viewpoint.views[eye];
+        input->eyes[eye] = (Eye){
+            .pose = xr_world_pose(&headset->world, view->pose),
+            .fov = {.left = tanf(view->fov.angleLeft),
+                    .right = tanf(view->fov.angleRight),
+                    .down = tanf(view->fov.angleDown),
+                    .up = tanf(view->fov.angleUp)},
+        };
+    }
+    input->head = head_between(input->eyes);
+}
+
+static bool read_input(Headset *headset, FrameInput *input, Error *error) {
+    XrTime time = headset->viewpoint.time;
+    *input = (FrameInput){
+        .time = headset->first_time + xr_seconds(time - headset->first_display_time),
+        .blend = headset->display.blend,
+    };
+    bool focused = false;
+    if (!xr_world_update(&headset->world, time, &input->recentred, error) ||
+        !xr_action_set_sync(&headset->actions, &focused, error)) {
+        return false;
+    }
+    input->focus_lost = !focused || headset->interrupted;
+    headset->interrupted = false;
+    read_eyes(headset, input);
+    return xr_hands_read(&headset->hands, &headset->actions, &headset->world, time, input, error) &&
+           xr_eye_gaze_read(&headset->gaze, &headset->actions, &headset->world, time, input, error);
+}
+
+HostStatus xr_headset_begin_frame(Headset *headset, double first_time, FrameInput *out_input, Error *error) {
+    if (!handle_events(headset, error)) {
+        return HOST_FAILED;
+    }
+    if (headset->state == XR_SESSION_STATE_EXITING) {
+        return HOST_CLOSED;
+    }
+    if (!headset->running) {
+        clock_sleep(IDLE_POLL_SECONDS);
+        return HOST_NO_FRAME;
+    }
+    bool should_render = false;
+    bool located = false;
+    if (!start_frame(headset, &should_render, error) ||
+        (should_render && !locate_views(headset, &located, error))) {
+        return HOST_FAILED;
+    }
+    if (!located) {
+        // The runtime keeps its pace, and moves the session on, only while frames keep coming.
+        bool ended = xr_display_show_nothing(&headset->display, headset->viewpoint.time, error);
+        return ended ? HOST_NO_FRAME : HOST_FAILED;
+    }
+    if (!headset->first_display_time) {
+        headset->first_display_time = headset->viewpoint.time;
+        headset->first_time = first_time;
+    }
+    return read_input(headset, out_input, error) ? HOST_FRAME : HOST_FAILED;
+}
+
+bool xr_headset_end_frame(Headset *headset, const Eye *eyes, const DrawList *list, Error *error) {
+    return xr_display_show(&headset->display, &headset->viewpoint, eyes, list, error);
+}
+
+static bool run_empty_frame(Headset *headset, Error *error) {
+    bool should_render = false;
+    return start_frame(headset, &should_render, error) &&
+           xr_display_show_nothing(&headset->display, headset->viewpoint.time, error);
+}
+
+void xr_headset_request_exit(Headset *headset) {
+    if (!headset->running || XR_FAILED(xrRequestExitSession(headset->session))) {
+        return;
+    }
+    // Whatever goes wrong now, the session is destroyed next.
+    Error ignored;
+    double deadline = clock_now() + EXIT_WAIT_SECONDS;
+    bool going = true;
+    while (going && clock_now() < deadline) {
+        going = handle_events(headset, &ignored) && headset->running && run_empty_frame(headset, &ignored);
+    }
+}

@@ -1,0 +1,44 @@
+// What the active OpenXR runtime and its headset have to offer.
+#pragma once
+
+#include "base/error.h"
+#include "flamewalk/frame_input.h"
+
+typedef enum Feature {
+    FEATURE_VULKAN,
+    FEATURE_DEPTH_LAYER,
+    FEATURE_MSFT_HAND_INTERACTION,
+    FEATURE_EXT_HAND_INTERACTION,
+    FEATURE_HAND_JOINTS,
+    FEATURE_EYE_GAZE,
+    FEATURE_COUNT,
+} Feature;
+
+typedef enum Support {
+    SUPPORT_NONE,
+    SUPPORT_RUNTIME_ONLY, // The runtime has the extension, but the headset lacks the hardware.
+    SUPPORT_FULL,
+} Support;
+
+enum {
+    OFFER_NAME_SIZE = 256,
+    OFFER_MAX_BLEND_MODES = 3,
+};
+
+typedef struct Offer {
+    char runtime[OFFER_NAME_SIZE]; // With its version. Empty if there is none.
+    Support features[FEATURE_COUNT];
+
+    char headset[OFFER_NAME_SIZE];
+    uint32_t width, height; // Of one eye's image.
+    uint32_t blend_mode_count;
+    BlendMode blend_modes[OFFER_MAX_BLEND_MODES]; // The runtime's favourite first.
+} Offer;
+
+// Starts no session. On failure, the offer holds what was learnt until then.
+bool xr_probe(Offer *out_offer, Error *error);
+
+const char *xr_feature_extension(Feature feature);
+const char *xr_blend_mode_name(BlendMode mode);
+// One that shows the real room, if there is any.
+BlendMode xr_best_blend_mode(const Offer *offer);

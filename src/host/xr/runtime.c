@@ -1,0 +1,229 @@
+#include "host/xr/runtime.h"
+
+#include "base/array.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Spelt out, because older headers lack some of them.
+static const char *const EXTENSIONS[FEATURE_COUNT] = {
+    [FEATURE_VULKAN] = "XR_KHR_vulkan_enable2",
+    [FEATURE_DEPTH_LAYER] = "XR_KHR_composition_layer_depth",
+    [FEATURE_MSFT_HAND_INTERACTION] = "XR_MSFT_hand_interaction",
+    [FEATURE_EXT_HAND_INTERACTION] = "XR_EXT_hand_interaction",
+    [FEATURE_HAND_JOINTS] = "XR_EXT_hand_tracking",
+    [FEATURE_EYE_GAZE] = "XR_EXT_eye_gaze_interaction",
+};
+
+static const struct {
+    XrEnvironmentBlendMode value;
+    const char *name;
+} BLEND_MODES[OFFER_MAX_BLEND_MODES] = {
+    [BLEND_OPAQUE] = {XR_ENVIRONMENT_BLEND_MODE_OPAQUE, "opaque"},
+    [BLEND_ADDITIVE] = {XR_ENVIRONMENT_BLEND_MODE_ADDITIVE, "additive"},
+    [BLEND_ALPHA] = {XR_ENVIRONMENT_BLEND_MODE_ALPHA_BLEND, "alpha"},
+};
+
+const char *xr_feature_extension(Feature feature) {
+    return EXTENSIONS[feature];
+}
+
+const char *xr_blend_mode_name(BlendMode mode) {
+    return BLEND_MODES[mode].name;
+}
+
+XrEnvironmentBlendMode xr_environment_blend_mode(BlendMode mode) {
+    return BLEND_MODES[mode].value;
+}
+
+BlendMode xr_best_blend_mode(const Offer *offer) {
+    for (uint32_t i = 0; i < offer->blend_mode_count; i++) {
+        if (offer->blend_modes[i] != BLEND_OPAQUE) {
+            return offer->blend_modes[i];
+        }
+    }
+    return BLEND_OPAQUE;
+}
+
+// The loader writes several lines to stderr about a missing runtime, unless its environment says not to.
+static void silence_loader(void) {
+    if (!getenv("XR_LOADER_DEBUG")) {
+#ifdef _WIN32
+        _putenv_s("XR_LOADER_DEBUG", "none");
+#else
+        setenv("XR_LOADER_DEBUG", "none", 0);
+#endif
+    }
+}
+
+static bool fail_without_runtime(Error *error) {
+    const char *manifest = getenv("XR_RUNTIME_JSON");
+    if (manifest && *manifest) {
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "no OpenXR runtime could be loaded from %s; correct or unset XR_RUNTIME_JSON", manifest);
+    }
+    return FAIL(error, ERROR_UNAVAILABLE,
+                "no OpenXR runtime is active; install your headset's runtime (such as Monado, WiVRn or "
+                "SteamVR) and make it the active one, or name its manifest in XR_RUNTIME_JSON");
+}
+
+static bool find_extensions(Offer *offer, Error *error) {
+    uint32_t count = 0;
+    if (XR_FAILED(xrEnumerateInstanceExtensionProperties(NULL, 0, &count, NULL))) {
+        return fail_without_runtime(error);
+    }
+    XrExtensionProperties *listed = calloc((size_t)count + 1, sizeof *listed);
+    if (!listed) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        listed[i].type = XR_TYPE_EXTENSION_PROPERTIES;
+    }
+    bool ok = XR_CALL(error, xrEnumerateInstanceExtensionProperties, NULL, count, &count, listed);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        for (int feature = 0; feature < FEATURE_COUNT; feature++) {
+            if (strcmp(listed[i].extensionName, EXTENSIONS[feature]) == 0) {
+                offer->features[feature] = SUPPORT_FULL;
+            }
+        }
+    }
+    free(listed);
+    return ok;
+}
+
+static bool create_instance(Runtime *runtime, Error *error) {
+    const char *enabled[FEATURE_COUNT];
+    XrInstanceCreateInfo info = {
+        .type = XR_TYPE_INSTANCE_CREATE_INFO,
+        // A 1.0 runtime refuses any later version, and a 1.1 runtime accepts this one.
+        .applicationInfo = {.applicationName = "flamewalk", .apiVersion = XR_MAKE_VERSION(1, 0, 0)},
+        .enabledExtensionNames = enabled,
+    };
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        if (xr_runtime_has(runtime, feature)) {
+            enabled[info.enabledExtensionCount++] = EXTENSIONS[feature];
+        }
+    }
+    XrInstance instance = XR_NULL_HANDLE;
+    XrResult result = xrCreateInstance(&info, &instance);
+    if (XR_FAILED(result)) {
+        return FAIL(error, ERROR_UNAVAILABLE,
+                    "the OpenXR runtime is installed but did not start (%s); start its service or "
+                    "application, and connect the headset",
+                    xr_result_name(result));
+    }
+    runtime->instance = instance;
+    return true;
+}
+
+static bool name_runtime(Runtime *runtime, Error *error) {
+    XrInstanceProperties properties = {.type = XR_TYPE_INSTANCE_PROPERTIES};
+    if (!XR_CALL(error, xrGetInstanceProperties, runtime->instance, &properties)) {
+        return false;
+    }
+    XrVersion version = properties.runtimeVersion;
+    snprintf(runtime->offer.runtime, sizeof runtime->offer.runtime, "%s %u.%u.%u", properties.runtimeName,
+             (unsigned)XR_VERSION_MAJOR(version), (unsigned)XR_VERSION_MINOR(version),
+             (unsigned)XR_VERSION_PATCH(version));
+    return true;
+}
+
+static bool find_headset(Runtime *runtime, Error *error) {
+    XrSystemGetInfo info = {.type = XR_TYPE_SYSTEM_GET_INFO,
+                            .formFactor = XR_FORM_FACTOR_HEAD_MOUNTED_DISPLAY};
+    XrResult result = xrGetSystem(runtime->instance, &info, &runtime->system);
+    if (result == XR_ERROR_FORM_FACTOR_UNAVAILABLE || result == XR_ERROR_FORM_FACTOR_UNSUPPORTED) {
+        return FAIL(error, ERROR_UNAVAILABLE, "%s finds no headset; connect one and switch it on",
+                    runtime->offer.runtime);
+    }
+    return xr_check(result, "xrGetSystem", error);
+}
+
+bool xr_runtime_open(Runtime *runtime, Error *error) {
+    silence_loader();
+    return find_extensions(&runtime->offer, error) && create_instance(runtime, error) &&
+           name_runtime(runtime, error) && find_headset(runtime, error);
+}
+
+void xr_runtime_close(Runtime *runtime) {
+    if (runtime->instance) {
+        xrDestroyInstance(runtime->instance);
+    }
+}
+
+static bool describe_system(Runtime *runtime, Error *error) {
+    XrSystemProperties system = {.type = XR_TYPE_SYSTEM_PROPERTIES};
+    XrSystemHandTrackingPropertiesEXT hands = {.type = XR_TYPE_SYSTEM_HAND_TRACKING_PROPERTIES_EXT};
+    XrSystemEyeGazeInteractionPropertiesEXT eyes = {.type =
+                                                        XR_TYPE_SYSTEM_EYE_GAZE_INTERACTION_PROPERTIES_EXT};
+    Support *features = runtime->offer.features;
+    if (features[FEATURE_HAND_JOINTS] != SUPPORT_NONE) {
+        hands.next = system.next;
+        system.next = &hands;
+    }
+    if (features[FEATURE_EYE_GAZE] != SUPPORT_NONE) {
+        eyes.next = system.next;
+        system.next = &eyes;
+    }
+    if (!XR_CALL(error, xrGetSystemProperties, runtime->instance, runtime->system, &system)) {
+        return false;
+    }
+    if (features[FEATURE_HAND_JOINTS] != SUPPORT_NONE && !hands.supportsHandTracking) {
+        features[FEATURE_HAND_JOINTS] = SUPPORT_RUNTIME_ONLY;
+    }
+    if (features[FEATURE_EYE_GAZE] != SUPPORT_NONE && !eyes.supportsEyeGazeInteraction) {
+        features[FEATURE_EYE_GAZE] = SUPPORT_RUNTIME_ONLY;
+    }
+    snprintf(runtime->offer.headset, sizeof runtime->offer.headset, "%s", system.systemName);
+    return true;
+}
+
+static uint32_t larger(uint32_t a, uint32_t b) {
+    return a > b ? a : b;
+}
+
+static bool describe_views(Runtime *runtime, Error *error) {
+    XrViewConfigurationView views[MAX_EYES] = {{.type = XR_TYPE_VIEW_CONFIGURATION_VIEW},
+                                               {.type = XR_TYPE_VIEW_CONFIGURATION_VIEW}};
+    uint32_t count = 0;
+    if (!XR_CALL(error, xrEnumerateViewConfigurationViews, runtime->instance, runtime->system,
+                 XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO, MAX_EYES, &count, views)) {
+        return false;
+    }
+    // The eyes are layers of one image, so they share a size.
+    runtime->offer.width = larger(views[0].recommendedImageRectWidth, views[1].recommendedImageRectWidth);
+    runtime->offer.height = larger(views[0].recommendedImageRectHeight, views[1].recommendedImageRectHeight);
+    return true;
+}
+
+static bool describe_blend_modes(Runtime *runtime, Error *error) {
+    XrEnvironmentBlendMode listed[16];
+    uint32_t count = 0;
+    if (!XR_CALL(error, xrEnumerateEnvironmentBlendModes, runtime->instance, runtime->system,
+                 XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO, COUNT_OF(listed), &count, listed)) {
+        return false;
+    }
+    Offer *offer = &runtime->offer;
+    for (uint32_t i = 0; i < count; i++) {
+        for (BlendMode mode = 0; mode < COUNT_OF(BLEND_MODES); mode++) {
+            if (listed[i] == BLEND_MODES[mode].value && offer->blend_mode_count < OFFER_MAX_BLEND_MODES) {
+                offer->blend_modes[offer->blend_mode_count++] = mode;
+            }
+        }
+    }
+    return true;
+}
+
+bool xr_runtime_describe_headset(Runtime *runtime, Error *error) {
+    return describe_system(runtime, error) && describe_views(runtime, error) &&
+           describe_blend_modes(runtime, error);
+}
+
+bool xr_probe(Offer *out_offer, Error *error) {
+    Runtime runtime = {0};
+    bool ok = xr_runtime_open(&runtime, error) && xr_runtime_describe_headset(&runtime, error);
+    *out_offer = runtime.offer;
+    xr_runtime_close(&runtime);
+    return ok;
+}

@@ -1,0 +1,215 @@
+// XR_KHR_vulkan_enable2: the renderer draws straight into the runtime's images.
+#include "host/xr/graphics.h"
+
+#include "base/array.h"
+#include "render/renderer.h"
+
+#define XR_USE_GRAPHICS_API_VULKAN
+#include <openxr/openxr_platform.h>
+
+#include <stdlib.h>
+
+enum {
+    MAX_SWAPCHAIN_IMAGES = 16
+};
+
+static const int64_t COLOR_FORMATS[] = {VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_B8G8R8A8_SRGB};
+static const int64_t DEPTH_FORMATS[] = {VK_FORMAT_D32_SFLOAT, VK_FORMAT_D16_UNORM};
+
+typedef struct VulkanGraphics {
+    Graphics graphics;
+    const Runtime *runtime;
+    XrGraphicsRequirementsVulkan2KHR requirements;
+    XrGraphicsBindingVulkan2KHR binding;
+    Gpu *gpu;
+
+    Renderer *renderer;
+    uint32_t width, height;
+    VkImageView color_views[MAX_SWAPCHAIN_IMAGES], depth_views[MAX_SWAPCHAIN_IMAGES];
+} VulkanGraphics;
+
+static bool check_creation(XrResult result, VkResult vulkan_result, const char *function_name, Error *error) {
+    return xr_check(result, function_name, error) && vulkan_check(vulkan_result, function_name, error);
+}
+
+static bool create_instance(void *context, PFN_vkGetInstanceProcAddr get_proc,
+                            const VkInstanceCreateInfo *vulkan_info, VkInstance *out_instance, Error *error) {
+    const VulkanGraphics *self = context;
+    uint32_t ours = vulkan_info->pApplicationInfo->apiVersion;
+    XrVersion least = self->requirements.minApiVersionSupported;
+    if (XR_MAKE_VERSION(XR_VERSION_MAJOR(least), XR_VERSION_MINOR(least), 0) >
+        XR_MAKE_VERSION(VK_API_VERSION_MAJOR(ours), VK_API_VERSION_MINOR(ours), 0)) {
+        return FAIL(error, ERROR_UNAVAILABLE, "%s needs Vulkan %u.%u, and flamewalk uses %u.%u",
+                    self->runtime->offer.runtime, XR_VERSION_MAJOR(least), XR_VERSION_MINOR(least),
+                    VK_API_VERSION_MAJOR(ours), VK_API_VERSION_MINOR(ours));
+    }
+    PFN_xrCreateVulkanInstanceKHR create = NULL;
+    if (!XR_LOAD(error, self->runtime->instance, xrCreateVulkanInstanceKHR, &create)) {
+        return false;
+    }
+    XrVulkanInstanceCreateInfoKHR info = {
+        .type = XR_TYPE_VULKAN_INSTANCE_CREATE_INFO_KHR,
+        .systemId = self->runtime->system,
+        .pfnGetInstanceProcAddr = get_proc,
+        .vulkanCreateInfo = vulkan_info,
+    };
+    VkResult vulkan_result = VK_SUCCESS;
+    XrResult result = create(self->runtime->instance, &info, out_instance, &vulkan_result);
+    return check_creation(result, vulkan_result, "xrCreateVulkanInstanceKHR", error);
+}
+
+static bool choose_device(void *context, VkInstance instance, VkPhysicalDevice *out_device, Error *error) {
+    const VulkanGraphics *self = context;
+    XrVulkanGraphicsDeviceGetInfoKHR info = {
+        .type = XR_TYPE_VULKAN_GRAPHICS_DEVICE_GET_INFO_KHR,
+        .systemId = self->runtime->system,
+        .vulkanInstance = instance,
+    };
+    PFN_xrGetVulkanGraphicsDevice2KHR get = NULL;
+    return XR_LOAD(error, self->runtime->instance, xrGetVulkanGraphicsDevice2KHR, &get) &&
+           xr_check(get(self->runtime->instance, &info, out_device), "xrGetVulkanGraphicsDevice2KHR", error);
+}
+
+static bool create_device(void *context, PFN_vkGetInstanceProcAddr get_proc, VkPhysicalDevice physical_device,
+                          const VkDeviceCreateInfo *vulkan_info, VkDevice *out_device, Error *error) {
+    const VulkanGraphics *self = context;
+    PFN_xrCreateVulkanDeviceKHR create = NULL;
+    if (!XR_LOAD(error, self->runtime->instance, xrCreateVulkanDeviceKHR, &create)) {
+        return false;
+    }
+    XrVulkanDeviceCreateInfoKHR info = {
+        .type = XR_TYPE_VULKAN_DEVICE_CREATE_INFO_KHR,
+        .systemId = self->runtime->system,
+        .pfnGetInstanceProcAddr = get_proc,
+        .vulkanPhysicalDevice = physical_device,
+        .vulkanCreateInfo = vulkan_info,
+    };
+    VkResult vulkan_result = VK_SUCCESS;
+    XrResult result = create(self->runtime->instance, &info, out_device, &vulkan_result);
+    return check_creation(result, vulkan_result, "xrCreateVulkanDeviceKHR", error);
+}
+
+static bool create_gpu(VulkanGraphics *self, Error *error) {
+    const Runtime *runtime = self->runtime;
+    PFN_xrGetVulkanGraphicsRequirements2KHR get_requirements = NULL;
+    self->requirements.type = XR_TYPE_GRAPHICS_REQUIREMENTS_VULKAN2_KHR;
+    if (!XR_LOAD(error, runtime->instance, xrGetVulkanGraphicsRequirements2KHR, &get_requirements) ||
+        !xr_check(get_requirements(runtime->instance, runtime->system, &self->requirements),
+                  "xrGetVulkanGraphicsRequirements2KHR", error)) {
+        return false;
+    }
+    GpuOptions options = {.hooks = {.context = self,
+                                    .create_instance = create_instance,
+                                    .choose_device = choose_device,
+                                    .create_device = create_device}};
+    self->gpu = gpu_create(&options, error);
+    return self->gpu != NULL;
+}
+
+static bool create_views(const Gpu *gpu, const SwapchainImages *swapchain, VkImageView *out_views,
+                         Error *error) {
+    XrSwapchainImageVulkan2KHR images[MAX_SWAPCHAIN_IMAGES];
+    for (size_t i = 0; i < COUNT_OF(images); i++) {
+        images[i] = (XrSwapchainImageVulkan2KHR){.type = XR_TYPE_SWAPCHAIN_IMAGE_VULKAN2_KHR};
+    }
+    uint32_t count = 0;
+    if (!XR_CALL(error, xrEnumerateSwapchainImages, swapchain->handle, COUNT_OF(images), &count,
+                 (XrSwapchainImageBaseHeader *)images)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!gpu_create_view(gpu, images[i].image, (VkFormat)swapchain->format, MAX_EYES, &out_views[i],
+                             error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool attach(Graphics *graphics, const SwapchainImages *color, const SwapchainImages *depth,
+                   Error *error) {
+    VulkanGraphics *self = (VulkanGraphics *)graphics;
+    if (!create_views(self->gpu, color, self->color_views, error) ||
+        (depth->handle && !create_views(self->gpu, depth, self->depth_views, error))) {
+        return false;
+    }
+    self->width = color->width;
+    self->height = color->height;
+    RendererOptions options = {
+        .eye_count = MAX_EYES,
+        .color_format = (VkFormat)color->format,
+        .color_layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+        .depth_format = depth->handle ? (VkFormat)depth->format : VK_FORMAT_UNDEFINED,
+        .favour_speed = true,
+    };
+    self->renderer = renderer_create(self->gpu, &options, error);
+    return self->renderer != NULL;
+}
+
+static bool draw(Graphics *graphics, uint32_t color_index, uint32_t depth_index, const Eye *eyes,
+                 const DrawList *list, Error *error) {
+    VulkanGraphics *self = (VulkanGraphics *)graphics;
+    // No semaphores: the runtime orders its own work on our queue.
+    RenderTarget target = {
+        .width = self->width,
+        .height = self->height,
+        .color = self->color_views[color_index],
+        .depth = self->depth_views[depth_index],
+    };
+    return renderer_draw(self->renderer, &target, eyes, list, error);
+}
+
+static void detach(Graphics *graphics) {
+    VulkanGraphics *self = (VulkanGraphics *)graphics;
+    const Gpu *gpu = self->gpu;
+    gpu_wait_idle(gpu);
+    if (self->renderer) {
+        renderer_destroy(self->renderer);
+    }
+    for (size_t i = 0; i < MAX_SWAPCHAIN_IMAGES; i++) {
+        gpu->vk.vkDestroyImageView(gpu->device, self->color_views[i], NULL);
+        gpu->vk.vkDestroyImageView(gpu->device, self->depth_views[i], NULL);
+    }
+}
+
+static void destroy(Graphics *graphics) {
+    VulkanGraphics *self = (VulkanGraphics *)graphics;
+    gpu_destroy(self->gpu);
+    free(self);
+}
+
+Graphics *xr_vulkan_graphics_create(const Runtime *runtime, Error *error) {
+    if (!xr_runtime_has(runtime, FEATURE_VULKAN)) {
+        error_format(error, ERROR_UNAVAILABLE,
+                     "%s lacks %s; update it, or make another runtime the active one", runtime->offer.runtime,
+                     xr_feature_extension(FEATURE_VULKAN));
+        return NULL;
+    }
+    VulkanGraphics *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)FAIL_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    self->runtime = runtime;
+    if (!create_gpu(self, error)) {
+        free(self);
+        return NULL;
+    }
+    self->binding = (XrGraphicsBindingVulkan2KHR){
+        .type = XR_TYPE_GRAPHICS_BINDING_VULKAN2_KHR,
+        .instance = self->gpu->instance,
+        .physicalDevice = self->gpu->physical_device,
+        .device = self->gpu->device,
+        .queueFamilyIndex = self->gpu->queue_family,
+    };
+    self->graphics = (Graphics){
+        .session_binding = &self->binding,
+        .color_formats = {COLOR_FORMATS, COUNT_OF(COLOR_FORMATS)},
+        .depth_formats = {DEPTH_FORMATS, COUNT_OF(DEPTH_FORMATS)},
+        .attach = attach,
+        .draw = draw,
+        .detach = detach,
+        .destroy = destroy,
+    };
+    return &self->graphics;
+}
