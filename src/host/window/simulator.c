@@ -1,0 +1,295 @@
+#include "host/window/simulator.h"
+
+#include "base/array.h"
+#include "base/pose.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Button changes this close together may be parts of one click or double click.
+#define GESTURE_SECONDS 0.25
+
+typedef enum PointerRole {
+    POINTER_ABSENT,
+    POINTER_HAND,
+    POINTER_GAZE,
+} PointerRole;
+
+typedef struct Pointer {
+    PointerRole role;
+    Ray ray;
+} Pointer;
+
+typedef enum EventKind {
+    EVENT_PRESS,
+    EVENT_RELEASE,
+    EVENT_FOCUS_LOST,
+    EVENT_KEY,
+    EVENT_STRETCH,
+    EVENT_SCROLL,
+} EventKind;
+
+typedef struct Event {
+    EventKind kind;
+    Pointer pointer;
+    double time;
+    Key key;
+    float notches;
+} Event;
+
+// What the viewer was last told, which trails the mouse while events are queued.
+typedef struct Delivered {
+    Pointer pointer;
+    bool pinching;
+    double pinch_changed_at;
+} Delivered;
+
+struct Simulator {
+    WindowOptions options;
+    Walker walker;
+
+    float width, height;
+    float cursor_x, cursor_y;
+    bool cursor_present;
+    bool pinch_button_down, look_button_down;
+    double pinch_button_changed_at;
+    bool modifiers[MODIFIER_COUNT];
+    bool last_key_walks;
+
+    Event *queue;
+    size_t queue_count, queue_capacity;
+    bool out_of_memory;
+    bool view_changed;
+    Delivered delivered;
+};
+
+Simulator *simulator_create(const WindowOptions *options) {
+    Simulator *simulator = malloc(sizeof *simulator);
+    if (simulator) {
+        *simulator = (Simulator){.options = *options,
+                                 .walker = walker_at(options->head),
+                                 .width = (float)options->width,
+                                 .height = (float)options->height,
+                                 .pinch_button_changed_at = -INFINITY,
+                                 .view_changed = true};
+    }
+    return simulator;
+}
+
+void simulator_destroy(Simulator *simulator) {
+    if (simulator) {
+        free(simulator->queue);
+        free(simulator);
+    }
+}
+
+static FieldOfView field_of_view(const Simulator *simulator) {
+    const WindowOptions *options = &simulator->options;
+    float aspect = simulator->width / simulator->height;
+    float right = tanf(options->horizontal_fov / 2);
+    float up = right / aspect;
+    if (options->vertical_fov > 0) {
+        // Some window managers force another shape. Cropping neither distorts nor flatters the device.
+        float widening = aspect * (float)options->height / (float)options->width;
+        right *= fminf(widening, 1);
+        up = tanf(options->vertical_fov / 2) / fmaxf(widening, 1);
+    }
+    return (FieldOfView){.left = -right, .right = right, .down = -up, .up = up};
+}
+
+static Pointer current_pointer(const Simulator *simulator) {
+    float across = simulator->cursor_x / simulator->width;
+    float down = simulator->cursor_y / simulator->height;
+    bool inside = simulator->cursor_present && across >= 0 && across <= 1 && down >= 0 && down <= 1;
+    if (!inside && !simulator->pinch_button_down) {
+        return (Pointer){.role = POINTER_ABSENT};
+    }
+    FieldOfView fov = field_of_view(simulator);
+    vec3s local = vec3_of(glm_lerp(fov.left, fov.right, across), glm_lerp(fov.up, fov.down, down), -1);
+    Pose head = walker_head(&simulator->walker);
+    return (Pointer){.role = simulator->modifiers[MODIFIER_GAZE] ? POINTER_GAZE : POINTER_HAND,
+                     .ray = {head.position, pose_direction_to_world(head, glms_vec3_normalize(local))}};
+}
+
+static bool same_pointer(Pointer a, Pointer b) {
+    return a.role == b.role && glms_vec3_eqv(a.ray.origin, b.ray.origin) &&
+           glms_vec3_eqv(a.ray.direction, b.ray.direction);
+}
+
+static void enqueue(Simulator *simulator, Event event) {
+    if (!ARRAY_RESERVE(simulator->queue, simulator->queue_capacity, simulator->queue_count + 1)) {
+        simulator->out_of_memory = true;
+        return;
+    }
+    event.pointer = current_pointer(simulator);
+    simulator->queue[simulator->queue_count++] = event;
+}
+
+void simulator_resize(Simulator *simulator, float width, float height) {
+    if (width > 0 && height > 0) {
+        simulator->width = width;
+        simulator->height = height;
+        simulator->view_changed = true;
+    }
+}
+
+void simulator_move_cursor(Simulator *simulator, float x, float y) {
+    if (simulator->look_button_down) {
+        walker_look(&simulator->walker, x - simulator->cursor_x, y - simulator->cursor_y);
+        simulator->view_changed = true;
+    }
+    simulator->cursor_x = x;
+    simulator->cursor_y = y;
+    simulator->cursor_present = true;
+}
+
+void simulator_cursor_left(Simulator *simulator) {
+    simulator->cursor_present = false;
+}
+
+// A change noticed after a slow frame may have come at its very start. If it could then continue a
+// gesture, it is taken to.
+static double estimate_time(double previous_change, EventTime time) {
+    bool may_continue = time.earliest - previous_change < GESTURE_SECONDS;
+    return may_continue ? fmax(time.earliest, previous_change) : time.latest;
+}
+
+void simulator_pinch_button(Simulator *simulator, bool down, EventTime time) {
+    if (down == simulator->pinch_button_down) {
+        return;
+    }
+    double changed_at = estimate_time(simulator->pinch_button_changed_at, time);
+    simulator->pinch_button_changed_at = changed_at;
+    // Both ends of a drag have a ray, even outside the window.
+    simulator->pinch_button_down = true;
+    enqueue(simulator, (Event){.kind = down ? EVENT_PRESS : EVENT_RELEASE, .time = changed_at});
+    simulator->pinch_button_down = down;
+}
+
+void simulator_look_button(Simulator *simulator, bool down) {
+    simulator->look_button_down = down;
+}
+
+void simulator_wheel(Simulator *simulator, float notches) {
+    EventKind kind = simulator->modifiers[MODIFIER_HURRY] ? EVENT_SCROLL : EVENT_STRETCH;
+    enqueue(simulator, (Event){.kind = kind, .notches = notches});
+}
+
+void simulator_modifier(Simulator *simulator, Modifier modifier, bool down) {
+    simulator->modifiers[modifier] = down;
+}
+
+void simulator_walk_key(Simulator *simulator, Direction direction, bool down) {
+    walker_set_key(&simulator->walker, direction, down);
+    simulator->last_key_walks = down;
+}
+
+void simulator_other_key(Simulator *simulator, Key key) {
+    simulator->last_key_walks = false;
+    if (key != KEY_NONE) {
+        enqueue(simulator, (Event){.kind = EVENT_KEY, .key = key});
+    }
+}
+
+void simulator_character(Simulator *simulator, uint32_t code_point) {
+    if (!simulator->last_key_walks) {
+        enqueue(simulator, (Event){.kind = EVENT_KEY, .key = code_point});
+    }
+}
+
+void simulator_lose_focus(Simulator *simulator) {
+    walker_release_keys(&simulator->walker);
+    memset(simulator->modifiers, 0, sizeof simulator->modifiers);
+    simulator->pinch_button_down = false;
+    simulator->look_button_down = false;
+    enqueue(simulator, (Event){.kind = EVENT_FOCUS_LOST});
+}
+
+bool simulator_has_news(const Simulator *simulator) {
+    return simulator->view_changed || simulator->queue_count > 0 || simulator->out_of_memory ||
+           walker_is_moving(&simulator->walker) ||
+           !same_pointer(current_pointer(simulator), simulator->delivered.pointer);
+}
+
+static void deliver_pinch(Delivered *delivered, bool pinching, double time) {
+    if (delivered->pinching != pinching) {
+        delivered->pinching = pinching;
+        delivered->pinch_changed_at = time;
+    }
+}
+
+// Returns whether the frame could take another event of the same kind.
+static bool deliver(Delivered *delivered, const Event *event, FrameInput *input) {
+    delivered->pointer = event->pointer;
+    switch (event->kind) {
+    case EVENT_PRESS:
+    case EVENT_RELEASE:
+        deliver_pinch(delivered, event->kind == EVENT_PRESS, event->time);
+        return false;
+    case EVENT_FOCUS_LOST:
+        deliver_pinch(delivered, false, input->time);
+        input->focus_lost = true;
+        return false;
+    case EVENT_KEY:
+        input->keys[input->key_count++] = event->key;
+        return input->key_count < MAX_KEYS_PER_FRAME;
+    case EVENT_STRETCH:
+        input->stretch_steps += event->notches;
+        return true;
+    case EVENT_SCROLL:
+        input->scroll_steps += event->notches;
+        return true;
+    }
+    return false;
+}
+
+static void deliver_from_queue(Simulator *simulator, FrameInput *input) {
+    Event *queue = simulator->queue;
+    // The pointer arrives a frame before the button changes, or a quick drag would look like a click.
+    bool is_button = queue[0].kind == EVENT_PRESS || queue[0].kind == EVENT_RELEASE;
+    if (is_button && !same_pointer(queue[0].pointer, simulator->delivered.pointer)) {
+        simulator->delivered.pointer = queue[0].pointer;
+        return;
+    }
+    size_t taken = 0;
+    bool takes_more = true;
+    while (takes_more && taken < simulator->queue_count && queue[taken].kind == queue[0].kind) {
+        takes_more = deliver(&simulator->delivered, &queue[taken++], input);
+    }
+    simulator->queue_count -= taken;
+    memmove(queue, queue + taken, simulator->queue_count * sizeof *queue);
+}
+
+bool simulator_next_frame(Simulator *simulator, double now, FrameInput *out_input, Error *error) {
+    if (simulator->out_of_memory) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    const WindowOptions *options = &simulator->options;
+    walker_step(&simulator->walker, now, simulator->modifiers[MODIFIER_HURRY], options->room);
+    simulator->view_changed = false;
+    Pose head = walker_head(&simulator->walker);
+    *out_input = (FrameInput){.time = now,
+                              .head = head,
+                              .eye_count = 1,
+                              .eyes = {{head, field_of_view(simulator)}},
+                              .room = options->room,
+                              .blend = options->blend,
+                              .simulated = true,
+                              .on_desktop = true};
+
+    Delivered *delivered = &simulator->delivered;
+    if (simulator->queue_count > 0) {
+        deliver_from_queue(simulator, out_input);
+    } else {
+        delivered->pointer = current_pointer(simulator);
+    }
+    out_input->hands[HAND_RIGHT] = (HandInput){.has_ray = delivered->pointer.role == POINTER_HAND,
+                                               .is_cursor = true,
+                                               .ray = delivered->pointer.ray,
+                                               .pinching = delivered->pinching,
+                                               .pinch_changed_at = delivered->pinch_changed_at};
+    if (delivered->pointer.role == POINTER_GAZE) {
+        out_input->gaze = (GazeInput){GAZE_EYES, delivered->pointer.ray};
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+// Shows draw lists on a Vulkan surface, and follows its size.
+#pragma once
+
+#include "render/renderer.h"
+
+typedef struct Swapchain Swapchain;
+
+// The surface must outlive it.
+Swapchain *swapchain_create(const Gpu *gpu, VkSurfaceKHR surface, Error *error);
+void swapchain_destroy(Swapchain *swapchain);
+
+// The size is the window's, in pixels. A frame that meets a resize or a hidden window may go unshown.
+bool swapchain_show(Swapchain *swapchain, VkExtent2D size, const Eye *eye, const DrawList *list,
+                    Error *error);
+// Whether the last frame went unshown, or was shown on images that no longer suit the window.
+bool swapchain_wants_frame(const Swapchain *swapchain);

@@ -1,0 +1,155 @@
+#include "host/window/window_events.h"
+
+#include "base/clock.h"
+
+// GLFW names keys by their place on a US keyboard, so these keep their shape in every layout.
+static const int walk_keys[DIRECTION_COUNT] = {
+    [DIRECTION_FORWARD] = GLFW_KEY_W, [DIRECTION_BACK] = GLFW_KEY_S, [DIRECTION_LEFT] = GLFW_KEY_A,
+    [DIRECTION_RIGHT] = GLFW_KEY_D,   [DIRECTION_DOWN] = GLFW_KEY_Q, [DIRECTION_UP] = GLFW_KEY_E,
+};
+
+static WindowEvents *events_of(GLFWwindow *window) {
+    return glfwGetWindowUserPointer(window);
+}
+
+static Simulator *simulator_of(GLFWwindow *window) {
+    return events_of(window)->simulator;
+}
+
+static Key key_of(int glfw_key) {
+    switch (glfw_key) {
+    case GLFW_KEY_ESCAPE:
+        return KEY_ESCAPE;
+    case GLFW_KEY_ENTER:
+    case GLFW_KEY_KP_ENTER:
+        return KEY_ENTER;
+    case GLFW_KEY_BACKSPACE:
+        return KEY_BACKSPACE;
+    case GLFW_KEY_LEFT:
+        return KEY_LEFT;
+    case GLFW_KEY_RIGHT:
+        return KEY_RIGHT;
+    case GLFW_KEY_UP:
+        return KEY_UP;
+    case GLFW_KEY_DOWN:
+        return KEY_DOWN;
+    case GLFW_KEY_PAGE_UP:
+        return KEY_PAGE_UP;
+    case GLFW_KEY_PAGE_DOWN:
+        return KEY_PAGE_DOWN;
+    case GLFW_KEY_HOME:
+        return KEY_HOME;
+    case GLFW_KEY_F1:
+        return KEY_F1;
+    default:
+        return KEY_NONE;
+    }
+}
+
+static bool either_is_down(GLFWwindow *window, int left_key, int right_key) {
+    return glfwGetKey(window, left_key) == GLFW_PRESS || glfwGetKey(window, right_key) == GLFW_PRESS;
+}
+
+static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
+    // The modifiers that come with a modifier's own event are stale on some platforms.
+    (void)modifiers;
+    (void)scancode;
+    Simulator *simulator = simulator_of(window);
+    simulator_modifier(simulator, MODIFIER_HURRY,
+                       either_is_down(window, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT));
+    simulator_modifier(simulator, MODIFIER_GAZE,
+                       either_is_down(window, GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT));
+    for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
+        if (key == walk_keys[direction]) {
+            simulator_walk_key(simulator, (Direction)direction, action != GLFW_RELEASE);
+            return;
+        }
+    }
+    if (action != GLFW_RELEASE) {
+        simulator_other_key(simulator, key_of(key));
+    }
+}
+
+static void on_character(GLFWwindow *window, unsigned int code_point) {
+    simulator_character(simulator_of(window), code_point);
+}
+
+static void on_button(GLFWwindow *window, int button, int action, int modifiers) {
+    (void)modifiers;
+    const WindowEvents *events = events_of(window);
+    if (button == GLFW_MOUSE_BUTTON_LEFT) {
+        double now = clock_now();
+        EventTime time = {.earliest = events->waiting ? now : events->last_looked_at, .latest = now};
+        simulator_pinch_button(events->simulator, action == GLFW_PRESS, time);
+    } else if (button == GLFW_MOUSE_BUTTON_RIGHT) {
+        simulator_look_button(events->simulator, action == GLFW_PRESS);
+    }
+}
+
+static void on_cursor_move(GLFWwindow *window, double x, double y) {
+    simulator_move_cursor(simulator_of(window), (float)x, (float)y);
+}
+
+static void on_cursor_crossing(GLFWwindow *window, int entered) {
+    if (!entered) {
+        simulator_cursor_left(simulator_of(window));
+    }
+}
+
+static void on_wheel(GLFWwindow *window, double sideways, double notches) {
+    (void)sideways;
+    simulator_wheel(simulator_of(window), (float)notches);
+}
+
+// Only the loss matters: with no window manager, input can arrive though focus never does.
+static void on_focus(GLFWwindow *window, int focused) {
+    if (!focused) {
+        simulator_lose_focus(simulator_of(window));
+    }
+}
+
+static void on_window_size(GLFWwindow *window, int width, int height) {
+    simulator_resize(simulator_of(window), (float)width, (float)height);
+}
+
+static void on_refresh(GLFWwindow *window) {
+    events_of(window)->needs_redraw = true;
+}
+
+static void on_framebuffer_size(GLFWwindow *window, int width, int height) {
+    (void)width;
+    (void)height;
+    on_refresh(window);
+}
+
+void window_events_attach(WindowEvents *events, GLFWwindow *window, Simulator *simulator) {
+    *events = (WindowEvents){.simulator = simulator, .last_looked_at = clock_now()};
+    glfwSetWindowUserPointer(window, events);
+    glfwSetKeyCallback(window, on_key);
+    glfwSetCharCallback(window, on_character);
+    glfwSetMouseButtonCallback(window, on_button);
+    glfwSetCursorPosCallback(window, on_cursor_move);
+    glfwSetCursorEnterCallback(window, on_cursor_crossing);
+    glfwSetScrollCallback(window, on_wheel);
+    glfwSetWindowFocusCallback(window, on_focus);
+    glfwSetWindowSizeCallback(window, on_window_size);
+    glfwSetWindowRefreshCallback(window, on_refresh);
+    glfwSetFramebufferSizeCallback(window, on_framebuffer_size);
+
+    int width = 0;
+    int height = 0;
+    glfwGetWindowSize(window, &width, &height);
+    on_window_size(window, width, height);
+}
+
+void window_events_poll(WindowEvents *events) {
+    glfwPollEvents();
+    events->last_looked_at = clock_now();
+}
+
+void window_events_wait(WindowEvents *events, double seconds) {
+    events->waiting = true;
+    glfwWaitEventsTimeout(seconds);
+    events->waiting = false;
+    events->last_looked_at = clock_now();
+}
