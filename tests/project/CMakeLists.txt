@@ -1,0 +1,13 @@
+get_property(libraries GLOBAL PROPERTY FLAMEWALK_LIBRARIES)
+set(description "set(libraries ${libraries})\n")
+foreach(library IN LISTS libraries)
+    get_property(folder TARGET flamewalk_${library} PROPERTY SOURCE_DIR)
+    get_property(uses TARGET flamewalk_${library} PROPERTY FLAMEWALK_USES)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/src")
+    string(APPEND description "set(${library}_folder ${folder})\nset(${library}_uses ${uses})\n")
+endforeach()
+file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/libraries.cmake" "${description}")
+
+flamewalk_test(layers)
+target_compile_definitions(test_layers PRIVATE
+    "CMAKE_PROGRAM=\"${CMAKE_COMMAND}\"" "LIBRARIES_FILE=\"${CMAKE_CURRENT_BINARY_DIR}/libraries.cmake\"")
