@@ -1,0 +1,61 @@
+// The visible part of a call tree, as rows of intervals. The work follows the number of spans, whatever
+// the size of the tree and however deep the rows lie.
+#pragma once
+
+#include "layout/detail.h"
+#include "layout/placement.h"
+#include "layout/weight_range.h"
+#include "profile/call_tree.h"
+
+enum {
+    MAX_SPANS = 49152
+};
+
+// One frame, or a run of thin siblings folded into a block.
+typedef struct NodeRun {
+    uint32_t node;
+    uint32_t folded; // How many nodes, from `node` on; 0 for a frame.
+} NodeRun;
+
+typedef struct Span {
+    NodeRun run;
+    float left, right; // Within 0 to 1.
+} Span;
+
+typedef struct SpanQuery {
+    WeightRange range;
+    FoldWidths fold_widths;
+    uint32_t first_row;
+    uint32_t row_count; // At most MAX_ROWS + 1.
+} SpanQuery;
+
+// Row by row and left to right. Row first_row + i is items[row_starts[i]] up to items[row_starts[i + 1]].
+typedef struct Spans {
+    uint32_t count;
+    uint32_t first_row, row_count;
+    uint32_t row_starts[MAX_ROWS + 2];
+    Span items[MAX_SPANS];
+} Spans;
+
+void spans_find(Spans *spans, const CallTree *tree, SpanQuery query);
+// How many rows, from the root on, hold a span. The query's own rows are ignored.
+uint32_t spans_count_rows(const CallTree *tree, const SpanQuery *query);
+
+// The index of the frame or block that holds the node, or -1.
+int spans_index_of(const Spans *spans, const CallTree *tree, uint32_t node);
+
+static inline bool node_run_equal(NodeRun a, NodeRun b) {
+    return a.node == b.node && a.folded == b.folded;
+}
+
+static inline uint32_t node_run_last(NodeRun run) {
+    return run.folded ? run.node + run.folded - 1 : run.node;
+}
+
+static inline uint64_t node_run_total(const CallTree *tree, NodeRun run) {
+    const CallNode *last = &tree->nodes[node_run_last(run)];
+    return last->start + last->total - tree->nodes[run.node].start;
+}
+
+// The node of the run that lies at the weight, or the nearest to it.
+uint32_t node_run_at(const CallTree *tree, NodeRun run, uint64_t weight);

@@ -1,0 +1,100 @@
+#include "text/fit.h"
+
+#include "base/utf8.h"
+
+#include <string.h>
+
+enum {
+    FEWEST_CHARACTERS = 3,
+    MAX_TEXT_BYTES = LINE_SIZE - sizeof ELLIPSIS,
+};
+
+// The end of the longest start of the text that fits.
+static const char *fitting_end(const Font *font, const char *text, float max_width, float *out_width) {
+    const char *end = text;
+    *out_width = 0;
+    while (*end) {
+        const char *next = end;
+        float width = *out_width + font_glyph(font, utf8_next(&next))->advance;
+        if (width > max_width || next - text > MAX_TEXT_BYTES) {
+            break;
+        }
+        *out_width = width;
+        end = next;
+    }
+    return end;
+}
+
+static const char *character_before(const char *start, const char *end) {
+    const char *character = end - 1;
+    while (character > start && end - character < UTF8_MAX_BYTES && ((uint8_t)*character & 0xC0) == 0x80) {
+        character--;
+    }
+    const char *next = character;
+    utf8_next(&next);
+    return next == end ? character : end - 1;
+}
+
+static void set_line(const Font *font, Line *line, const char *start, const char *end) {
+    memcpy(line->text, start, (size_t)(end - start));
+    line->text[end - start] = '\0';
+    line->width = font_measure(font, line->text);
+}
+
+void fit_line(const Font *font, const char *text, size_t length, float max_width, Line *out_line) {
+    const char *end = text + length;
+    float width;
+    if (fitting_end(font, text, max_width, &width) == end) {
+        set_line(font, out_line, text, end);
+        return;
+    }
+    const char *head_end = text;
+    const char *tail = end;
+    size_t kept = 0;
+    for (width = font_measure(font, ELLIPSIS); head_end < tail; kept++) {
+        // A name's start says more than its end, so a short cut keeps only the start.
+        bool from_head = kept < FEWEST_CHARACTERS + 1 || kept % 2 == 1;
+        const char *character = from_head ? head_end : character_before(head_end, tail);
+        const char *next = character;
+        width += font_glyph(font, utf8_next(&next))->advance;
+        if (width > max_width || (head_end - text) + (end - tail) + (next - character) > MAX_TEXT_BYTES) {
+            break;
+        }
+        head_end = from_head ? next : head_end;
+        tail = from_head ? tail : character;
+    }
+    out_line->text[0] = '\0';
+    if (kept >= FEWEST_CHARACTERS) {
+        char *cursor = out_line->text;
+        memcpy(cursor, text, (size_t)(head_end - text));
+        cursor += head_end - text;
+        memcpy(cursor, ELLIPSIS, sizeof ELLIPSIS);
+        memcpy(cursor + strlen(ELLIPSIS), tail, (size_t)(end - tail) + 1);
+    }
+    out_line->width = font_measure(font, out_line->text);
+}
+
+static const char *break_before(const char *start, const char *end) {
+    for (const char *cursor = end; cursor - start > (end - start) / 2; cursor--) {
+        if (strchr(" ,:/\\<(._", cursor[-1]) && *cursor != ':') {
+            return cursor;
+        }
+    }
+    return end;
+}
+
+size_t fit_lines(const Font *font, const char *text, float max_width, size_t max_lines, Line *out_lines) {
+    size_t count = 0;
+    while (count + 1 < max_lines) {
+        float width;
+        const char *end = fitting_end(font, text, max_width, &width);
+        if (!*end) {
+            break;
+        }
+        end = break_before(text, end);
+        set_line(font, &out_lines[count++], text, end);
+        text = end;
+    }
+    fit_line(font, text, strlen(text), max_width, &out_lines[count]);
+    return count + 1;
+}

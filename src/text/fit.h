@@ -1,0 +1,22 @@
+// Making text fit a width, in ems. The work is bounded by the size of the result, not of the text.
+#pragma once
+
+#include "text/font.h"
+
+#define ELLIPSIS "…"
+
+enum {
+    LINE_SIZE = 512
+};
+
+typedef struct Line {
+    char text[LINE_SIZE];
+    float width;
+} Line;
+
+// Puts an ellipsis in the middle if need be. Empty if fewer than three characters would be left.
+void fit_line(const Font *font, const char *text, size_t length, float max_width, Line *out_line);
+
+// Breaks after spaces and punctuation where it can. The last line takes what is left, cut in the middle.
+// Returns the number of lines.
+size_t fit_lines(const Font *font, const char *text, float max_width, size_t max_lines, Line *out_lines);

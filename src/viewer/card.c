@@ -1,0 +1,187 @@
+#include "viewer/card.h"
+
+#include "base/pose.h"
+#include "viewer/state.h"
+
+static const float SIDE_GAP = 0.05F;
+static const float GAP_STEP = 0.075F;
+// Along a wide frame, a card follows the ray in strides of this tangent.
+static const float FOLLOW_STRIDE = 0.3F;
+enum {
+    GAP_COUNT = 8
+};
+
+// What a place for a card is judged by.
+typedef struct Site {
+    const Placement *placement;
+    Viewpoint viewpoint;
+    Rect frame; // In graph space.
+    Rect other_card;
+} Site;
+
+static const Rect NO_BOUNDS = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+
+static Rect including(Rect bounds, float x, float y) {
+    return (Rect){fminf(bounds.left, x), fminf(bounds.bottom, y), fmaxf(bounds.right, x),
+                  fmaxf(bounds.top, y)};
+}
+
+static Rect card_as_seen(const Viewpoint *viewpoint, const Card *card) {
+    Rect bounds = NO_BOUNDS;
+    for (int corner = 0; corner < 4; corner++) {
+        vec3s point =
+            floating_point(&card->panel, corner & 1 ? CARD_WIDTH : 0, corner & 2 ? -card->height : 0);
+        vec2s seen;
+        if (viewpoint_project(viewpoint, point, &seen)) {
+            bounds = including(bounds, seen.x, seen.y);
+        }
+    }
+    return bounds;
+}
+
+// The part of the graph's plane that a rectangle of the view hides.
+static Rect shadow_on_graph(const Site *site, Rect rect) {
+    Rect bounds = NO_BOUNDS;
+    for (int corner = 0; corner < 4; corner++) {
+        Ray ray = viewpoint_ray(&site->viewpoint, corner & 1 ? rect.left : rect.right,
+                                corner & 2 ? rect.bottom : rect.top);
+        vec3s point;
+        if (placement_cast_ray(site->placement, ray, THINNEST_BOX, &point)) {
+            bounds = including(bounds, point.x, point.y);
+        }
+    }
+    return bounds;
+}
+
+static bool hides_frame(const Site *site, Rect rect) {
+    return rect_overlap_area(shadow_on_graph(site, rect), rect_grow(site->frame, ROW_HEIGHT / 4)) > 0;
+}
+
+static float cost_of(const Site *site, Rect rect) {
+    float area = rect_width(rect) * rect_height(rect);
+    Rect bar = {0, -BAR_HEIGHT, site->placement->width, 0};
+    return (hides_frame(site, rect) ? 1000.0F : 0) +
+           (rect_overlap_area(rect_grow(rect, SIDE_GAP / 2), site->other_card) > 0 ? 30.0F : 0) +
+           (rect_overlap_area(shadow_on_graph(site, rect), bar) > 0 ? 10.0F : 0) +
+           200 * (1 - rect_overlap_area(rect, site->viewpoint.bounds) / area);
+}
+
+// Above the frame if there is room, which leaves its lit callers in view, and as near to it as can be.
+static Rect best_rect(const Site *site, vec2s anchor, float height) {
+    Rect bounds = site->viewpoint.bounds;
+    Rect best = {0};
+    float best_cost = INFINITY;
+    for (int candidate = 0; candidate < 4 * GAP_COUNT; candidate++) {
+        bool to_the_left = candidate & 1;
+        bool below = candidate & 2;
+        int gaps = 1 + candidate / 4;
+        float left = to_the_left ? anchor.x - SIDE_GAP - CARD_WIDTH : anchor.x + SIDE_GAP;
+        float kept_left = fmaxf(fminf(left, bounds.right - CARD_WIDTH), bounds.left);
+        float bottom = below ? anchor.y - (float)gaps * GAP_STEP - height : anchor.y + (float)gaps * GAP_STEP;
+        Rect rect = {kept_left, bottom, kept_left + CARD_WIDTH, bottom + height};
+        float cost = cost_of(site, rect) + (float)gaps + (below ? 2.5F : 0) + (to_the_left ? 0.1F : 0) +
+                     fabsf(kept_left - left);
+        if (cost < best_cost) {
+            best = rect;
+            best_cost = cost;
+        }
+    }
+    return best;
+}
+
+static void place(const Viewer *viewer, Card *card, Site site, float x) {
+    card->anchor_x = glm_clamp(x, site.frame.left, site.frame.right);
+    vec3s point =
+        placement_point_to_world(site.placement, vec3_of(card->anchor_x, rect_middle_y(site.frame), 0));
+    vec2s anchor;
+    if (!viewpoint_project(&site.viewpoint, point, &anchor) ||
+        !rect_contains(rect_grow(site.viewpoint.bounds, 2 * SIDE_GAP), anchor.x, anchor.y)) {
+        // Out of sight: lay it out for when the user turns to it.
+        site.viewpoint.pose = pose_looking_at(site.viewpoint.pose.position, point);
+        site.other_card = NO_BOUNDS;
+        anchor = (vec2s){{0, 0}};
+    }
+    // Room is kept for the buttons, so that selecting does not move the card.
+    Rect rect = best_rect(&site, anchor, card->text.height + CARD_BUTTONS_HEIGHT);
+    float distance = floating_distance(&site.viewpoint, rect, site.placement, &viewer->room);
+    card->panel = floating_at(&site.viewpoint, rect, distance);
+    card->placed = true;
+}
+
+static Site site_for(const Viewer *viewer, NodeRun run, const Card *other_card) {
+    FrameBox box;
+    graph_box_of(&viewer->graph, run, &box);
+    Site site = {&viewer->graph.placement, viewpoint_of(viewer->input), box.cell, NO_BOUNDS};
+    if (other_card && other_card->shown) {
+        site.other_card = card_as_seen(&site.viewpoint, other_card);
+    }
+    return site;
+}
+
+static void fill(const Viewer *viewer, Card *card, NodeRun run, float extra_height) {
+    if (!card->placed || !node_run_equal(card->run, run)) {
+        card_text_write(&card->text, viewer->font, viewer->graph.tree, run, viewer->graph.whole);
+    }
+    card->run = run;
+    card->height = card->text.height + extra_height;
+}
+
+static void update_selected(Viewer *viewer) {
+    Card *card = &viewer->selected_card;
+    bool moving = viewer->graph.navigation.gliding || gestures_dragging(&viewer->gestures);
+    bool stepped = card->placed && !node_run_equal(card->run, viewer->selected.run);
+    card->shown = viewer->selected.active && (card->placed || !moving);
+    if (!card->shown) {
+        card->placed = false;
+        return;
+    }
+    float old_height = card->height;
+    fill(viewer, card, viewer->selected.run, CARD_BUTTONS_HEIGHT);
+    if (stepped) {
+        // The buttons are at the foot, and must stay under the ray.
+        card->panel.pose.position = floating_point(&card->panel, 0, card->height - old_height);
+    }
+    Site site = site_for(viewer, card->run, NULL);
+    // A card that is in use stays put. Otherwise it gives way when its frame has come to lie behind it.
+    bool in_use = card_is_hit(card, viewer->input->hands[HAND_LEFT].ray) ||
+                  card_is_hit(card, viewer->input->hands[HAND_RIGHT].ray) ||
+                  card_is_hit(card, viewer->input->gaze.ray);
+    card->check_place = card->check_place || moving || stepped;
+    if (!card->placed || (card->check_place && !moving && !in_use &&
+                          hides_frame(&site, card_as_seen(&site.viewpoint, card)))) {
+        place(viewer, card, site, viewer->selected.x);
+    }
+    card->check_place = card->check_place && (moving || in_use);
+}
+
+static void update_inspected(Viewer *viewer) {
+    Card *card = &viewer->inspected_card;
+    const Attention *inspected = &viewer->inspected;
+    card->shown = inspected->active &&
+                  !(viewer->selected_card.shown && node_run_equal(inspected->run, viewer->selected.run));
+    card->placed = card->placed && card->shown && node_run_equal(card->run, inspected->run);
+    if (!card->shown) {
+        return;
+    }
+    fill(viewer, card, inspected->run, 0);
+    Site site = site_for(viewer, card->run, &viewer->selected_card);
+    float distance = detail_distance_at(&viewer->graph.detail, inspected->x, site.frame.bottom);
+    if (!card->placed || fabsf(inspected->x - card->anchor_x) > FOLLOW_STRIDE * distance ||
+        hides_frame(&site, card_as_seen(&site.viewpoint, card))) {
+        place(viewer, card, site, inspected->x);
+    }
+}
+
+void cards_update(Viewer *viewer) {
+    update_selected(viewer);
+    update_inspected(viewer);
+}
+
+bool card_is_hit(const Card *card, Ray ray) {
+    Ray local = pose_ray_to_local(card->panel.pose, ray);
+    if (!card->shown || !card->placed || local.origin.z <= 0 || local.direction.z >= 0) {
+        return false;
+    }
+    vec3s point = glms_vec3_divs(ray_point(local, -local.origin.z / local.direction.z), card->panel.scale);
+    return rect_contains(card_rect(card), point.x, point.y);
+}

@@ -1,0 +1,37 @@
+// What a card says about a frame or a folded block, and how much room that takes.
+#pragma once
+
+#include "layout/spans.h"
+#include "profile/format.h"
+#include "text/fit.h"
+
+#define CARD_WIDTH 0.76F
+#define CARD_PADDING 0.028F
+#define CARD_NAME_SIZE 0.035F
+#define CARD_NAME_PITCH 0.046F
+#define CARD_NAME_INDENT 0.04F // For the swatch.
+#define CARD_LINE_PITCH 0.041F
+#define CARD_RULE_HEIGHT 0.026F
+#define CARD_BUTTONS_HEIGHT 0.074F
+
+enum {
+    CARD_NAME_LINES = 8,
+    CARD_PLACE_LINES = 3,
+};
+
+typedef struct CardFigures {
+    Formatted weight, share, samples;
+} CardFigures;
+
+typedef struct CardText {
+    Line name[CARD_NAME_LINES];
+    Line place[CARD_PLACE_LINES];
+    size_t name_lines, place_lines;
+    Formatted depth;
+    bool has_weight; // Apart from the number of samples.
+    CardFigures total, self;
+    float height; // Without buttons.
+} CardText;
+
+// Shares are of `whole`.
+void card_text_write(CardText *text, const Font *font, const CallTree *tree, NodeRun run, uint64_t whole);

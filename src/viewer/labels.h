@@ -1,0 +1,35 @@
+// Each function's name in ever shorter forms, made once so that drawing only has to choose.
+#pragma once
+
+#include "base/arena.h"
+#include "flamewalk/profile.h"
+#include "text/fit.h"
+#include "text/shorten.h"
+
+enum {
+    MAX_LABEL_FORMS = SHORTENING_COUNT + 1
+};
+
+typedef struct LabelForms {
+    const char *texts[MAX_LABEL_FORMS];
+    float widths[MAX_LABEL_FORMS];
+    uint32_t count;
+} LabelForms;
+
+typedef struct Labels {
+    const Font *font;
+    LabelForms *of_frame;
+    Arena *strings;
+} Labels;
+
+// Also prepares the font for every name and file.
+bool labels_build(Labels *labels, const Profile *profile, Font *font, Error *error);
+void labels_free(Labels *labels);
+
+// The longest form that fits the width in ems, else the shortest cut in the middle, else nothing.
+void labels_fit(const Labels *labels, uint32_t frame, float max_width, Line *out_line);
+
+// The root has a name for people too.
+const char *frame_display_name(const ProfileFrame *frame);
+// What follows the last separator of a path or URL.
+const char *path_base_name(const char *path);

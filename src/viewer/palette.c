@@ -1,0 +1,244 @@
+#include "viewer/palette.h"
+
+#include "base/array.h"
+#include "profile/builder.h"
+#include "viewer/labels.h"
+
+#include <cglm/util.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Oklab in polar form, where equal lightness looks equal: one text colour then reads on every hue.
+typedef struct Tone {
+    float lightness, chroma, hue_degrees;
+} Tone;
+
+typedef struct FixedGroup {
+    const char *name;
+    Tone tone;
+} FixedGroup;
+
+// Functions with one colour. `first` and `count` are a run of the sorted members.
+typedef struct Group {
+    Text name;
+    const FixedGroup *fixed;
+    uint32_t first, count;
+    double area;
+    Tone tone;
+} Group;
+
+typedef struct Member {
+    Text name;
+    const FixedGroup *fixed;
+    uint32_t frame;
+} Member;
+
+static const FixedGroup GROUP_OF_KIND[] = {
+    [FRAME_CODE] = {"native", {0.52F, 0.035F, 75}}, // Code with no module.
+    [FRAME_ROOT] = {NULL, {0.46F, 0.03F, 265}},
+    [FRAME_IDLE] = {"idle", {0.44F, 0.012F, 265}},
+    [FRAME_GARBAGE_COLLECTOR] = {"garbage collector", {0.54F, 0.17F, 325}},
+    [FRAME_RUNTIME] = {"engine", {0.52F, 0.045F, 310}},
+    [FRAME_KERNEL] = {"kernel", {0.58F, 0.15F, 58}},
+    [FRAME_JIT] = {"JIT", {0.55F, 0.16F, 143}},
+    [FRAME_GPU] = {"GPU", {0.57F, 0.1F, 200}},
+};
+static const FixedGroup NODE_GROUP = {"node", {0.5F, 0.05F, 235}};
+static const FixedGroup OTHER_GROUP = {"other", {0.5F, 0.035F, 165}};
+static const Tone FOLDED_TONE = {0.52F, 0.025F, 265};
+static const Tone MODULE_TONES[] = {
+    {0.56F, 0.165F, 36}, {0.53F, 0.14F, 255}, {0.58F, 0.118F, 82}, {0.53F, 0.1F, 172},
+    {0.53F, 0.165F, 5},  {0.52F, 0.15F, 292}, {0.54F, 0.12F, 122}, {0.55F, 0.1F, 222},
+};
+enum {
+    MODULE_TONE_COUNT = COUNT_OF(MODULE_TONES)
+};
+
+static uint8_t encode_srgb(float linear) {
+    linear = glm_clamp_zo(linear);
+    float encoded = linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
+    return (uint8_t)lroundf(encoded * 255);
+}
+
+// The matrices are Björn Ottosson's definition of Oklab.
+static Color color_of(Tone tone) {
+    float a = tone.chroma * cosf(glm_rad(tone.hue_degrees));
+    float b = tone.chroma * sinf(glm_rad(tone.hue_degrees));
+    float long_cone = powf(tone.lightness + 0.3963378F * a + 0.2158038F * b, 3);
+    float medium_cone = powf(tone.lightness - 0.1055613F * a - 0.0638542F * b, 3);
+    float short_cone = powf(tone.lightness - 0.0894842F * a - 1.2914855F * b, 3);
+    return (Color){
+        encode_srgb(4.0767417F * long_cone - 3.3077116F * medium_cone + 0.2309699F * short_cone),
+        encode_srgb(-1.268438F * long_cone + 2.6097574F * medium_cone - 0.3413194F * short_cone),
+        encode_srgb(-0.0041961F * long_cone - 0.7034186F * medium_cone + 1.7076147F * short_cone),
+        255,
+    };
+}
+
+static FrameColors colors_of(Tone tone) {
+    return (FrameColors){
+        .plain = color_of(tone),
+        .lit = color_of((Tone){tone.lightness + 0.085F, tone.chroma * 1.2F, tone.hue_degrees}),
+        .edge = color_of((Tone){0.88F, tone.chroma * 0.6F, tone.hue_degrees}),
+        .muted = color_of((Tone){tone.lightness - 0.11F, tone.chroma * 0.55F, tone.hue_degrees}),
+    };
+}
+
+// FNV-1a. Colours must be the same in every run and release, so this is not the hash tables' function.
+static uint32_t stable_hash(Text text) {
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < text.length; i++) {
+        hash = (hash ^ (uint8_t)text.data[i]) * 16777619U;
+    }
+    return hash ^ hash >> 16;
+}
+
+static Tone shade_for(Tone tone, const char *name) {
+    uint32_t hash = stable_hash(text_of(name));
+    tone.lightness += ((float)(hash & 0xFF) / 255 - 0.6F) * 0.075F;
+    tone.hue_degrees += ((float)(hash >> 8 & 0xFF) / 255 - 0.5F) * 11;
+    return tone;
+}
+
+// An npm package is one module, however many scripts it has.
+static Text module_name(const char *module) {
+    static const char packages[] = "node_modules/";
+    const char *package = NULL;
+    for (const char *found = strstr(module, packages); found; found = strstr(package, packages)) {
+        package = found + sizeof packages - 1;
+    }
+    if (package && *package) {
+        size_t scope = package[0] == '@' && strchr(package, '/') ? strcspn(package, "/") + 1 : 0;
+        return (Text){package, scope + strcspn(package + scope, "/")};
+    }
+    const char *base = path_base_name(module);
+    return (Text){base, 1 + strcspn(base + 1, "?#")};
+}
+
+static Member member_for(const Profile *profile, uint32_t index) {
+    const ProfileFrame *frame = &profile->frames[index];
+    Member member = {.frame = index};
+    if (frame->kind != FRAME_CODE || !frame->module[0]) {
+        member.fixed = &GROUP_OF_KIND[frame->kind];
+    } else if (strncmp(frame->module, "node:", 5) == 0) {
+        member.fixed = &NODE_GROUP;
+    }
+    member.name =
+        member.fixed ? text_of(member.fixed->name ? member.fixed->name : "") : module_name(frame->module);
+    return member;
+}
+
+static int compare_names(Text a, Text b) {
+    int order = memcmp(a.data, b.data, a.length < b.length ? a.length : b.length);
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+static int compare_members(const void *left, const void *right) {
+    const Member *a = left;
+    const Member *b = right;
+    return !a->fixed != !b->fixed ? (a->fixed ? -1 : 1) : compare_names(a->name, b->name);
+}
+
+static int compare_areas(const void *left, const void *right) {
+    const Group *a = left;
+    const Group *b = right;
+    return a->area != b->area ? (a->area > b->area ? -1 : 1) : compare_names(a->name, b->name);
+}
+
+static uint32_t find_groups(const CallTree *tree, Member *members, double *areas, Group *groups) {
+    const Profile *profile = tree->profile;
+    for (uint32_t i = 0; i < tree->node_count; i++) {
+        areas[tree->nodes[i].frame] += (double)tree->nodes[i].total;
+    }
+    for (uint32_t i = 0; i < profile->frame_count; i++) {
+        members[i] = member_for(profile, i);
+    }
+    qsort(members, profile->frame_count, sizeof *members, compare_members);
+
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < profile->frame_count; i++) {
+        if (i == 0 || compare_members(&members[i - 1], &members[i]) != 0) {
+            groups[count++] = (Group){members[i].name, members[i].fixed, .first = i};
+        }
+        groups[count - 1].count++;
+        groups[count - 1].area += areas[members[i].frame];
+    }
+    qsort(groups, count, sizeof *groups, compare_areas);
+    return count;
+}
+
+// The largest modules get the hue that their name hashes to. Where two want the same, the later in the
+// alphabet takes a free one: unlike their order by weight, that does not change from run to run.
+static void choose_tones(Group *groups, uint32_t count) {
+    Group *modules[MODULE_TONE_COUNT];
+    uint32_t module_count = 0;
+    for (Group *group = groups; group < groups + count; group++) {
+        if (!group->fixed && module_count == MODULE_TONE_COUNT) {
+            group->fixed = &OTHER_GROUP;
+        }
+        if (group->fixed) {
+            group->tone = group->fixed->tone;
+            continue;
+        }
+        uint32_t place = module_count++;
+        for (; place > 0 && compare_names(modules[place - 1]->name, group->name) > 0; place--) {
+            modules[place] = modules[place - 1];
+        }
+        modules[place] = group;
+    }
+    bool taken[MODULE_TONE_COUNT] = {0};
+    for (uint32_t offset = 0; offset < MODULE_TONE_COUNT; offset++) {
+        for (uint32_t i = 0; i < module_count; i++) {
+            uint32_t tone = modules[i] ? (stable_hash(modules[i]->name) + offset) % MODULE_TONE_COUNT : 0;
+            if (modules[i] && !taken[tone]) {
+                taken[tone] = true;
+                modules[i]->tone = MODULE_TONES[tone];
+                modules[i] = NULL;
+            }
+        }
+    }
+}
+
+static void fill_legend(Palette *palette, const Group *groups, uint32_t count) {
+    bool has_other = false;
+    for (const Group *group = groups; group < groups + count && group->area > 0; group++) {
+        bool is_other = group->fixed == &OTHER_GROUP;
+        if (group->fixed != &GROUP_OF_KIND[FRAME_ROOT] && !(is_other && has_other)) {
+            LegendEntry *entry = &palette->legend[palette->legend_count++];
+            Text name = is_other ? text_of(OTHER_GROUP.name) : group->name;
+            snprintf(entry->name, sizeof entry->name, "%.*s", (int)name.length, name.data);
+            entry->color = color_of(group->tone);
+        }
+        has_other = has_other || is_other;
+    }
+}
+_Static_assert(MODULE_TONE_COUNT + COUNT_OF(GROUP_OF_KIND) + 2 <= MAX_LEGEND_ENTRIES, "every hue is listed");
+
+bool palette_build(Palette *palette, const CallTree *tree, Error *error) {
+    const Profile *profile = tree->profile;
+    *palette = (Palette){.of_frame = calloc(profile->frame_count, sizeof(FrameColors)),
+                         .folded = colors_of(FOLDED_TONE)};
+    Member *members = calloc(profile->frame_count, sizeof *members);
+    Group *groups = calloc(profile->frame_count, sizeof *groups);
+    double *areas = calloc(profile->frame_count, sizeof *areas);
+    bool ok = palette->of_frame && members && groups && areas;
+    if (ok) {
+        uint32_t group_count = find_groups(tree, members, areas, groups);
+        choose_tones(groups, group_count);
+        fill_legend(palette, groups, group_count);
+        for (const Group *group = groups; group < groups + group_count; group++) {
+            for (uint32_t i = group->first; i < group->first + group->count; i++) {
+                uint32_t frame = members[i].frame;
+                palette->of_frame[frame] = colors_of(shade_for(group->tone, profile->frames[frame].name));
+            }
+        }
+    }
+    free(members);
+    free(groups);
+    free(areas);
+    return ok || FAIL_OUT_OF_MEMORY(error);
+}
+
+void palette_free(Palette *palette) {
+    free(palette->of_frame);
+}

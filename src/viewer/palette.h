@@ -1,0 +1,31 @@
+// A colour for each function: the hue tells its module or kind, and the shade tells neighbours apart.
+#pragma once
+
+#include "flamewalk/space.h"
+#include "profile/call_tree.h"
+
+enum {
+    MAX_LEGEND_ENTRIES = 24
+};
+
+typedef struct FrameColors {
+    Color plain;
+    Color lit;   // A caller of what is pointed at.
+    Color edge;  // Around such a caller.
+    Color muted; // A caller of everything in view.
+} FrameColors;
+
+typedef struct LegendEntry {
+    char name[96];
+    Color color;
+} LegendEntry;
+
+typedef struct Palette {
+    FrameColors *of_frame;
+    FrameColors folded;
+    LegendEntry legend[MAX_LEGEND_ENTRIES]; // Largest area first.
+    uint32_t legend_count;
+} Palette;
+
+bool palette_build(Palette *palette, const CallTree *tree, Error *error);
+void palette_free(Palette *palette);

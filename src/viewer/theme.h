@@ -1,0 +1,23 @@
+// Sizes are in graph units: metres, as seen from 2 m.
+#pragma once
+
+#include "flamewalk/space.h"
+
+// Capitals are 0.73 em, which makes these 0.65 and 0.58 degrees tall.
+#define TEXT_SIZE 0.031F
+#define SMALL_TEXT_SIZE 0.028F
+#define BUTTON_HEIGHT 0.06F
+// Between things that are drawn one on another.
+#define LAYER_STEP 0.0012F
+
+// A see-through display shows no black and glares at white, so neither is used.
+#define TEXT_COLOR ((Color){244, 246, 250, 255})
+#define QUIET_TEXT_COLOR ((Color){172, 181, 198, 255})
+#define DISABLED_TEXT_COLOR ((Color){112, 120, 138, 255})
+#define PLATE_COLOR ((Color){24, 28, 39, 255})
+#define PLATE_EDGE_COLOR ((Color){84, 95, 120, 255})
+#define BUTTON_COLOR ((Color){54, 62, 83, 255})
+#define DISABLED_BUTTON_COLOR ((Color){34, 39, 53, 255})
+#define POINTED_BUTTON_COLOR ((Color){82, 104, 156, 255})
+#define POINTER_COLOR ((Color){236, 243, 255, 255})
+#define SELECTION_COLOR ((Color){255, 212, 84, 255})
