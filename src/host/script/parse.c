@@ -9,7 +9,7 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define MIN_METRES 0.001F
 // Before a click, the hand rests for long enough that its aim is steady and no earlier pinch counts.
-#define REST_SECONDS 0.5F
+#define REST_SECONDS 0.75F
 
 enum {
     MAX_SECONDS = 3600,

@@ -125,7 +125,7 @@ TEST(gestures_keep_their_meaning_at_any_frame_rate) {
         }
         assert_int_equal(count, 6);
         assert_true(changes[1] - changes[0] < 0.1);
-        assert_true(changes[2] - changes[1] > 0.5);
+        assert_true(changes[2] - changes[1] > 0.75);
         assert_true(changes[5] > changes[2] && changes[5] - changes[2] < 0.2);
         script_destroy(player.script);
     }
