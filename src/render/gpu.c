@@ -222,6 +222,21 @@ void gpu_wait_idle(const Gpu *gpu) {
     (void)gpu->vk.vkDeviceWaitIdle(gpu->device);
 }
 
+static uint32_t smaller(uint32_t first, uint32_t second) {
+    return first < second ? first : second;
+}
+
+bool gpu_check_size(const Gpu *gpu, uint32_t width, uint32_t height, Error *error) {
+    const VkPhysicalDeviceLimits *limits = &gpu->properties.limits;
+    uint32_t max_width = smaller(limits->maxImageDimension2D, limits->maxFramebufferWidth);
+    uint32_t max_height = smaller(limits->maxImageDimension2D, limits->maxFramebufferHeight);
+    if (width == 0 || height == 0 || width > max_width || height > max_height) {
+        return FAIL(error, ERROR_LIMIT, "cannot draw %u x %u pixels: %s draws from 1 x 1 to %u x %u", width,
+                    height, gpu->properties.deviceName, max_width, max_height);
+    }
+    return true;
+}
+
 static VkImageAspectFlags aspects_of(VkFormat format) {
     switch (format) {
     case VK_FORMAT_D16_UNORM:

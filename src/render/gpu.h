@@ -38,6 +38,9 @@ Gpu *gpu_create(const GpuOptions *options, Error *error);
 void gpu_destroy(Gpu *gpu);
 void gpu_wait_idle(const Gpu *gpu);
 
+// Fails for a size that the device cannot draw.
+bool gpu_check_size(const Gpu *gpu, uint32_t width, uint32_t height, Error *error);
+
 // A 2D array view of all of an image, as RenderTarget wants it. The caller destroys it.
 bool gpu_create_view(const Gpu *gpu, VkImage image, VkFormat format, uint32_t layer_count,
                      VkImageView *out_view, Error *error);

@@ -1,4 +1,4 @@
 flamewalk_library(headless
-    SOURCES image.c
+    SOURCES headless_host.c image.c
     USES base render
     LINKS deps::stb)

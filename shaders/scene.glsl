@@ -1,0 +1,20 @@
+// What every vertex shader knows of the frame.
+#extension GL_EXT_multiview : require
+
+struct EyeUniforms {
+    mat4 world_to_clip;
+    vec3 position;
+    float pixel_angle; // In the middle of the view, where it is largest.
+};
+
+// SceneUniforms in src/render/pipelines.h.
+layout(set = 0, binding = 0) uniform Scene {
+    EyeUniforms eyes[2];
+    vec3 lamp_position;
+} scene;
+
+#define EYE scene.eyes[gl_ViewIndex]
+
+vec3 srgb_to_linear(vec3 color) {
+    return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), greaterThan(color, vec3(0.04045)));
+}

@@ -1,0 +1,182 @@
+#include "render/resources.h"
+
+static bool find_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags flags,
+                             uint32_t *out_type) {
+    VkPhysicalDeviceMemoryProperties memory;
+    gpu->vk.vkGetPhysicalDeviceMemoryProperties(gpu->physical_device, &memory);
+    for (uint32_t type = 0; type < memory.memoryTypeCount; type++) {
+        if ((allowed & (1U << type)) && (memory.memoryTypes[type].propertyFlags & flags) == flags) {
+            *out_type = type;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags flags,
+                     VkDeviceMemory *out_memory, Error *error) {
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 .allocationSize = needs.size};
+    if (!find_memory_type(gpu, needs.memoryTypeBits, flags, &info.memoryTypeIndex)) {
+        return FAIL(error, ERROR_DEVICE, "%s has no suitable type of memory", gpu->properties.deviceName);
+    }
+    return VULKAN_CALL(&gpu->vk, error, vkAllocateMemory, gpu->device, &info, NULL, out_memory);
+}
+
+bool gpu_buffer_create(const Gpu *gpu, VkDeviceSize size, VkBufferUsageFlags usage, GpuBuffer *out_buffer,
+                       Error *error) {
+    const VulkanApi *vk = &gpu->vk;
+    *out_buffer = (GpuBuffer){0};
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
+    if (!VULKAN_CALL(vk, error, vkCreateBuffer, gpu->device, &info, NULL, &out_buffer->buffer)) {
+        return false;
+    }
+    VkMemoryRequirements needs;
+    vk->vkGetBufferMemoryRequirements(gpu->device, out_buffer->buffer, &needs);
+    void *bytes = NULL;
+    if (!allocate(gpu, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                  &out_buffer->memory, error) ||
+        !VULKAN_CALL(vk, error, vkBindBufferMemory, gpu->device, out_buffer->buffer, out_buffer->memory, 0) ||
+        !VULKAN_CALL(vk, error, vkMapMemory, gpu->device, out_buffer->memory, 0, VK_WHOLE_SIZE, 0, &bytes)) {
+        gpu_buffer_destroy(gpu, out_buffer);
+        return false;
+    }
+    out_buffer->bytes = bytes;
+    return true;
+}
+
+void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer) {
+    gpu->vk.vkDestroyBuffer(gpu->device, buffer->buffer, NULL);
+    gpu->vk.vkFreeMemory(gpu->device, buffer->memory, NULL);
+    *buffer = (GpuBuffer){0};
+}
+
+static uint32_t at_least_one(uint32_t count) {
+    return count ? count : 1;
+}
+
+bool gpu_image_create(const Gpu *gpu, const GpuImageOptions *options, GpuImage *out_image, Error *error) {
+    const VulkanApi *vk = &gpu->vk;
+    *out_image = (GpuImage){0};
+    if (!gpu_check_size(gpu, options->width, options->height, error)) {
+        return false;
+    }
+    VkImageCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = options->format,
+        .extent = {options->width, options->height, 1},
+        .mipLevels = at_least_one(options->level_count),
+        .arrayLayers = at_least_one(options->layer_count),
+        .samples = options->samples ? options->samples : VK_SAMPLE_COUNT_1_BIT,
+        .usage = options->usage,
+    };
+    GpuImage image = {.width = options->width, .height = options->height, .layer_count = info.arrayLayers};
+    if (!VULKAN_CALL(vk, error, vkCreateImage, gpu->device, &info, NULL, &image.image)) {
+        return false;
+    }
+    VkMemoryRequirements needs;
+    vk->vkGetImageMemoryRequirements(gpu->device, image.image, &needs);
+    if (!allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &image.memory, error) ||
+        !VULKAN_CALL(vk, error, vkBindImageMemory, gpu->device, image.image, image.memory, 0) ||
+        !gpu_create_view(gpu, image.image, info.format, info.arrayLayers, &image.view, error)) {
+        gpu_image_destroy(gpu, &image);
+        return false;
+    }
+    *out_image = image;
+    return true;
+}
+
+void gpu_image_destroy(const Gpu *gpu, GpuImage *image) {
+    gpu->vk.vkDestroyImageView(gpu->device, image->view, NULL);
+    gpu->vk.vkDestroyImage(gpu->device, image->image, NULL);
+    gpu->vk.vkFreeMemory(gpu->device, image->memory, NULL);
+    *image = (GpuImage){0};
+}
+
+void record_image_barrier(const Gpu *gpu, VkCommandBuffer commands, VkImage image,
+                          VkImageSubresourceRange range, ImageUse before, ImageUse after) {
+    VkImageMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .srcAccessMask = before.access,
+        .dstAccessMask = after.access,
+        .oldLayout = before.layout,
+        .newLayout = after.layout,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = image,
+        .subresourceRange = range,
+    };
+    gpu->vk.vkCmdPipelineBarrier(commands, before.stages, after.stages, 0, 0, NULL, 0, NULL, 1, &barrier);
+}
+
+bool submission_create(const Gpu *gpu, Submission *out_submission, Error *error) {
+    const VulkanApi *vk = &gpu->vk;
+    *out_submission = (Submission){0};
+    VkCommandPoolCreateInfo pool = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+        .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+        .queueFamilyIndex = gpu->queue_family,
+    };
+    if (!VULKAN_CALL(vk, error, vkCreateCommandPool, gpu->device, &pool, NULL, &out_submission->pool)) {
+        return false;
+    }
+    VkCommandBufferAllocateInfo commands = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = out_submission->pool,
+        .commandBufferCount = 1,
+    };
+    VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    if (!VULKAN_CALL(vk, error, vkAllocateCommandBuffers, gpu->device, &commands,
+                     &out_submission->commands) ||
+        !VULKAN_CALL(vk, error, vkCreateFence, gpu->device, &fence, NULL, &out_submission->fence)) {
+        submission_destroy(gpu, out_submission);
+        return false;
+    }
+    return true;
+}
+
+void submission_destroy(const Gpu *gpu, Submission *submission) {
+    gpu->vk.vkDestroyFence(gpu->device, submission->fence, NULL);
+    gpu->vk.vkDestroyCommandPool(gpu->device, submission->pool, NULL);
+    *submission = (Submission){0};
+}
+
+bool submission_begin(const Gpu *gpu, Submission *submission, Error *error) {
+    VkCommandBufferBeginInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+    };
+    return submission_wait(gpu, submission, error) &&
+           VULKAN_CALL(&gpu->vk, error, vkResetCommandPool, gpu->device, submission->pool, 0) &&
+           VULKAN_CALL(&gpu->vk, error, vkBeginCommandBuffer, submission->commands, &info);
+}
+
+bool submission_submit(const Gpu *gpu, Submission *submission, VkSemaphore wait, VkSemaphore signal,
+                       Error *error) {
+    const VkPipelineStageFlags wait_stage = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+    VkSubmitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .waitSemaphoreCount = wait ? 1 : 0,
+        .pWaitSemaphores = &wait,
+        .pWaitDstStageMask = &wait_stage,
+        .commandBufferCount = 1,
+        .pCommandBuffers = &submission->commands,
+        .signalSemaphoreCount = signal ? 1 : 0,
+        .pSignalSemaphores = &signal,
+    };
+    submission->in_flight =
+        VULKAN_CALL(&gpu->vk, error, vkEndCommandBuffer, submission->commands) &&
+        VULKAN_CALL(&gpu->vk, error, vkResetFences, gpu->device, 1, &submission->fence) &&
+        VULKAN_CALL(&gpu->vk, error, vkQueueSubmit, gpu->queue, 1, &info, submission->fence);
+    return submission->in_flight;
+}
+
+bool submission_wait(const Gpu *gpu, Submission *submission, Error *error) {
+    if (!submission->in_flight) {
+        return true;
+    }
+    submission->in_flight = false;
+    return VULKAN_CALL(&gpu->vk, error, vkWaitForFences, gpu->device, 1, &submission->fence, VK_TRUE,
+                       UINT64_MAX);
+}
