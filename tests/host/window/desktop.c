@@ -1,0 +1,166 @@
+#include "desktop.h"
+
+#include "base/clock.h"
+#include "support/scratch.h"
+#include "support/testing.h"
+
+#include <X11/Xatom.h>
+#include <X11/Xlib.h> // Not Xutil.h, which has a Region of its own.
+#include <signal.h>
+
+#define POLL_SECONDS 0.02
+
+enum {
+    PATIENCE_SECONDS = 120,
+    SERVER_LIFETIME_SECONDS = 900, // Ends a server that a crashed test left behind.
+    MAX_WORDS = 64,
+};
+
+struct Desktop {
+    Process server;
+    Display *display;
+    Window window;
+};
+
+void wait_for(Patience *patience, const char *what) {
+    if (patience->deadline == 0) {
+        patience->deadline = clock_now() + PATIENCE_SECONDS;
+    }
+    if (clock_now() > patience->deadline) {
+        fail_msg("gave up waiting for %s", what);
+    }
+    clock_sleep(POLL_SECONDS);
+}
+
+static bool read_display_name(const Path *file, char *out_name, size_t size) {
+    char *number = scratch_read(file);
+    bool complete = strchr(number, '\n') != NULL;
+    snprintf(out_name, size, ":%.*s", (int)strcspn(number, "\n"), number);
+    free(number);
+    return complete;
+}
+
+Desktop *desktop_start(void) {
+    Desktop *desktop = calloc(1, sizeof *desktop);
+    require(desktop);
+    Path folder = scratch_create();
+    Path number_file = scratch_write(&folder, "display", "");
+    // With -terminate it ends with its last client, so also if this test crashes. -bs keeps no hidden pixels.
+    desktop->server = process_start(
+        ARGUMENTS("Xvfb", "-displayfd", "1", "-terminate", "-bs", "-screen", "0", "1600x1000x24"),
+        (ProcessOptions){.output_path = number_file.text, .timeout_seconds = SERVER_LIFETIME_SECONDS});
+    char name[16];
+    for (Patience patience = {0}; !read_display_name(&number_file, name, sizeof name);) {
+        wait_for(&patience, "Xvfb");
+    }
+    scratch_remove(&folder);
+    require(setenv("DISPLAY", name, 1) == 0 && unsetenv("WAYLAND_DISPLAY") == 0);
+    desktop->display = XOpenDisplay(name);
+    require(desktop->display);
+    return desktop;
+}
+
+void desktop_stop(Desktop *desktop) {
+    XCloseDisplay(desktop->display);
+    kill(desktop->server.id, SIGTERM);
+    ProcessResult result = process_wait(&desktop->server);
+    process_result_free(&result);
+    free(desktop);
+}
+
+void desktop_set_dots_per_inch(const Desktop *desktop, int dots) {
+    char resources[32];
+    int length = snprintf(resources, sizeof resources, "Xft.dpi: %d\n", dots);
+    XChangeProperty(desktop->display, DefaultRootWindow(desktop->display), XA_RESOURCE_MANAGER, XA_STRING, 8,
+                    PropModeReplace, (const unsigned char *)resources, length);
+    XSync(desktop->display, False);
+}
+
+static bool search_for_window(Desktop *desktop) {
+    ProcessResult result =
+        process_run(ARGUMENTS("xdotool", "search", "--onlyvisible", "--name", "flamewalk"));
+    desktop->window = strtoul(result.output, NULL, 10);
+    process_result_free(&result);
+    return desktop->window != None;
+}
+
+void desktop_find_window(Desktop *desktop) {
+    for (Patience patience = {0}; !search_for_window(desktop);) {
+        wait_for(&patience, "a window with flamewalk in its title");
+    }
+    XMoveWindow(desktop->display, desktop->window, 0, 0);
+    XSync(desktop->display, False);
+}
+
+Image desktop_screenshot(const Desktop *desktop) {
+    XWindowAttributes window;
+    require(XGetWindowAttributes(desktop->display, desktop->window, &window));
+    Image image = {.width = (uint32_t)window.width, .height = (uint32_t)window.height};
+    XImage *source =
+        XGetImage(desktop->display, desktop->window, 0, 0, image.width, image.height, AllPlanes, ZPixmap);
+    image.pixels = malloc((size_t)image.width * image.height * sizeof *image.pixels);
+    require(source && image.pixels);
+    Color *pixel = image.pixels;
+    for (int y = 0; y < window.height; y++) {
+        for (int x = 0; x < window.width; x++) {
+            unsigned long rgb = source->f.get_pixel(source, x, y);
+            *pixel++ = (Color){(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};
+        }
+    }
+    source->f.destroy_image(source);
+    return image;
+}
+
+void desktop_resize_window(const Desktop *desktop, int width, int height) {
+    XResizeWindow(desktop->display, desktop->window, (unsigned)width, (unsigned)height);
+    XSync(desktop->display, False);
+}
+
+void desktop_expose_window(const Desktop *desktop) {
+    Display *display = desktop->display;
+    Window cover = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 4000, 4000, 0, 0, 0xFFFFFF);
+    XMapRaised(display, cover);
+    XDestroyWindow(display, cover);
+    XSync(display, False);
+}
+
+void desktop_paint_over_window(const Desktop *desktop) {
+    Display *display = desktop->display;
+    GC white = XCreateGC(display, desktop->window, GCForeground, &(XGCValues){.foreground = 0xFFFFFF});
+    XFillRectangle(display, desktop->window, white, 0, 0, 4000, 4000);
+    XFreeGC(display, white);
+    XSync(display, False);
+}
+
+void desktop_close_window(const Desktop *desktop) {
+    Display *display = desktop->display;
+    XEvent event = {
+        .xclient = {.type = ClientMessage,
+                    .window = desktop->window,
+                    .message_type = XInternAtom(display, "WM_PROTOCOLS", False),
+                    .format = 32,
+                    .data.l = {(long)XInternAtom(display, "WM_DELETE_WINDOW", False), CurrentTime}}};
+    require(XSendEvent(display, desktop->window, False, NoEventMask, &event));
+    XSync(display, False);
+}
+
+void xdotool(const char *format, ...) {
+    char text[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(text, sizeof text, format, values);
+    va_end(values);
+
+    const char *words[MAX_WORDS] = {"xdotool"};
+    size_t count = 1;
+    char *rest = NULL;
+    for (char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        require(count + 1 < MAX_WORDS);
+        words[count++] = word;
+    }
+    ProcessResult result = process_run(words);
+    if (result.status != 0) {
+        fail_msg("xdotool %s: status %d: %s", format, result.status, result.errors);
+    }
+    process_result_free(&result);
+}

@@ -1,0 +1,35 @@
+// An X display of the test's own, with no window manager, and a user's hands and eyes on it.
+#pragma once
+
+#include "support/image.h"
+#include "support/process.h"
+
+typedef struct Desktop Desktop;
+
+// Sets DISPLAY for this process and its children.
+Desktop *desktop_start(void);
+void desktop_stop(Desktop *desktop);
+// For windows opened later. 96 is the usual.
+void desktop_set_dots_per_inch(const Desktop *desktop, int dots);
+
+// Waits for a visible window with "flamewalk" in its title and puts it at the screen's corner, so that
+// places in it are places on the screen. The calls below act on that window.
+void desktop_find_window(Desktop *desktop);
+Image desktop_screenshot(const Desktop *desktop);
+void desktop_resize_window(const Desktop *desktop, int width, int height);
+// Covers and uncovers it, which loses its pixels.
+void desktop_expose_window(const Desktop *desktop);
+// Paints it white behind its back: the paint stays until it next draws a frame.
+void desktop_paint_over_window(const Desktop *desktop);
+// As its close button does.
+void desktop_close_window(const Desktop *desktop);
+
+// Runs xdotool with the words of the formatted text.
+void xdotool(const char *format, ...) PRINTF_LIKE(1, 2);
+
+// For polling: `for (Patience patience = {0}; !done(); wait_for(&patience, "what"))`. It pauses, and fails
+// the test once far more time has passed than any machine needs.
+typedef struct Patience {
+    double deadline;
+} Patience;
+void wait_for(Patience *patience, const char *what);
