@@ -1,0 +1,1 @@
+flamewalk_test(room USES room)

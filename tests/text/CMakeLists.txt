@@ -1,0 +1,1 @@
+flamewalk_test(text USES text)

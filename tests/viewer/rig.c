@@ -1,0 +1,131 @@
+#include "viewer/rig.h"
+
+#include "profile/builder.h"
+
+#include <stdio.h>
+
+static const double FRAME_SECONDS = 1.0 / 60;
+
+Rig *rig_create(Profile profile) {
+    Rig *rig = calloc(1, sizeof *rig);
+    require(rig);
+    Error error;
+    rig->profile = profile;
+    require(room_file_load(NULL, &rig->room, &error));
+    rig->viewer = viewer_create(&(ViewerOptions){&rig->profile, "test", MEASURE_WEIGHT, &rig->room}, &error);
+    require(rig->viewer);
+    rig->input = (FrameInput){.eye_count = 1, .eyes[0].fov = {-1, 1, -0.6F, 0.6F}, .blend = BLEND_ADDITIVE};
+    rig_move_head(rig, pose_from_angles(vec3_of(0, 1.6F, 0), 0, 0));
+    rig_step(rig);
+    return rig;
+}
+
+void rig_destroy(Rig *rig) {
+    viewer_destroy(rig->viewer);
+    profile_free(&rig->profile);
+    free(rig);
+}
+
+void rig_step(Rig *rig) {
+    Error error;
+    rig->input.time += FRAME_SECONDS;
+    if (!viewer_update(rig->viewer, &rig->input, &rig->frame, &error)) {
+        fail_msg("%s", error.message);
+    }
+    for (const Event *event = rig->frame.events; event < rig->frame.events + rig->frame.event_count;
+         event++) {
+        rig->event_counts[event->kind]++;
+        rig->last_events[event->kind] = *event;
+    }
+    rig->input.key_count = rig->input.command_count = 0;
+    rig->input.stretch_steps = rig->input.scroll_steps = 0;
+    rig->input.recentred = false;
+}
+
+void rig_wait(Rig *rig, double seconds) {
+    for (long frames = lround(seconds / FRAME_SECONDS); frames > 0; frames--) {
+        rig_step(rig);
+    }
+}
+
+void rig_command(Rig *rig, const char *line) {
+    rig->input.commands[rig->input.command_count++] = line;
+    rig_wait(rig, 0.7);
+}
+
+void rig_key(Rig *rig, Key key) {
+    rig->input.keys[rig->input.key_count++] = key;
+    rig_wait(rig, 0.7);
+}
+
+void rig_move_head(Rig *rig, Pose head) {
+    rig->input.head = rig->input.eyes[0].pose = head;
+}
+
+vec3s rig_point(const Rig *rig, float share, float row) {
+    const Placement *placement = &rig->viewer->graph.placement;
+    return placement_point_to_world(
+        placement, vec3_of(share * placement->width, (row + 0.5F) * ROW_HEIGHT, THINNEST_BOX));
+}
+
+vec3s rig_button(const Rig *rig, CommandId command) {
+    const Widgets *widgets = &rig->viewer->widgets;
+    const Widget *widget = widgets->items;
+    for (; widget->command != command; widget++) {
+        require(widget + 1 < widgets->items + widgets->count);
+    }
+    return pose_point_to_world(widget->pose,
+                               vec3_of(rect_middle_x(widget->rect), rect_middle_y(widget->rect), 0));
+}
+
+void rig_aim(Rig *rig, HandSide side, vec3s point) {
+    rig->input.hands[side].has_ray = true;
+    rig->input.hands[side].ray = ray_towards(vec3_of(side == HAND_LEFT ? -0.2F : 0.2F, 1.2F, -0.2F), point);
+}
+
+void rig_look(Rig *rig, vec3s point) {
+    rig->input.gaze = (GazeInput){GAZE_EYES, ray_towards(rig->input.head.position, point)};
+}
+
+void rig_pinch(Rig *rig, HandSide side, bool pinching) {
+    rig->input.hands[side].pinching = pinching;
+    rig->input.hands[side].pinch_changed_at = rig->input.time + FRAME_SECONDS;
+    rig_step(rig);
+}
+
+void rig_tap(Rig *rig, vec3s point) {
+    rig_aim(rig, HAND_RIGHT, point);
+    rig_wait(rig, 0.7);
+    rig_pinch(rig, HAND_RIGHT, true);
+    rig_pinch(rig, HAND_RIGHT, false);
+}
+
+const char *rig_name(const Rig *rig, NodeRun run) {
+    return run.folded
+               ? "(folded)"
+               : frame_display_name(&rig->profile.frames[rig->viewer->graph.tree->nodes[run.node].frame]);
+}
+
+const char *rig_selected(const Rig *rig) {
+    return rig->viewer->selected.active ? rig_name(rig, rig->viewer->selected.run) : "";
+}
+
+const char *rig_inspected(const Rig *rig) {
+    return rig->viewer->inspected.active ? rig_name(rig, rig->viewer->inspected.run) : "";
+}
+
+View rig_view(const Rig *rig) {
+    return rig->viewer->graph.navigation.shown;
+}
+
+Profile tower_profile(int depth) {
+    char *folded = malloc((size_t)depth * 8 + 8);
+    require(folded);
+    int length = 0;
+    for (int level = 1; level <= depth; level++) {
+        length += sprintf(folded + length, level < depth ? "f%d;" : "f%d 1000", level);
+    }
+    Profile profile = sample_profile(folded);
+    free(folded);
+    return profile;
+}

@@ -1,0 +1,49 @@
+// Drives a viewer as a headset would, at 60 frames a second and with no GPU.
+#pragma once
+
+#include "base/pose.h"
+#include "support/sample_profile.h"
+#include "support/testing.h"
+#include "viewer/state.h"
+
+// Rows: all / main / parse (50%), render (30%), save (10%) / lex (20%) over parse.
+#define SMALL_PROFILE "main;parse;lex 200\nmain;parse 300\nmain;render 300\nmain;save 100\nmain 100\n"
+
+typedef struct Rig {
+    Profile profile;
+    RoomFile room;
+    Viewer *viewer;
+    FrameInput input;
+    ViewerFrame frame;
+    uint32_t event_counts[EVENT_MOVE + 1];
+    Event last_events[EVENT_MOVE + 1];
+} Rig;
+
+// An additive headset with no surfaces, with the head at (0, 1.6, 0). The first frame has run.
+Rig *rig_create(Profile profile);
+void rig_destroy(Rig *rig);
+
+void rig_step(Rig *rig);
+void rig_wait(Rig *rig, double seconds);
+// Runs the command and waits out its animation.
+void rig_command(Rig *rig, const char *line);
+void rig_key(Rig *rig, Key key);
+void rig_move_head(Rig *rig, Pose head);
+
+// The world point at a share of the graph's width, in the middle of a visible row.
+vec3s rig_point(const Rig *rig, float share, float row);
+vec3s rig_button(const Rig *rig, CommandId command);
+void rig_aim(Rig *rig, HandSide side, vec3s point);
+void rig_look(Rig *rig, vec3s point);
+void rig_pinch(Rig *rig, HandSide side, bool pinching);
+// Aims, rests, pinches and releases.
+void rig_tap(Rig *rig, vec3s point);
+
+const char *rig_name(const Rig *rig, NodeRun run);
+// "" if there is none.
+const char *rig_selected(const Rig *rig);
+const char *rig_inspected(const Rig *rig);
+View rig_view(const Rig *rig);
+
+// One chain of `depth` frames, named f1, f2 and so on.
+Profile tower_profile(int depth);

@@ -1,0 +1,160 @@
+#include "base/array.h"
+#include "viewer/rig.h"
+
+TEST(arrow_keys_walk_the_tree_and_stop_at_its_ends) {
+    static const struct {
+        Key key;
+        const char *selected;
+    } steps[] = {
+        {KEY_UP, "all"},     {KEY_DOWN, "all"},     {KEY_UP, "main"},    {KEY_UP, "parse"},
+        {KEY_LEFT, "parse"}, {KEY_RIGHT, "render"}, {KEY_RIGHT, "save"}, {KEY_RIGHT, "save"},
+        {KEY_UP, "save"},    {KEY_LEFT, "render"},  {KEY_DOWN, "main"},  {KEY_ESCAPE, ""},
+    };
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        rig_key(rig, steps[i].key);
+        assert_string_equal(rig_selected(rig), steps[i].selected);
+    }
+    rig_destroy(rig);
+}
+
+TEST(back_retraces_zooms_and_undoes_a_reset) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig_command(rig, "zoom parse");
+    rig_command(rig, "zoom lex");
+    rig_command(rig, "pan 0.5");
+    rig_command(rig, "reset");
+    static const double lengths[] = {200, 500, 1000, 1000};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        rig_key(rig, KEY_BACKSPACE);
+        assert_near(rig_view(rig).range.length, lengths[i], 0);
+    }
+    assert_int_equal(rig->event_counts[EVENT_BACK], 3);
+    rig_destroy(rig);
+}
+
+TEST(a_name_takes_the_heaviest_frame_and_a_stack_any_other) {
+    Rig *rig = rig_create(sample_profile("a;log 5\nb;log 9\nblog 50\n"));
+    const CallNode *nodes = rig->viewer->graph.tree->nodes;
+    rig_command(rig, "select log");
+    assert_int_equal(nodes[rig->viewer->selected.run.node].total, 9);
+    rig_command(rig, "select a;log");
+    assert_int_equal(nodes[rig->viewer->selected.run.node].total, 5);
+
+    Error error;
+    rig->input.commands[rig->input.command_count++] = "select og";
+    assert_false(viewer_update(rig->viewer, &rig->input, &rig->frame, &error));
+    assert_contains(error.message, "no frame of that name");
+    rig_destroy(rig);
+}
+
+TEST(malformed_commands_are_refused) {
+    static const char *const cases[][2] = {
+        {"jump", "unknown command `jump`"},
+        {"back 2", "takes no argument"},
+        {"select", "needs a function's name"},
+        {"pan", "needs one number"},
+        {"pan 1 2", "needs one number"},
+        {"scroll nan", "needs one number"},
+        {"stretch 0", "above 0"},
+    };
+    Error error;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_false(viewer_check_command(cases[i][0], &error));
+        assert_contains(error.message, cases[i][1]);
+    }
+    assert_true(viewer_check_command("zoom get total", &error));
+}
+
+TEST(a_deep_stack_scrolls_to_its_end_and_no_further) {
+    Rig *rig = rig_create(tower_profile(1000));
+    const Graph *graph = &rig->viewer->graph;
+    uint32_t hidden = 1001 - graph->placement.rows;
+    assert_int_equal(graph->rows_above, hidden);
+    rig_tap(rig, rig_button(rig, COMMAND_DEEPER));
+    rig_wait(rig, 0.7);
+    assert_in_range(graph->rows_above, hidden - graph->placement.rows + 1, hidden - 10);
+
+    rig_command(rig, "scroll 1e18");
+    assert_near(rig_view(rig).scroll, hidden, 0);
+    assert_int_equal(graph->rows_above, 0);
+    rig_command(rig, "select f5");
+    assert_near(rig_view(rig).scroll, 5, 0);
+    rig_command(rig, "scroll -1e18");
+    assert_near(rig_view(rig).scroll, 0, 0);
+    rig_destroy(rig);
+}
+
+TEST(selecting_a_frame_out_of_view_brings_it_in) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig_command(rig, "zoom parse");
+    rig_key(rig, KEY_RIGHT);
+    FrameBox box;
+    assert_string_equal(rig_selected(rig), "render");
+    assert_true(graph_box_of(&rig->viewer->graph, rig->viewer->selected.run, &box));
+    rig_destroy(rig);
+}
+
+TEST(idle_time_is_hidden_until_asked_for) {
+    Rig *rig = rig_create(sample_profile("(idle) 750\nwork 250\n"));
+    rig_tap(rig, rig_point(rig, 0.3F, 1));
+    assert_string_equal(rig_selected(rig), "work");
+    assert_string_equal(rig->viewer->selected_card.text.total.share.text, "25.0%");
+    rig_tap(rig, rig_button(rig, COMMAND_IDLE));
+    assert_string_equal(rig_selected(rig), "");
+    rig_tap(rig, rig_point(rig, 0.3F, 1));
+    assert_string_equal(rig_selected(rig), "(idle)");
+    rig_destroy(rig);
+
+    rig = rig_create(sample_profile("(idle) 750\n"));
+    rig_tap(rig, rig_point(rig, 0.3F, 1));
+    assert_string_equal(rig_selected(rig), "(idle)");
+    rig_destroy(rig);
+}
+
+TEST(the_graph_follows_recentring_and_late_surfaces_with_its_view_intact) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig_command(rig, "zoom render");
+    rig_move_head(rig, pose_from_angles(vec3_of(1, 1.6F, 0), glm_rad(180), 0));
+    rig_step(rig);
+    assert_near(rig_point(rig, 0.5F, 0).z, -2, 0.02);
+    rig->input.recentred = true;
+    rig_step(rig);
+    assert_near(glms_vec3_distance(rig_point(rig, 0.5F, -0.5F), vec3_of(1, 1, 2)), 0, 0.02);
+
+    rig->input.room = &rig->room.room;
+    rig_step(rig);
+    assert_near(rig_point(rig, 0.5F, 0).z, 3, 0.02);
+    assert_near(rig_view(rig).range.length, 300, 0);
+    assert_string_equal(rig_selected(rig), "render");
+    assert_int_equal(rig->event_counts[EVENT_PLACE], 3);
+    rig_destroy(rig);
+}
+
+TEST(the_viewer_settles_after_every_command) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    for (int id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
+        rig_command(rig, "zoom parse");
+        rig_key(rig, command_get((CommandId)id)->keys[0]);
+        assert_true(rig->frame.settled);
+    }
+    rig->input.commands[rig->input.command_count++] = "zoom lex";
+    rig_wait(rig, 0.1);
+    assert_false(rig->frame.settled);
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(arrow_keys_walk_the_tree_and_stop_at_its_ends),
+        cmocka_unit_test(back_retraces_zooms_and_undoes_a_reset),
+        cmocka_unit_test(a_name_takes_the_heaviest_frame_and_a_stack_any_other),
+        cmocka_unit_test(malformed_commands_are_refused),
+        cmocka_unit_test(a_deep_stack_scrolls_to_its_end_and_no_further),
+        cmocka_unit_test(selecting_a_frame_out_of_view_brings_it_in),
+        cmocka_unit_test(idle_time_is_hidden_until_asked_for),
+        cmocka_unit_test(the_graph_follows_recentring_and_late_surfaces_with_its_view_intact),
+        cmocka_unit_test(the_viewer_settles_after_every_command),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,248 @@
+// What the viewer puts in the draw list.
+#include "viewer/rig.h"
+
+#include <stdio.h>
+
+static Color color_at(const Rig *rig, float share, float row) {
+    vec3s point = rig_point(rig, share, row);
+    const DrawList *list = rig->frame.list;
+    const DrawBox *box = list->boxes;
+    for (; fabsf(box->center.x - point.x) > box->half_size.x ||
+           fabsf(box->center.y - point.y) > box->half_size.y;
+         box++) {
+        require(box + 1 < list->boxes + list->box_count);
+    }
+    return box->color;
+}
+
+static int brightness(Color color) {
+    return color.r + color.g + color.b;
+}
+
+typedef struct RowText {
+    uint32_t glyphs;
+    float left, right;
+} RowText;
+
+static RowText text_in_row(const Rig *rig, float row) {
+    RowText text = {0, INFINITY, -INFINITY};
+    const DrawList *list = rig->frame.list;
+    for (const DrawGlyph *glyph = list->glyphs; glyph < list->glyphs + list->glyph_count; glyph++) {
+        if (fabsf(glyph->center.y - rig_point(rig, 0, row).y) < ROW_HEIGHT / 2) {
+            text = (RowText){text.glyphs + 1, fminf(text.left, glyph->center.x),
+                             fmaxf(text.right, glyph->center.x)};
+        }
+    }
+    return text;
+}
+
+TEST(callers_light_up_and_others_do_not) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    int parse = brightness(color_at(rig, 0.3F, 2));
+    int render = brightness(color_at(rig, 0.6F, 2));
+    rig_aim(rig, HAND_RIGHT, rig_point(rig, 0.1F, 3));
+    rig_step(rig);
+    assert_true(brightness(color_at(rig, 0.3F, 2)) > parse + 40);
+    assert_int_equal(brightness(color_at(rig, 0.6F, 2)), render);
+    rig_destroy(rig);
+}
+
+TEST(colours_differ_between_modules_and_not_between_runs) {
+    Rig *first = rig_create(sample_profile(SMALL_PROFILE));
+    Rig *second = rig_create(sample_profile("main;save 900\nmain;render 50\nmain;parse;lex 50\n"));
+    Color save = color_at(first, 0.85F, 2);
+    Color save_again = color_at(second, 0.5F, 2);
+    assert_memory_equal(&save, &save_again, sizeof save);
+
+    const Palette *palette = &first->viewer->palette;
+    assert_int_equal(palette->legend_count, 5);
+    assert_string_equal(palette->legend[0].name, "main.js");
+    for (uint32_t i = 0; i < palette->legend_count; i++) {
+        for (uint32_t other = 0; other < i; other++) {
+            assert_memory_not_equal(&palette->legend[i].color, &palette->legend[other].color, sizeof(Color));
+        }
+    }
+    rig_destroy(first);
+    rig_destroy(second);
+}
+
+TEST(walking_closer_shows_more_labels_and_more_frames) {
+    static char folded[16384];
+    int length = 0;
+    for (int i = 0; i < 600; i++) {
+        length += sprintf(folded + length, "function%d %d\n", i, i < 40 ? 30 : 1);
+    }
+    Rig *rig = rig_create(sample_profile(folded));
+    uint32_t far_boxes = rig->frame.list->box_count;
+    assert_true(text_in_row(rig, 1).glyphs < 10);
+    rig_move_head(rig, pose_from_angles(vec3_of(0.4F, 1.2F, -1.5F), 0, 0));
+    rig_step(rig);
+    assert_true(text_in_row(rig, 1).glyphs > 40);
+    assert_true(rig->frame.list->box_count > far_boxes + 100);
+    rig_destroy(rig);
+}
+
+TEST(the_label_of_a_wide_frame_stays_in_a_narrow_view) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig->input.eyes[0].fov = (FieldOfView){-0.39F, 0.39F, -0.26F, 0.26F};
+    for (int step = -2; step <= 2; step++) {
+        float x = (float)step * 0.5F;
+        rig_move_head(rig, pose_from_angles(vec3_of(x, 1.2F, -0.5F), 0, 0));
+        rig_step(rig);
+        RowText text = text_in_row(rig, 1);
+        assert_int_equal(text.glyphs, strlen("main"));
+        assert_true(text.left > x - 1.5F * 0.39F && text.right < x + 1.5F * 0.39F);
+    }
+    rig_destroy(rig);
+}
+
+static void assert_in_view(const Rig *rig, const Card *card) {
+    Viewpoint viewpoint = viewpoint_of(&rig->input);
+    for (int corner = 0; corner < 4; corner++) {
+        vec3s point =
+            floating_point(&card->panel, corner & 1 ? CARD_WIDTH : 0, corner & 2 ? -card->height : 0);
+        vec2s seen;
+        assert_true(viewpoint_project(&viewpoint, point, &seen));
+        assert_true(rect_contains(rect_grow(viewpoint.bounds, 0.03F), seen.x, seen.y));
+        assert_true(placement_point_to_graph(&rig->viewer->graph.placement, point).z > THICKEST_BOX);
+    }
+}
+
+TEST(a_card_is_in_view_and_never_covers_its_frame) {
+    Random random = {5};
+    Rig *rig = rig_create(random_profile(&random, 300));
+    rig->input.eyes[0].fov = (FieldOfView){-0.39F, 0.39F, -0.26F, 0.26F};
+    const Graph *graph = &rig->viewer->graph;
+    const Card *card = &rig->viewer->inspected_card;
+    for (int round = 0; round < 300; round++) {
+        FrameBox box = graph->boxes[random_below(&random, graph->spans.count)];
+        vec3s point = placement_point_to_world(
+            &graph->placement, vec3_of(rect_middle_x(box.cell), rect_middle_y(box.cell), box.thickness));
+        vec3s head =
+            vec3_of(point.x + random_between(&random, -0.6F, 0.6F), 1.6F, random_between(&random, -1, 1));
+        rig_move_head(rig, pose_looking_at(head, point));
+        rig->input.hands[HAND_RIGHT].has_ray = false;
+        rig_step(rig);
+        rig->input.hands[HAND_RIGHT] = (HandInput){.has_ray = true, .ray = pose_ray(rig->input.head)};
+        rig_step(rig);
+
+        require(card->shown && graph_box_of(graph, card->run, &box));
+        assert_in_view(rig, card);
+        for (int step = 0; step <= 40; step++) {
+            float x = glm_lerp(box.cell.left, box.cell.right, (float)step / 40);
+            point = placement_point_to_world(&graph->placement,
+                                             vec3_of(x, rect_middle_y(box.cell), box.thickness));
+            assert_false(card_is_hit(card, ray_towards(head, point)));
+        }
+    }
+    rig_destroy(rig);
+}
+
+TEST(a_card_gives_the_figures_and_stays_fixed_in_the_room) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig_tap(rig, rig_point(rig, 0.3F, 2));
+    const Card *card = &rig->viewer->selected_card;
+    assert_string_equal(card->text.name[0].text, "parse");
+    assert_string_equal(card->text.place[0].text, "parse.js:7");
+    assert_string_equal(card->text.depth.text, "Depth 2");
+    assert_string_equal(card->text.total.weight.text, "500 µs");
+    assert_string_equal(card->text.total.samples.text, "2");
+    assert_string_equal(card->text.self.share.text, "30.0%");
+
+    vec3s corner = card->panel.pose.position;
+    rig_move_head(rig, pose_from_angles(vec3_of(0.5F, 1.5F, -0.3F), 0.4F, 0));
+    rig_wait(rig, 0.5);
+    assert_near(glms_vec3_distance(card->panel.pose.position, corner), 0, 0);
+    rig_destroy(rig);
+}
+
+TEST(the_room_is_drawn_only_where_the_real_one_cannot_be_seen) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    for (int variant = 0; variant < 6; variant++) {
+        rig->input.blend = (BlendMode)(variant / 2);
+        rig->input.simulated = variant % 2;
+        rig_step(rig);
+        assert_int_equal(rig->frame.list->room_box_count > 0,
+                         rig->input.simulated || rig->input.blend == BLEND_OPAQUE);
+        assert_int_equal(rig->frame.list->add_to_room,
+                         rig->input.simulated && rig->input.blend == BLEND_ADDITIVE);
+    }
+    rig_destroy(rig);
+}
+
+static void assert_finite(const DrawList *list) {
+    for (const DrawBox *box = list->boxes; box < list->boxes + list->box_count; box++) {
+        require(glms_vec3_isvalid(box->center) && glms_vec3_min(box->half_size) >= 0);
+    }
+    for (const DrawShape *shape = list->shapes; shape < list->shapes + list->shape_count; shape++) {
+        require(glms_vec3_isvalid(shape->center) && glms_vec3_isvalid(shape->half_up));
+    }
+    for (const DrawGlyph *glyph = list->glyphs; glyph < list->glyphs + list->glyph_count; glyph++) {
+        require(glms_vec3_isvalid(glyph->center));
+    }
+}
+
+static vec3s anywhere(Random *random, const Rig *rig) {
+    float share = random_between(random, -0.1F, 1.1F);
+    return rig_point(rig, share, random_between(random, -4, 14));
+}
+
+static void act_at_random(Random *random, Rig *rig) {
+    HandSide side = (HandSide)random_below(random, HAND_COUNT);
+    switch (random_below(random, 9)) {
+    case 0:
+        rig_move_head(rig,
+                      pose_looking_at(glms_vec3_adds(anywhere(random, rig), random_between(random, -0.5F, 2)),
+                                      anywhere(random, rig)));
+        break;
+    case 1:
+        rig_look(rig, anywhere(random, rig));
+        break;
+    case 2:
+        rig->input.keys[rig->input.key_count++] =
+            command_get((CommandId)random_below(random, COMMAND_COUNT))->keys[0];
+        break;
+    case 3:
+        rig->input.stretch_steps = random_between(random, -20, 20);
+        rig->input.scroll_steps = random_between(random, -3, 3);
+        break;
+    case 4:
+        rig->input.on_desktop = random_below(random, 2);
+        rig->input.recentred = random_below(random, 20) == 0;
+        break;
+    case 5:
+        rig_aim(rig, side, anywhere(random, rig));
+        break;
+    default:
+        rig_pinch(rig, side, !rig->input.hands[side].pinching);
+    }
+}
+
+TEST(no_sequence_of_input_breaks_the_picture) {
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        Random random = {seed};
+        Rig *rig =
+            rig_create(seed == 0 ? sample_profile("(idle) 9\na;b 0\nc 1\n") : random_profile(&random, 2000));
+        for (int action = 0; action < 1500; action++) {
+            act_at_random(&random, rig);
+            rig_step(rig);
+            assert_finite(rig->frame.list);
+            assert_true(rig->viewer->graph.spans.count > 0 || rig_view(rig).scroll > 0);
+        }
+        rig_destroy(rig);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(callers_light_up_and_others_do_not),
+        cmocka_unit_test(colours_differ_between_modules_and_not_between_runs),
+        cmocka_unit_test(walking_closer_shows_more_labels_and_more_frames),
+        cmocka_unit_test(the_label_of_a_wide_frame_stays_in_a_narrow_view),
+        cmocka_unit_test(a_card_is_in_view_and_never_covers_its_frame),
+        cmocka_unit_test(a_card_gives_the_figures_and_stays_fixed_in_the_room),
+        cmocka_unit_test(the_room_is_drawn_only_where_the_real_one_cannot_be_seen),
+        cmocka_unit_test(no_sequence_of_input_breaks_the_picture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
