@@ -17,7 +17,7 @@ float brightness(vec3 normal) {
 
 void main() {
     BoxVertex vertex = box_vertex();
-    gl_Position = EYE.world_to_clip * vec4(vertex.position, 1.0);
+    gl_Position = to_clip(vertex.position, half_size);
 
     // Measured in the world, so that stripes run on from one box to the next.
     float stripes = dot(vertex.position, rotate(orientation, vec3(1.0, -1.0, 1.0))) / HATCH_PERIOD;

@@ -26,7 +26,7 @@ vec2 place_quad_vertex() {
     vec2 growth = GROWTH_PIXELS * EYE.pixel_angle * length(sight) * min(slant, MAX_SLANT);
 
     vec2 place = corner * (half_size + growth);
-    gl_Position = EYE.world_to_clip * vec4(center + place.x * right + place.y * up, 1.0);
+    gl_Position = to_clip(center + place.x * right + place.y * up, half_right);
     return place;
 }
 

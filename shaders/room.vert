@@ -19,7 +19,7 @@ const float CORNER_SHADOW = 0.34;
 
 void main() {
     BoxVertex vertex = box_vertex();
-    gl_Position = EYE.world_to_clip * vec4(vertex.position, 1.0);
+    gl_Position = to_clip(vertex.position, half_size);
     on_face = vertex.on_face;
 
     vec3 normal = rotate(orientation, vertex.local_normal);

@@ -5,7 +5,6 @@ layout(location = 1) flat in vec4 outline;
 layout(location = 2) flat in vec4 paint;
 layout(location = 0) out vec4 out_color;
 
-const float FILTER_PIXELS = 1.2;
 const float INVISIBLE = 0.002;
 
 void main() {
@@ -18,7 +17,7 @@ void main() {
     // The distance's own derivative vanishes along the middle of a line, so it is built from the place's.
     outward *= mix(vec2(1.0), vec2(-1.0), lessThan(place, vec2(0.0)));
     vec2 slope = vec2(dot(outward, dFdx(place)), dot(outward, dFdy(place)));
-    float filter_width = max(FILTER_PIXELS * length(slope), 1e-9);
+    float filter_width = max(length(slope), 1e-9);
 
     vec2 within = clamp(0.5 - vec2(outside, outside + outline.w) / filter_width, 0.0, 1.0);
     out_color = paint * (within.x - within.y);

@@ -60,7 +60,7 @@ static const Geometry GLYPH = {
                    {4, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(DrawGlyph, left)}},
 };
 
-static const Geometry SCREEN = {.vertex_count = 3, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+static const Geometry SCREEN = {.vertex_count = 4, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
 
 typedef enum ColorMode {
     COLOR_NONE,

@@ -13,12 +13,13 @@ enum {
 };
 
 // The layout of a frame's buffer. It is only a source of offsets: mapped memory need not be aligned for it.
+// Each array ends with a zeroed instance; to_clip in shaders/scene.glsl says why.
 typedef struct FrameData {
     SceneUniforms uniforms;
-    DrawBox room_boxes[DRAW_MAX_ROOM_BOXES];
-    DrawBox boxes[DRAW_MAX_BOXES];
-    DrawShape shapes[DRAW_MAX_SHAPES];
-    DrawGlyph glyphs[DRAW_MAX_GLYPHS];
+    DrawBox room_boxes[DRAW_MAX_ROOM_BOXES + 1];
+    DrawBox boxes[DRAW_MAX_BOXES + 1];
+    DrawShape shapes[DRAW_MAX_SHAPES + 1];
+    DrawGlyph glyphs[DRAW_MAX_GLYPHS + 1];
 } FrameData;
 
 // All that the CPU writes for one frame, while the GPU may be reading another's.
@@ -152,9 +153,10 @@ static EyeUniforms eye_uniforms(const Eye *eye, const RenderTarget *target) {
     return uniforms;
 }
 
-static void copy_to_frame(Frame *frame, size_t offset, const void *items, size_t count, size_t item_size) {
+static void copy_instances(Frame *frame, size_t offset, const void *items, size_t count, size_t item_size) {
     if (count > 0) {
         memcpy(frame->data.bytes + offset, items, count * item_size);
+        memset(frame->data.bytes + offset + count * item_size, 0, item_size);
     }
 }
 
@@ -164,12 +166,12 @@ static void fill_frame(const Renderer *renderer, Frame *frame, const RenderTarge
     for (uint32_t i = 0; i < renderer->passes.options.eye_count; i++) {
         uniforms.eyes[i] = eye_uniforms(&eyes[i], target);
     }
-    copy_to_frame(frame, offsetof(FrameData, uniforms), &uniforms, 1, sizeof uniforms);
-    copy_to_frame(frame, offsetof(FrameData, room_boxes), list->room_boxes, list->room_box_count,
-                  sizeof(DrawBox));
-    copy_to_frame(frame, offsetof(FrameData, boxes), list->boxes, list->box_count, sizeof(DrawBox));
-    copy_to_frame(frame, offsetof(FrameData, shapes), list->shapes, list->shape_count, sizeof(DrawShape));
-    copy_to_frame(frame, offsetof(FrameData, glyphs), list->glyphs, list->glyph_count, sizeof(DrawGlyph));
+    memcpy(frame->data.bytes + offsetof(FrameData, uniforms), &uniforms, sizeof uniforms);
+    copy_instances(frame, offsetof(FrameData, room_boxes), list->room_boxes, list->room_box_count,
+                   sizeof(DrawBox));
+    copy_instances(frame, offsetof(FrameData, boxes), list->boxes, list->box_count, sizeof(DrawBox));
+    copy_instances(frame, offsetof(FrameData, shapes), list->shapes, list->shape_count, sizeof(DrawShape));
+    copy_instances(frame, offsetof(FrameData, glyphs), list->glyphs, list->glyph_count, sizeof(DrawGlyph));
 }
 
 static void set_texture(const Gpu *gpu, const Frame *frame, uint32_t binding, VkImageView view) {
@@ -206,7 +208,7 @@ static void draw(const Renderer *renderer, const Frame *frame, PipelineId id, Vk
     if (count > 0) {
         VkCommandBuffer commands = frame->submission.commands;
         renderer->gpu->vk.vkCmdBindVertexBuffers(commands, 0, 1, &frame->data.buffer, &offset);
-        pipelines_draw(renderer->gpu, &renderer->pipelines, id, count, commands);
+        pipelines_draw(renderer->gpu, &renderer->pipelines, id, count + 1, commands);
     }
 }
 

@@ -23,8 +23,9 @@ typedef struct RendererOptions {
 typedef struct RenderTarget {
     uint32_t width, height; // May change between frames.
     VkImageView color;
-    VkImageView depth; // Left in VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL.
-    VkSemaphore wait;  // Optional: signalled when the colour image may be written.
+    // Left in VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL. With add_to_room it holds only the room.
+    VkImageView depth;
+    VkSemaphore wait; // Optional: signalled when the colour image may be written.
     VkSemaphore signal;
 } RenderTarget;
 

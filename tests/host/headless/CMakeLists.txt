@@ -1,0 +1,1 @@
+flamewalk_gpu_test(headless USES headless)
