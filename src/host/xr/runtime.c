@@ -152,31 +152,33 @@ void xr_runtime_close(Runtime *runtime) {
     }
 }
 
-static bool describe_system(Runtime *runtime, Error *error) {
-    XrSystemProperties system = {.type = XR_TYPE_SYSTEM_PROPERTIES};
-    XrSystemHandTrackingPropertiesEXT hands = {.type = XR_TYPE_SYSTEM_HAND_TRACKING_PROPERTIES_EXT};
-    XrSystemEyeGazeInteractionPropertiesEXT eyes = {.type =
-                                                        XR_TYPE_SYSTEM_EYE_GAZE_INTERACTION_PROPERTIES_EXT};
-    Support *features = runtime->offer.features;
-    if (features[FEATURE_HAND_JOINTS] != SUPPORT_NONE) {
-        hands.next = system.next;
-        system.next = &hands;
+// Asks about one extension at a time, because the 1.0.20 validation layer rejects a longer chain.
+static bool confirm_feature(Runtime *runtime, Feature feature, void *properties, const XrBool32 *supported,
+                            Error *error) {
+    if (!xr_runtime_has(runtime, feature)) {
+        return true;
     }
-    if (features[FEATURE_EYE_GAZE] != SUPPORT_NONE) {
-        eyes.next = system.next;
-        system.next = &eyes;
-    }
+    XrSystemProperties system = {.type = XR_TYPE_SYSTEM_PROPERTIES, .next = properties};
     if (!XR_CALL(error, xrGetSystemProperties, runtime->instance, runtime->system, &system)) {
         return false;
     }
-    if (features[FEATURE_HAND_JOINTS] != SUPPORT_NONE && !hands.supportsHandTracking) {
-        features[FEATURE_HAND_JOINTS] = SUPPORT_RUNTIME_ONLY;
-    }
-    if (features[FEATURE_EYE_GAZE] != SUPPORT_NONE && !eyes.supportsEyeGazeInteraction) {
-        features[FEATURE_EYE_GAZE] = SUPPORT_RUNTIME_ONLY;
+    runtime->offer.features[feature] = *supported ? SUPPORT_FULL : SUPPORT_RUNTIME_ONLY;
+    return true;
+}
+
+static bool describe_system(Runtime *runtime, Error *error) {
+    XrSystemProperties system = {.type = XR_TYPE_SYSTEM_PROPERTIES};
+    if (!XR_CALL(error, xrGetSystemProperties, runtime->instance, runtime->system, &system)) {
+        return false;
     }
     snprintf(runtime->offer.headset, sizeof runtime->offer.headset, "%s", system.systemName);
-    return true;
+
+    XrSystemHandTrackingPropertiesEXT hands = {0};
+    XrSystemEyeGazeInteractionPropertiesEXT eyes = {0};
+    hands.type = XR_TYPE_SYSTEM_HAND_TRACKING_PROPERTIES_EXT;
+    eyes.type = XR_TYPE_SYSTEM_EYE_GAZE_INTERACTION_PROPERTIES_EXT;
+    return confirm_feature(runtime, FEATURE_HAND_JOINTS, &hands, &hands.supportsHandTracking, error) &&
+           confirm_feature(runtime, FEATURE_EYE_GAZE, &eyes, &eyes.supportsEyeGazeInteraction, error);
 }
 
 static uint32_t larger(uint32_t a, uint32_t b) {

@@ -59,14 +59,14 @@ static void wait_to_retry(XrHost *self, const Error *obstacle) {
     self->retry_delay = fmin(2 * self->retry_delay, LONGEST_RETRY_SECONDS);
 }
 
-// Returns whether the error was the loss of the headset, which is then dealt with. The instance goes too,
-// even if only the session was lost: what comes back may be another headset on another GPU.
+// Any failure ends the connection, since a frame that broke off cannot be followed by another. That includes
+// the instance: what comes back may be another headset on another GPU. Returns whether it was only a loss.
 static bool absorb_loss(XrHost *self, Error *error) {
+    xr_headset_close(self->headset);
+    self->headset = NULL;
     if (error->code != ERROR_UNAVAILABLE) {
         return false;
     }
-    xr_headset_close(self->headset);
-    self->headset = NULL;
     wait_to_retry(self, error);
     *error = (Error){0};
     return true;
