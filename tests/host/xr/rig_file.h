@@ -1,0 +1,12 @@
+// Makes the stand-in the OpenXR runtime of this process and of those that it starts.
+#pragma once
+
+#include "stand_in/rig.h"
+
+// LOCAL's origin and the head start here, in STAGE space. It is not the height that the host would guess.
+#define RIG_EYE_HEIGHT 1.75F
+
+// The same rig every time, set back to a healthy headset at rest.
+Rig *rig_reset(void);
+// Puts a device in the hand. Its pinch or trigger is the component.
+void rig_hold(RigHand *hand, const char *profile, const char *component);

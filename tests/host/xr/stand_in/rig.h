@@ -1,0 +1,122 @@
+// The stand-in runtime's controls and records: a file that it and the test both map, so that the program
+// under test may be another process. Zero is a healthy headset with every feature. Poses are in STAGE space.
+#pragma once
+
+#include "flamewalk/frame_input.h"
+
+#include <openxr/openxr.h>
+
+#include <stdatomic.h>
+
+#define RIG_FILE_VARIABLE "FLAMEWALK_TEST_RIG"
+
+enum {
+    RIG_WIDTH = 96,
+    RIG_HEIGHT = 80,
+    RIG_MAX_EVENTS = 64,
+    RIG_TEXT_SIZE = 256,
+    RIG_FRAME_NANOSECONDS = 20000000, // The clock moves by this with each frame, and not otherwise.
+};
+
+#define RIG_EYE_DISTANCE 0.064F
+
+typedef struct RigOffer {
+    char hidden_extensions[RIG_TEXT_SIZE];
+    char unknown_profile[RIG_TEXT_SIZE];
+    char missing_function[RIG_TEXT_SIZE];
+    bool no_service, no_headset, no_stage, no_eye_tracker, no_hand_tracker;
+    bool no_srgb_format, no_depth_format, needs_vulkan_2;
+    XrEnvironmentBlendMode blend_modes[4]; // Up to the first zero. None means opaque.
+} RigOffer;
+
+typedef struct RigHand {
+    char profile[RIG_TEXT_SIZE];   // Empty if nothing is held.
+    char component[RIG_TEXT_SIZE]; // The one that has the value. All others are at rest.
+    float value;
+    XrTime changed_at;
+    Pose aim;
+    bool aim_lost;
+
+    bool has_joints, tips_lost;
+    vec3s knuckle, index_tip, thumb_tip;
+} RigHand;
+
+#define RIG_FINGER_RADIUS 0.008F
+
+typedef struct RigGaze {
+    bool permitted, tracked;
+    Pose pose;
+} RigGaze;
+
+typedef struct RigEvent {
+    XrStructureType type;
+    XrSessionState state;
+    XrReferenceSpaceType space;
+    XrTime time;
+} RigEvent;
+
+// What the last xrEndFrame was given.
+typedef struct RigFrame {
+    XrEnvironmentBlendMode blend_mode;
+    uint32_t layer_count;
+    XrCompositionLayerFlags layer_flags;
+    Pose eyes[MAX_EYES];
+    XrFovf fovs[MAX_EYES];
+    bool has_depth;
+    float min_depth, max_depth, near_z, far_z;
+
+    // Filled while `capture` is set.
+    Color colors[MAX_EYES][RIG_HEIGHT][RIG_WIDTH];
+    float depths[MAX_EYES][RIG_HEIGHT][RIG_WIDTH];
+} RigFrame;
+
+typedef struct Rig {
+    RigOffer offer;
+
+    Pose head;
+    float cant; // Each display is turned outwards by this angle.
+    Pose local_origin, next_local_origin;
+    XrTime origin_change_time; // From when the next origin holds; zero is never.
+    RigHand hands[HAND_COUNT];
+    RigGaze gaze;
+
+    bool stays_idle, ignores_exit_request;
+    bool hides_frames, views_lost, stage_lost, depth_image_busy;
+    bool capture;
+
+    // The call with this number, counting from 1, fails.
+    uint32_t failing_call, call_count;
+    XrResult failure;
+    char failed_function[RIG_TEXT_SIZE];
+
+    RigEvent events[RIG_MAX_EVENTS];
+    uint32_t events_pushed, events_polled;
+
+    // In lockstep, xrWaitFrame holds the program at the limit, and the test may then touch the rig.
+    atomic_bool lockstep;
+    atomic_uint frame_limit, frames_requested;
+
+    XrTime time;
+    RigFrame frame;
+    uint32_t frames_ended, instances_created, sessions_begun, sessions_ended, exit_requests;
+    uint32_t live_instances;
+    char violation[RIG_TEXT_SIZE]; // The first thing that the program did against the specification.
+} Rig;
+
+static inline void rig_push_event(Rig *rig, RigEvent event) {
+    rig->events[rig->events_pushed++ % RIG_MAX_EVENTS] = event;
+}
+
+static inline void rig_push_state(Rig *rig, XrSessionState state) {
+    rig_push_event(rig, (RigEvent){.type = XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED, .state = state});
+}
+
+// Wider towards the outside and the bottom, as in a real headset, so that a mirrored picture shows.
+static inline XrFovf rig_field_of_view(uint32_t eye) {
+    return (XrFovf){
+        .angleLeft = eye == 0 ? -0.8F : -0.6F,
+        .angleRight = eye == 0 ? 0.6F : 0.8F,
+        .angleUp = 0.55F,
+        .angleDown = -0.65F,
+    };
+}

@@ -1,0 +1,315 @@
+// The session's states, its spaces and its frames.
+#include "stand_in.h"
+
+#include "base/clock.h"
+
+static XrResult create_session(XrInstance instance, const XrSessionCreateInfo *info, XrSession *out_session) {
+    (void)instance;
+    MAY_FAIL(xrCreateSession);
+    const XrGraphicsBindingVulkan2KHR *binding = info->next;
+    DEMAND(!stand_in.session.alive, XR_ERROR_LIMIT_REACHED);
+    DEMAND(stand_in.requirements_read, XR_ERROR_GRAPHICS_REQUIREMENTS_CALL_MISSING);
+    DEMAND(binding && binding->physicalDevice == stand_in.physical_device, XR_ERROR_GRAPHICS_DEVICE_INVALID);
+    stand_in.binding = *binding;
+    stand_in.session = (Session){.alive = true};
+    rig_push_state(stand_in.rig, XR_SESSION_STATE_IDLE);
+    if (!stand_in.rig->stays_idle) {
+        rig_push_state(stand_in.rig, XR_SESSION_STATE_READY);
+    }
+    *out_session = (XrSession)&stand_in.session;
+    return XR_SUCCESS;
+}
+
+static XrResult destroy_session(XrSession handle) {
+    Session *session = (Session *)handle;
+    session->alive = false;
+    // The specification allows it, but here it shows that the program's image views were left too.
+    DEMAND(!session->swapchains[0].alive && !session->swapchains[1].alive, XR_SUCCESS);
+    return XR_SUCCESS;
+}
+
+static XrResult begin_session(XrSession handle, const XrSessionBeginInfo *info) {
+    MAY_FAIL(xrBeginSession);
+    Session *session = (Session *)handle;
+    DEMAND(!session->running, XR_ERROR_SESSION_RUNNING);
+    DEMAND(session->state == XR_SESSION_STATE_READY, XR_ERROR_SESSION_NOT_READY);
+    DEMAND(info->primaryViewConfigurationType == XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO,
+           XR_ERROR_VIEW_CONFIGURATION_TYPE_UNSUPPORTED);
+    session->running = true;
+    session->synchronised = session->frame_waited = session->frame_begun = false;
+    stand_in.rig->sessions_begun++;
+    return XR_SUCCESS;
+}
+
+static XrResult end_session(XrSession handle) {
+    MAY_FAIL(xrEndSession);
+    Session *session = (Session *)handle;
+    DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
+    DEMAND(session->state == XR_SESSION_STATE_STOPPING, XR_ERROR_SESSION_NOT_STOPPING);
+    session->running = false;
+    stand_in.rig->sessions_ended++;
+    rig_push_state(stand_in.rig, XR_SESSION_STATE_IDLE);
+    if (session->exit_requested) {
+        rig_push_state(stand_in.rig, XR_SESSION_STATE_EXITING);
+    }
+    return XR_SUCCESS;
+}
+
+static XrResult request_exit(XrSession handle) {
+    MAY_FAIL(xrRequestExitSession);
+    Session *session = (Session *)handle;
+    DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
+    session->exit_requested = !stand_in.rig->ignores_exit_request;
+    stand_in.rig->exit_requests++;
+    return XR_SUCCESS;
+}
+
+static XrResult poll_event(XrInstance instance, XrEventDataBuffer *buffer) {
+    (void)instance;
+    MAY_FAIL(xrPollEvent);
+    Rig *rig = stand_in.rig;
+    DEMAND(buffer->type == XR_TYPE_EVENT_DATA_BUFFER, XR_ERROR_VALIDATION_FAILURE);
+    if (rig->events_polled == rig->events_pushed) {
+        return XR_EVENT_UNAVAILABLE;
+    }
+    RigEvent event = rig->events[rig->events_polled++ % RIG_MAX_EVENTS];
+    XrSession session = (XrSession)&stand_in.session;
+    *buffer = (XrEventDataBuffer){.type = event.type};
+    if (event.type == XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED) {
+        XrEventDataSessionStateChanged change = {event.type, NULL, session, event.state, rig->time};
+        memcpy(buffer, &change, sizeof change);
+        stand_in.session.state = event.state;
+    } else if (event.type == XR_TYPE_EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING) {
+        XrEventDataReferenceSpaceChangePending change = {.type = event.type,
+                                                         .session = session,
+                                                         .referenceSpaceType = event.space,
+                                                         .changeTime = event.time};
+        memcpy(buffer, &change, sizeof change);
+    }
+    return XR_SUCCESS;
+}
+
+Pose pose_of(XrPosef pose) {
+    XrQuaternionf turn = pose.orientation;
+    return (Pose){glms_quat_init(turn.x, turn.y, turn.z, turn.w),
+                  vec3_of(pose.position.x, pose.position.y, pose.position.z)};
+}
+
+XrPosef relative_pose(Pose base, Pose pose) {
+    Pose relative = pose_compose(pose_inverse(base), pose);
+    versors turn = relative.orientation;
+    return (XrPosef){{turn.x, turn.y, turn.z, turn.w},
+                     {relative.position.x, relative.position.y, relative.position.z}};
+}
+
+static XrResult enumerate_spaces(XrSession handle, uint32_t capacity, uint32_t *out_count,
+                                 XrReferenceSpaceType *out_types) {
+    (void)handle;
+    MAY_FAIL(xrEnumerateReferenceSpaces);
+    XrReferenceSpaceType types[] = {XR_REFERENCE_SPACE_TYPE_VIEW, XR_REFERENCE_SPACE_TYPE_LOCAL,
+                                    XR_REFERENCE_SPACE_TYPE_STAGE};
+    return copy_list(types, stand_in.rig->offer.no_stage ? 2 : 3, sizeof *types, capacity, out_count,
+                     out_types);
+}
+
+XrResult add_space(Space space, XrSpace *out_space) {
+    Session *session = &stand_in.session;
+    DEMAND(fabsf(glms_quat_norm(space.offset.orientation) - 1) < 0.01F, XR_ERROR_POSE_INVALID);
+    DEMAND(session->space_count < MAX_OBJECTS, XR_ERROR_LIMIT_REACHED);
+    session->spaces[session->space_count] = space;
+    *out_space = (XrSpace)&session->spaces[session->space_count++];
+    return XR_SUCCESS;
+}
+
+static XrResult create_reference_space(XrSession handle, const XrReferenceSpaceCreateInfo *info,
+                                       XrSpace *out_space) {
+    (void)handle;
+    MAY_FAIL(xrCreateReferenceSpace);
+    DEMAND(info->referenceSpaceType != XR_REFERENCE_SPACE_TYPE_STAGE || !stand_in.rig->offer.no_stage,
+           XR_ERROR_REFERENCE_SPACE_UNSUPPORTED);
+    return add_space((Space){.type = info->referenceSpaceType, .offset = pose_of(info->poseInReferenceSpace)},
+                     out_space);
+}
+
+XrSpaceLocationFlags locate_in_stage(XrSpace space, XrTime time, Pose *out_pose) {
+    const Space *located = (const Space *)space;
+    const Rig *rig = stand_in.rig;
+    Pose origin = {.orientation = glms_quat_identity()};
+    XrSpaceLocationFlags flags = FULLY_TRACKED;
+    if (located->action) {
+        flags = locate_action(located->action, &origin);
+    } else if (located->type == XR_REFERENCE_SPACE_TYPE_VIEW) {
+        origin = rig->head;
+    } else if (located->type == XR_REFERENCE_SPACE_TYPE_LOCAL) {
+        bool changed = rig->origin_change_time && time >= rig->origin_change_time;
+        origin = changed ? rig->next_local_origin : rig->local_origin;
+    } else if (rig->stage_lost) {
+        flags = 0;
+    }
+    *out_pose = pose_compose(origin, located->offset);
+    return flags;
+}
+
+// What is not valid is filled with this, so that a program that reads it is found out.
+static const XrPosef NONSENSE = {{NAN, NAN, NAN, NAN}, {NAN, NAN, NAN}};
+
+static XrResult locate_space(XrSpace space, XrSpace base, XrTime time, XrSpaceLocation *location) {
+    MAY_FAIL(xrLocateSpace);
+    DEMAND(time > 0, XR_ERROR_TIME_INVALID);
+    Pose pose;
+    Pose base_pose;
+    location->locationFlags = locate_in_stage(space, time, &pose) & locate_in_stage(base, time, &base_pose);
+    location->pose = location->locationFlags ? relative_pose(base_pose, pose) : NONSENSE;
+    return XR_SUCCESS;
+}
+
+static XrResult locate_views(XrSession handle, const XrViewLocateInfo *info, XrViewState *state,
+                             uint32_t capacity, uint32_t *out_count, XrView *views) {
+    (void)handle;
+    MAY_FAIL(xrLocateViews);
+    const Rig *rig = stand_in.rig;
+    DEMAND(info->displayTime == rig->time, XR_ERROR_TIME_INVALID);
+    DEMAND(capacity >= MAX_EYES, XR_ERROR_SIZE_INSUFFICIENT);
+    Pose base;
+    locate_in_stage(info->space, info->displayTime, &base);
+    state->viewStateFlags = rig->views_lost ? XR_VIEW_STATE_ORIENTATION_VALID_BIT : FULLY_TRACKED;
+    *out_count = MAX_EYES;
+    for (uint32_t eye = 0; eye < MAX_EYES; eye++) {
+        Pose in_head = pose_from_angles(vec3_of(((float)eye - 0.5F) * RIG_EYE_DISTANCE, 0, 0),
+                                        eye == 0 ? rig->cant : -rig->cant, 0);
+        views[eye].pose = rig->views_lost ? NONSENSE : relative_pose(base, pose_compose(rig->head, in_head));
+        views[eye].fov = rig_field_of_view(eye);
+    }
+    return XR_SUCCESS;
+}
+
+static XrResult wait_frame(XrSession handle, const XrFrameWaitInfo *info, XrFrameState *frame) {
+    (void)info;
+    MAY_FAIL(xrWaitFrame);
+    Session *session = (Session *)handle;
+    Rig *rig = stand_in.rig;
+    DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
+    DEMAND(!session->frame_waited, XR_ERROR_CALL_ORDER_INVALID); // A real runtime would block for ever.
+    unsigned number = ++rig->frames_requested;
+    do {
+        clock_sleep(0.001);
+    } while (rig->lockstep && number > rig->frame_limit);
+
+    session->frame_waited = true;
+    rig->time += RIG_FRAME_NANOSECONDS;
+    frame->predictedDisplayTime = rig->time;
+    frame->predictedDisplayPeriod = RIG_FRAME_NANOSECONDS;
+    frame->shouldRender = !rig->hides_frames && (session->state == XR_SESSION_STATE_VISIBLE ||
+                                                 session->state == XR_SESSION_STATE_FOCUSED);
+    return XR_SUCCESS;
+}
+
+static XrResult begin_frame(XrSession handle, const XrFrameBeginInfo *info) {
+    (void)info;
+    MAY_FAIL(xrBeginFrame);
+    Session *session = (Session *)handle;
+    DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
+    DEMAND(session->frame_waited, XR_ERROR_CALL_ORDER_INVALID);
+    XrResult result = session->frame_begun ? XR_FRAME_DISCARDED : XR_SUCCESS;
+    session->frame_waited = false;
+    session->frame_begun = true;
+    return result;
+}
+
+static bool is_whole_layer(const XrSwapchainSubImage *image, uint32_t eye, bool is_depth) {
+    const Swapchain *swapchain = (const Swapchain *)image->swapchain;
+    XrRect2Di rect = image->imageRect;
+    return swapchain->released && swapchain->is_depth == is_depth && image->imageArrayIndex == eye &&
+           rect.offset.x == 0 && rect.offset.y == 0 && rect.extent.width == RIG_WIDTH &&
+           rect.extent.height == RIG_HEIGHT;
+}
+
+static XrResult record_depth(const XrCompositionLayerDepthInfoKHR *depth, uint32_t eye) {
+    RigFrame *frame = &stand_in.rig->frame;
+    DEMAND(is_enabled("XR_KHR_composition_layer_depth"), XR_ERROR_VALIDATION_FAILURE);
+    DEMAND(is_whole_layer(&depth->subImage, eye, true), XR_ERROR_LAYER_INVALID);
+    DEMAND(0 <= depth->minDepth && depth->minDepth < depth->maxDepth && depth->maxDepth <= 1,
+           XR_ERROR_VALIDATION_FAILURE);
+    DEMAND(depth->nearZ > 0 && depth->farZ > 0 && depth->nearZ != depth->farZ, XR_ERROR_VALIDATION_FAILURE);
+    frame->min_depth = depth->minDepth;
+    frame->max_depth = depth->maxDepth;
+    frame->near_z = depth->nearZ;
+    frame->far_z = depth->farZ;
+    if (stand_in.rig->capture && eye == 0) {
+        capture_swapchain((const Swapchain *)depth->subImage.swapchain, frame->depths);
+    }
+    return XR_SUCCESS;
+}
+
+static XrResult record_layer(const XrCompositionLayerProjection *layer) {
+    Rig *rig = stand_in.rig;
+    DEMAND(layer->type == XR_TYPE_COMPOSITION_LAYER_PROJECTION, XR_ERROR_LAYER_INVALID);
+    DEMAND(layer->viewCount == MAX_EYES, XR_ERROR_VALIDATION_FAILURE);
+    DEMAND(!layer->views[0].next == !layer->views[1].next, XR_ERROR_VALIDATION_FAILURE);
+    rig->frame.layer_flags = layer->layerFlags;
+    rig->frame.has_depth = layer->views[0].next != NULL;
+    Pose base;
+    locate_in_stage(layer->space, rig->time, &base);
+    XrResult result = XR_SUCCESS;
+    for (uint32_t eye = 0; eye < MAX_EYES && result == XR_SUCCESS; eye++) {
+        const XrCompositionLayerProjectionView *view = &layer->views[eye];
+        DEMAND(is_whole_layer(&view->subImage, eye, false), XR_ERROR_LAYER_INVALID);
+        DEMAND(fabsf(glms_quat_norm(pose_of(view->pose).orientation) - 1) < 0.01F, XR_ERROR_POSE_INVALID);
+        rig->frame.eyes[eye] = pose_compose(base, pose_of(view->pose));
+        rig->frame.fovs[eye] = view->fov;
+        result = view->next ? record_depth(view->next, eye) : XR_SUCCESS;
+    }
+    if (rig->capture) {
+        capture_swapchain((const Swapchain *)layer->views[0].subImage.swapchain, rig->frame.colors);
+    }
+    return result;
+}
+
+// As in a real runtime, the session moves on only while the program keeps its frame loop going.
+static void advance_state(Session *session) {
+    Rig *rig = stand_in.rig;
+    if (session->exit_requested) {
+        rig_push_state(rig, XR_SESSION_STATE_SYNCHRONIZED);
+        rig_push_state(rig, XR_SESSION_STATE_STOPPING);
+    } else if (!session->synchronised) {
+        rig_push_state(rig, XR_SESSION_STATE_SYNCHRONIZED);
+        rig_push_state(rig, XR_SESSION_STATE_VISIBLE);
+        rig_push_state(rig, XR_SESSION_STATE_FOCUSED);
+    }
+    session->synchronised = true;
+}
+
+static XrResult end_frame(XrSession handle, const XrFrameEndInfo *info) {
+    MAY_FAIL(xrEndFrame);
+    Session *session = (Session *)handle;
+    Rig *rig = stand_in.rig;
+    DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
+    DEMAND(session->frame_begun, XR_ERROR_CALL_ORDER_INVALID);
+    DEMAND(info->displayTime == rig->time, XR_ERROR_TIME_INVALID);
+    DEMAND(offers_blend_mode(info->environmentBlendMode), XR_ERROR_ENVIRONMENT_BLEND_MODE_UNSUPPORTED);
+    DEMAND(info->layerCount <= 1, XR_ERROR_LAYER_LIMIT_EXCEEDED);
+    session->frame_begun = false;
+    rig->frames_ended++;
+    rig->frame.blend_mode = info->environmentBlendMode;
+    rig->frame.layer_count = info->layerCount;
+    advance_state(session);
+    return info->layerCount ? record_layer((const XrCompositionLayerProjection *)info->layers[0])
+                            : XR_SUCCESS;
+}
+
+const Function SESSION_FUNCTIONS[] = {
+    FUNCTION(xrCreateSession, create_session, NULL),
+    FUNCTION(xrDestroySession, destroy_session, NULL),
+    FUNCTION(xrBeginSession, begin_session, NULL),
+    FUNCTION(xrEndSession, end_session, NULL),
+    FUNCTION(xrRequestExitSession, request_exit, NULL),
+    FUNCTION(xrPollEvent, poll_event, NULL),
+    FUNCTION(xrEnumerateReferenceSpaces, enumerate_spaces, NULL),
+    FUNCTION(xrCreateReferenceSpace, create_reference_space, NULL),
+    FUNCTION(xrLocateSpace, locate_space, NULL),
+    FUNCTION(xrLocateViews, locate_views, NULL),
+    FUNCTION(xrWaitFrame, wait_frame, NULL),
+    FUNCTION(xrBeginFrame, begin_frame, NULL),
+    FUNCTION(xrEndFrame, end_frame, NULL),
+    {0},
+};

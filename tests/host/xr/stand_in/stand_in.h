@@ -1,0 +1,121 @@
+// A strict OpenXR runtime for tests, with what Monado's remote driver lacks: eyes, hands, see-through
+// displays, and trouble on demand. It checks the order and meaning of calls, and leaves structure types and
+// handles to the validation layer. It has one instance and one session at a time, and is never installed.
+#pragma once
+
+#include "base/array.h"
+#include "base/pose.h"
+#include "render/vulkan_api.h"
+#include "rig.h"
+
+#define XR_USE_GRAPHICS_API_VULKAN
+#include <openxr/openxr_platform.h>
+
+#include <stdio.h>
+#include <string.h>
+
+enum {
+    MAX_OBJECTS = 64,
+    IMAGES_PER_SWAPCHAIN = 3,
+};
+
+typedef struct Action {
+    XrActionType type;
+    char name[XR_MAX_ACTION_NAME_SIZE], title[XR_MAX_LOCALIZED_ACTION_NAME_SIZE];
+} Action;
+
+typedef struct Suggestion {
+    XrPath profile, binding;
+    const Action *action;
+} Suggestion;
+
+typedef struct Space {
+    XrReferenceSpaceType type;
+    const Action *action; // NULL for a reference space.
+    Pose offset;
+} Space;
+
+typedef struct Swapchain {
+    bool alive, is_depth;
+    VkImage images[IMAGES_PER_SWAPCHAIN];
+    VkDeviceMemory memories[IMAGES_PER_SWAPCHAIN];
+    uint32_t index;
+    bool acquired, waited, released;
+} Swapchain;
+
+typedef struct Session {
+    bool alive, running, exit_requested, synchronised;
+    bool frame_waited, frame_begun;
+    bool actions_attached, synced_with_focus;
+    XrSessionState state; // As far as the program has been told.
+
+    Space spaces[MAX_OBJECTS];
+    uint32_t space_count;
+    HandSide trackers[HAND_COUNT];
+    Swapchain swapchains[2];
+} Session;
+
+typedef struct StandIn {
+    Rig *rig;
+    char extensions[MAX_OBJECTS * RIG_TEXT_SIZE]; // The enabled ones.
+    char paths[MAX_OBJECTS][XR_MAX_PATH_LENGTH];
+    Action actions[MAX_OBJECTS];
+    Suggestion suggestions[MAX_OBJECTS];
+    uint32_t path_count, action_count, suggestion_count;
+
+    VulkanApi vk;
+    bool requirements_read;
+    VkPhysicalDevice physical_device;
+    XrGraphicsBindingVulkan2KHR binding;
+
+    Session session;
+} StandIn;
+
+// OpenXR's first functions have no handle through which to find it.
+extern StandIn stand_in;
+
+typedef struct Function {
+    const char *name;
+    PFN_xrVoidFunction function;
+    const char *extension;
+} Function;
+
+// Each ends with a zero.
+extern const Function SESSION_FUNCTIONS[], INPUT_FUNCTIONS[], GRAPHICS_FUNCTIONS[];
+#define FUNCTION(name, function, extension)                                                                  \
+    { #name, (PFN_xrVoidFunction)(1 ? (function) : (PFN_##name)NULL), extension }
+
+XrResult count_call(const char *name);
+#define MAY_FAIL(name)                                                                                       \
+    do {                                                                                                     \
+        XrResult injected = count_call(#name);                                                               \
+        if (XR_FAILED(injected)) {                                                                           \
+            return injected;                                                                                 \
+        }                                                                                                    \
+    } while (0)
+
+XrResult violate(const char *function, const char *rule, XrResult result);
+#define DEMAND(condition, result)                                                                            \
+    do {                                                                                                     \
+        if (!(condition)) {                                                                                  \
+            return violate(__func__, #condition, result);                                                    \
+        }                                                                                                    \
+    } while (0)
+
+bool is_enabled(const char *extension);
+bool offers_blend_mode(XrEnvironmentBlendMode mode);
+// The second half of the two-call idiom, for items with no structure type.
+XrResult copy_list(const void *items, uint32_t count, size_t item_size, uint32_t capacity,
+                   uint32_t *out_count, void *out_items);
+
+// These give a pose in STAGE space, and the flags that say how far it is known.
+XrSpaceLocationFlags locate_in_stage(XrSpace space, XrTime time, Pose *out_pose);
+XrSpaceLocationFlags locate_action(const Action *action, Pose *out_pose);
+XrResult add_space(Space space, XrSpace *out_space);
+XrPosef relative_pose(Pose base, Pose pose);
+Pose pose_of(XrPosef pose);
+#define FULLY_TRACKED ((XrSpaceLocationFlags)0xF)
+#define VALID_ONLY ((XrSpaceLocationFlags)0x3)
+
+// Copies both layers of the image that was released last.
+void capture_swapchain(const Swapchain *swapchain, void *out_pixels);

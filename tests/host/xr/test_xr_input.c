@@ -1,0 +1,233 @@
+// The head, the floor, hands and eyes.
+#include "bench.h"
+
+static const double FRAME_SECONDS = RIG_FRAME_NANOSECONDS * 1e-9;
+
+static void assert_ray_along(Ray ray, Pose pose) {
+    assert_vec3_near(ray.origin, pose.position, 1e-4);
+    assert_vec3_near(ray.direction, pose_ray(pose).direction, 1e-4);
+}
+
+static bool pinches_at(Bench *bench, HandSide side, float value) {
+    bench->rig->hands[side].value = value;
+    FrameInput input = bench_frame(bench);
+    assert_false(input.hands[1 - side].pinching);
+    return input.hands[side].pinching;
+}
+
+static void hold_controller(Rig *rig, HandSide side) {
+    rig_hold(&rig->hands[side], "khr/simple_controller", "select/click");
+    rig->hands[side].aim = pose_from_angles(vec3_of(0.2F, 1.2F, -0.3F), 0.3F, 0.1F);
+}
+
+static void show_joints(RigHand *hand, float x, float finger_gap) {
+    hand->has_joints = true;
+    hand->knuckle = vec3_of(x, 1.5F, -0.45F);
+    hand->index_tip = vec3_of(x, 1.5F, -0.5F);
+    hand->thumb_tip = vec3_of(x, 1.5F - finger_gap - 2 * RIG_FINGER_RADIUS, -0.5F);
+}
+
+BENCH_TEST(the_floor_is_the_stages_or_a_guess) {
+    rig->head = pose_from_angles(vec3_of(0.5F, 1.65F, -1), 0.4F, -0.2F);
+    rig->cant = 0.17F;
+    rig->stage_lost = true;
+    bench_start(bench);
+    assert_near(bench_frame(bench).head.position.y, 1.5, 1e-5);
+    rig->stage_lost = false;
+    FrameInput input = bench_frame(bench);
+    assert_ray_along(pose_ray(input.head), rig->head);
+    assert_int_equal(input.eye_count, 2);
+    assert_near(pose_point_to_local(input.head, input.eyes[0].pose.position).x, -RIG_EYE_DISTANCE / 2, 1e-5);
+    bench_stop(bench);
+
+    rig->offer.no_stage = true;
+    bench_start(bench);
+    assert_near(bench_frame(bench).head.position.y, 1.5, 1e-5);
+}
+
+static void move_origin(Rig *rig, XrReferenceSpaceType announced, Pose origin) {
+    rig->next_local_origin = origin;
+    rig->origin_change_time = rig->time + 5 * RIG_FRAME_NANOSECONDS / 2;
+    rig_push_event(rig, (RigEvent){.type = XR_TYPE_EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING,
+                                   .space = announced,
+                                   .time = rig->origin_change_time});
+}
+
+BENCH_TEST(recentring_takes_effect_at_its_time_and_keeps_the_floor) {
+    bench_start(bench);
+    rig->head = pose_from_angles(vec3_of(1, 1.2F, 2), 1, 0);
+    move_origin(rig, XR_REFERENCE_SPACE_TYPE_LOCAL, rig->head);
+    Pose centred = pose_from_angles(vec3_of(0, 1.2F, 0), 0, 0);
+    for (int frame = 1; frame <= 4; frame++) {
+        FrameInput input = bench_frame(bench);
+        assert_int_equal(input.recentred, frame == 3);
+        assert_ray_along(pose_ray(input.head), frame < 3 ? rig->head : centred);
+    }
+}
+
+BENCH_TEST(a_new_floor_is_not_a_recentring) {
+    bench_start(bench);
+    rig->head.position.y += 0.2F;
+    move_origin(rig, XR_REFERENCE_SPACE_TYPE_STAGE, rig->head);
+    for (int frame = 0; frame < 3; frame++) {
+        assert_false(bench_frame(bench).recentred);
+    }
+    assert_near(bench_frame(bench).head.position.y, RIG_EYE_HEIGHT + 0.2, 1e-5);
+}
+
+BENCH_TEST(every_kind_of_hand_and_controller_points_and_pinches) {
+    static const char *const DEVICES[][2] = {
+        {"khr/simple_controller", "select/click"},
+        {"oculus/touch_controller", "trigger/value"},
+        {"microsoft/hand_interaction", "select/value"},
+        {"ext/hand_interaction_ext", "aim_activate_ext/value"},
+    };
+    bench_start(bench);
+    for (size_t i = 0; i < sizeof DEVICES / sizeof *DEVICES; i++) {
+        for (HandSide side = 0; side < HAND_COUNT; side++) {
+            memset(rig->hands, 0, sizeof rig->hands);
+            rig_hold(&rig->hands[side], DEVICES[i][0], DEVICES[i][1]);
+            rig->hands[side].aim = pose_from_angles(vec3_of((float)side, 1.1F, -0.3F), 0.1F * (float)i, 0.2F);
+            FrameInput input = bench_frame(bench);
+            assert_true(input.hands[side].has_ray);
+            assert_false(input.hands[1 - side].has_ray);
+            assert_ray_along(input.hands[side].ray, rig->hands[side].aim);
+            assert_false(pinches_at(bench, side, 0.55F));
+            assert_true(pinches_at(bench, side, 0.8F));
+            assert_true(pinches_at(bench, side, 0.55F));
+            assert_false(pinches_at(bench, side, 0.3F));
+        }
+    }
+}
+
+BENCH_TEST(a_pinch_is_dated_by_the_runtime_and_needs_no_ray) {
+    hold_controller(rig, HAND_LEFT);
+    bench_start(bench);
+    RigHand *hand = &rig->hands[HAND_LEFT];
+    hand->aim_lost = true;
+    hand->value = 0.9F;
+    hand->changed_at = rig->time + RIG_FRAME_NANOSECONDS / 4;
+    FrameInput input = bench_frame(bench);
+    double closed_at = input.time - 0.75 * FRAME_SECONDS;
+    assert_true(input.hands[HAND_LEFT].pinching);
+    assert_false(input.hands[HAND_LEFT].has_ray);
+    assert_near(input.hands[HAND_LEFT].pinch_changed_at, closed_at, 1e-6);
+
+    hand->value = 1;
+    hand->changed_at = rig->time;
+    assert_near(bench_frame(bench).hands[HAND_LEFT].pinch_changed_at, closed_at, 1e-6);
+
+    hand->profile[0] = 0;
+    input = bench_frame(bench);
+    assert_false(input.hands[HAND_LEFT].pinching);
+    assert_near(input.hands[HAND_LEFT].pinch_changed_at, input.time, 1e-6);
+}
+
+BENCH_TEST(joints_give_a_ray_from_the_shoulder_and_a_pinch) {
+    bench_start(bench);
+    for (HandSide side = 0; side < HAND_COUNT; side++) {
+        memset(rig->hands, 0, sizeof rig->hands);
+        float outwards = side == HAND_LEFT ? -1 : 1;
+        static const float GAPS[] = {0.05F, 0.011F, 0.009F, 0.014F, 0.016F};
+        for (size_t i = 0; i < 5; i++) {
+            show_joints(&rig->hands[side], 0.17F * outwards, GAPS[i]);
+            rig->head = pose_from_angles(rig->head.position, 0, -0.2F * (float)i);
+            FrameInput input = bench_frame(bench);
+            assert_int_equal(input.hands[side].pinching, i == 2 || i == 3);
+            assert_false(input.hands[1 - side].has_ray);
+            // A hand in front of its own shoulder points ahead, however the head nods.
+            assert_vec3_near(input.hands[side].ray.origin, rig->hands[side].knuckle, 1e-5);
+            assert_vec3_near(input.hands[side].ray.direction, vec3_of(0, -0.094F, -0.996F), 0.01);
+        }
+        rig->hands[side].tips_lost = true;
+        assert_false(bench_frame(bench).hands[side].has_ray);
+    }
+}
+
+BENCH_TEST(an_aim_action_wins_over_joints) {
+    bench_start(bench);
+    hold_controller(rig, HAND_RIGHT);
+    show_joints(&rig->hands[HAND_RIGHT], 0, 0);
+    FrameInput input = bench_frame(bench);
+    assert_ray_along(input.hands[HAND_RIGHT].ray, rig->hands[HAND_RIGHT].aim);
+    assert_false(input.hands[HAND_RIGHT].pinching);
+}
+
+BENCH_TEST(a_pinch_does_not_outlast_the_focus) {
+    hold_controller(rig, HAND_RIGHT);
+    bench_start(bench);
+    show_joints(&rig->hands[HAND_LEFT], 0, 0.05F);
+    assert_true(pinches_at(bench, HAND_RIGHT, 1));
+    rig_push_state(rig, XR_SESSION_STATE_VISIBLE);
+    for (int frame = 0; frame < 2; frame++) {
+        FrameInput input = bench_frame(bench);
+        assert_true(input.focus_lost);
+        assert_false(input.hands[HAND_RIGHT].pinching || input.hands[HAND_RIGHT].has_ray);
+        assert_false(input.hands[HAND_LEFT].has_ray);
+    }
+    rig_push_state(rig, XR_SESSION_STATE_FOCUSED);
+    assert_false(bench_frame(bench).focus_lost);
+    assert_false(pinches_at(bench, HAND_RIGHT, 1));
+    assert_false(pinches_at(bench, HAND_RIGHT, 0));
+    assert_true(pinches_at(bench, HAND_RIGHT, 1));
+}
+
+BENCH_TEST(the_gaze_bridges_a_blink_and_then_follows_the_head) {
+    bench_start(bench);
+    assert_int_equal(bench_frame(bench).gaze.source, GAZE_HEAD);
+    Pose eyes = pose_from_angles(rig->head.position, 0.3F, -0.1F);
+    rig->gaze = (RigGaze){.permitted = true, .tracked = true, .pose = eyes};
+    FrameInput input = bench_frame(bench);
+    double last_seen = input.time;
+
+    rig->gaze = (RigGaze){.permitted = true, .pose = pose_from_angles(rig->head.position, -1, 0)};
+    for (; input.gaze.source == GAZE_EYES; input = bench_frame(bench)) {
+        assert_ray_along(input.gaze.ray, eyes);
+        require(input.time < last_seen + 1);
+    }
+    assert_near(input.time - last_seen, 0.5, 2 * FRAME_SECONDS);
+    assert_int_equal(input.gaze.source, GAZE_HEAD);
+    assert_ray_along(input.gaze.ray, rig->head);
+}
+
+BENCH_TEST(each_optional_feature_may_be_missing) {
+    static const RigOffer OFFERS[] = {
+        {.hidden_extensions = "XR_MSFT_hand_interaction"},
+        {.hidden_extensions = "XR_EXT_hand_interaction"},
+        {.hidden_extensions = "XR_EXT_hand_tracking"},
+        {.hidden_extensions = "XR_EXT_eye_gaze_interaction"},
+        {.no_hand_tracker = true},
+        {.no_eye_tracker = true},
+        {.unknown_profile = "/interaction_profiles/oculus/touch_controller"},
+    };
+    hold_controller(rig, HAND_RIGHT);
+    show_joints(&rig->hands[HAND_LEFT], 0, 0.05F);
+    rig->gaze = (RigGaze){.permitted = true, .tracked = true, .pose = rig->head};
+    for (size_t i = 0; i < sizeof OFFERS / sizeof *OFFERS; i++) {
+        rig->offer = OFFERS[i];
+        bench_start(bench);
+        FrameInput input = bench_frame(bench);
+        assert_true(input.hands[HAND_RIGHT].has_ray);
+        assert_int_equal(input.hands[HAND_LEFT].has_ray,
+                         !OFFERS[i].no_hand_tracker && !strstr(OFFERS[i].hidden_extensions, "hand_tracking"));
+        assert_int_equal(input.gaze.source == GAZE_EYES,
+                         !OFFERS[i].no_eye_tracker && !strstr(OFFERS[i].hidden_extensions, "eye_gaze"));
+        bench_stop(bench);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        bench_test(the_floor_is_the_stages_or_a_guess),
+        bench_test(recentring_takes_effect_at_its_time_and_keeps_the_floor),
+        bench_test(a_new_floor_is_not_a_recentring),
+        bench_test(every_kind_of_hand_and_controller_points_and_pinches),
+        bench_test(a_pinch_is_dated_by_the_runtime_and_needs_no_ray),
+        bench_test(joints_give_a_ray_from_the_shoulder_and_a_pinch),
+        bench_test(an_aim_action_wins_over_joints),
+        bench_test(a_pinch_does_not_outlast_the_focus),
+        bench_test(the_gaze_bridges_a_blink_and_then_follows_the_head),
+        bench_test(each_optional_feature_may_be_missing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
