@@ -13,6 +13,9 @@ enum {
     MAX_NAME_SIZE = 1024 * 1024,
 };
 
+// Stands in where a sample must have a frame and has none.
+#define NO_STACK_NAME "(no stack)"
+
 // Borrowed text that need not end in a zero byte. All zeros is the empty text.
 typedef struct Text {
     const char *data;

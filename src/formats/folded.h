@@ -1,0 +1,17 @@
+// Folded stacks: one line for each distinct stack of names, "outer;inner WEIGHT", sorted bytewise.
+#pragma once
+
+#include "profile/call_tree.h"
+
+typedef struct FoldedLine {
+    const char *stack; // In a name, ';' has become ':' and a line break a space.
+    uint64_t weight;   // In the chosen measure.
+    uint64_t samples;
+} FoldedLine;
+
+// Returns false to stop early, which is not an error.
+typedef bool FoldedLineVisitor(void *context, const FoldedLine *line);
+
+// Only one line is in memory at a time: all of them can be far larger than the profile.
+bool folded_visit_lines(const Profile *profile, Measure measure, FoldedLineVisitor *visit, void *context,
+                        Error *error);

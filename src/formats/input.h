@@ -1,0 +1,48 @@
+// A window that slides over a stream of bytes. Readers scan it in place and move its cursor.
+#pragma once
+
+#include "base/bytes.h"
+#include "base/error.h"
+
+typedef struct Producer {
+    void *context;
+    // Gives up to `capacity` bytes, which is never under 4 KiB. No bytes means the end.
+    bool (*read)(void *context, char *out, size_t capacity, size_t *out_size, Error *error);
+    void (*close)(void *context);
+} Producer;
+
+typedef struct Input {
+    char *cursor, *end; // The unread bytes. A zero byte follows them, so scans need no bounds check.
+    bool is_drained;    // Nothing comes after `end`.
+    bool is_decoded;    // Offsets count unpacked or converted bytes, not the file's.
+    char *buffer;
+    size_t capacity;
+    uint64_t buffer_offset;
+    Producer producer;
+} Input;
+
+// Opens a file ("-" is standard input) or memory, and peels off gzip and a byte order mark. UTF-16 is read as
+// UTF-8. Errors do not name the file.
+bool input_open_file(const char *path, Input *out_input, Error *error);
+bool input_open_memory(Bytes bytes, Input *out_input, Error *error);
+// Owns the producer, even on failure.
+bool input_open_producer(Producer producer, Input *out_input, Error *error);
+void input_close(Input *input);
+
+// Reads until `wanted` bytes are unread or the input is drained. This moves the unread bytes.
+bool input_fill(Input *input, size_t wanted, Error *error);
+
+// Both replace an input with one that decodes the rest of it. Close it even if they fail.
+bool input_decode_gzip(Input *input, Error *error);
+bool input_decode_utf16(Input *input, bool is_big_endian, Error *error);
+
+static inline size_t input_available(const Input *input) {
+    return (size_t)(input->end - input->cursor);
+}
+
+static inline uint64_t input_offset(const Input *input) {
+    return input->buffer_offset + (uint64_t)(input->cursor - input->buffer);
+}
+
+// Looks only at what has been filled.
+bool input_starts_with(const Input *input, const char *prefix);

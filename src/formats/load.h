@@ -1,0 +1,18 @@
+// Reads a profile, whose format is found from its content.
+#pragma once
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "flamewalk/profile.h"
+
+typedef struct ProfileSource {
+    const char *path; // "-" is standard input.
+    Bytes bytes;      // If these are given they are read instead, and the path only names them.
+} ProfileSource;
+
+// The path, or "standard input".
+const char *profile_source_name(const ProfileSource *source);
+
+// A loaded profile has at least one sample; free it with profile_free. Errors and the warnings that are added
+// start with the source's name.
+bool profile_load(const ProfileSource *source, Profile *out_profile, Warnings *warnings, Error *error);
