@@ -1,0 +1,3 @@
+flamewalk_library(analysis
+    SOURCES function_table.c
+    USES base profile)
