@@ -1,0 +1,10 @@
+flamewalk_library(cli
+    SOURCES arguments.c commands.c help.c load_profile.c print.c suggest.c
+        command_convert.c
+        command_top.c
+    USES base profile formats analysis)
+
+add_executable(flamewalk main.c)
+target_link_libraries(flamewalk PRIVATE flamewalk_cli)
+target_compile_definitions(flamewalk PRIVATE "FLAMEWALK_VERSION=\"${PROJECT_VERSION}\"")
+set_target_properties(flamewalk PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

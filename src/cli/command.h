@@ -1,0 +1,68 @@
+// A command is described by tables, from which both parsing and help come. To add one, define
+// `const Command command_NAME` in command_NAME.c, and name it in commands.c.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+// A NULL-ended list, for the tables: LIST(Option *, &option_weight, &option_json).
+#define LIST(type, ...) ((const type const[]){__VA_ARGS__, NULL})
+
+typedef struct Option {
+    const char *name;           // "--output"
+    const char *short_name;     // "-o", or NULL.
+    const char *value_name;     // "FILE". An option with neither this nor choices takes no value.
+    const char *const *choices; // The only values allowed, or NULL.
+    const char *help;
+    bool is_required;
+} Option;
+
+typedef struct GivenOption {
+    const Option *option;
+    const char *value; // "" if it takes none.
+} GivenOption;
+
+typedef struct Arguments {
+    const char **operands;
+    size_t operand_count;
+    GivenOption *options; // In the order given.
+    size_t option_count;
+    bool wants_help;
+} Arguments;
+
+typedef struct Command {
+    const char *name;
+    const char *operands; // As help shows them: "FILE...", or NULL.
+    size_t min_operands, max_operands;
+    const char *summary;     // One line.
+    const char *description; // More lines, or NULL.
+    const Option *const *options;
+    const char *const *examples; // Whole command lines.
+    // A failure is printed for it. ERROR_USAGE gives exit status 2, and any other error 1.
+    bool (*run)(const Arguments *arguments, Error *error);
+} Command;
+
+// In the order of the help, and NULL-ended.
+extern const Command *const all_commands[];
+const Command *command_find(const char *name);
+
+// `words` follow the command's name. Free the arguments even if this fails.
+bool arguments_parse(const Command *command, char *const *words, size_t word_count, Arguments *out_arguments,
+                     Error *error);
+void arguments_free(Arguments *arguments);
+
+// The last value given, or NULL.
+const char *arguments_value(const Arguments *arguments, const Option *option);
+bool arguments_has(const Arguments *arguments, const Option *option);
+// Whether the option's value is this one.
+bool arguments_is(const Arguments *arguments, const Option *option, const char *value);
+// A whole number. It is left as it is if the option was not given.
+bool arguments_count(const Arguments *arguments, const Option *option, uint64_t *count, Error *error);
+
+typedef struct OptionValueText {
+    char text[128];
+} OptionValueText;
+
+// "FILE", "samples|time", or "" if the option takes no value.
+OptionValueText option_value_text(const Option *option);

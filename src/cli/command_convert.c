@@ -1,0 +1,100 @@
+#include "base/file.h"
+#include "cli/load_profile.h"
+#include "cli/print.h"
+#include "formats/folded.h"
+
+#include <inttypes.h>
+
+static const Option option_to = {
+    .name = "--to",
+    .choices = LIST(char *, "folded"),
+    .help = "The format to write",
+    .is_required = true,
+};
+
+static const Option option_output = {
+    .name = "--output",
+    .short_name = "-o",
+    .value_name = "OUT",
+    .help = "Write to this file, not to standard output",
+};
+
+typedef struct LineWriter {
+    FILE *stream;
+    bool is_terminal;
+    bool has_written;
+} LineWriter;
+
+static bool write_text_line(void *context, const FoldedLine *line) {
+    const LineWriter *writer = context;
+    if (writer->is_terminal) {
+        print_harmless(writer->stream, line->stack);
+    } else {
+        fputs(line->stack, writer->stream);
+    }
+    fprintf(writer->stream, " %" PRIu64 "\n", line->weight);
+    return !ferror(writer->stream);
+}
+
+static bool write_json_line(void *context, const FoldedLine *line) {
+    LineWriter *writer = context;
+    fprintf(writer->stream, "%s\n    {\"stack\": [", writer->has_written ? "," : "");
+    writer->has_written = true;
+    for (const char *name = line->stack;; name++) {
+        size_t length = strcspn(name, ";");
+        print_json_string(writer->stream, name, length);
+        name += length;
+        if (!*name) {
+            break;
+        }
+        fputs(", ", writer->stream);
+    }
+    fprintf(writer->stream, "], \"samples\": %" PRIu64 ", \"weight\": %" PRIu64 "}", line->samples,
+            line->weight);
+    return !ferror(writer->stream);
+}
+
+// A failed write shows when the file is committed.
+static bool write_stacks(FILE *stream, const LoadedProfile *loaded, bool as_json, Error *error) {
+    LineWriter writer = {.stream = stream, .is_terminal = stream_is_terminal(stream)};
+    if (!as_json) {
+        return folded_visit_lines(&loaded->profile, loaded->measure, write_text_line, &writer, error);
+    }
+    print_json_totals(stream, loaded);
+    fputs("  \"stacks\": [", stream);
+    if (!folded_visit_lines(&loaded->profile, loaded->measure, write_json_line, &writer, error)) {
+        return false;
+    }
+    fputs("\n  ]\n}\n", stream);
+    return true;
+}
+
+static bool run_convert(const Arguments *arguments, Error *error) {
+    LoadedProfile loaded;
+    if (!load_profile(arguments, &(ProfileSource){.path = arguments->operands[0]}, &loaded, error)) {
+        return false;
+    }
+    const char *path = arguments_value(arguments, &option_output);
+    OutputFile output;
+    bool ok = output_file_open(path ? path : "-", &output, error);
+    if (ok) {
+        ok = write_stacks(output.stream, &loaded, arguments_has(arguments, &option_json), error) &&
+             output_file_commit(&output, error);
+        output_file_discard(&output);
+    }
+    profile_free(&loaded.profile);
+    return ok;
+}
+
+const Command command_convert = {
+    .name = "convert",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Write a profile as folded stacks",
+    .description = "Each distinct stack is one line, \"outer;inner WEIGHT\". Weights are microseconds.",
+    .options = LIST(Option *, &option_to, &option_output, PROFILE_OPTIONS, &option_json),
+    .examples = LIST(char *, "flamewalk convert app.cpuprofile --to folded -o app.folded",
+                     "flamewalk convert app.cpuprofile --to folded --weight samples | grep parse"),
+    .run = run_convert,
+};

@@ -1,0 +1,140 @@
+#include "analysis/function_table.h"
+#include "cli/load_profile.h"
+#include "cli/print.h"
+#include "profile/format.h"
+
+#include <inttypes.h>
+
+enum {
+    DEFAULT_LIMIT = 30,
+    WEIGHT_WIDTH = 9,
+};
+
+static const Option option_limit = {
+    .name = "--limit",
+    .short_name = "-n",
+    .value_name = "N",
+    .help = "Rows of the table (default 30; 0 for all)",
+};
+
+// printf pads by bytes, and the micro sign has two.
+static void print_cost(uint64_t weight, const CallTree *tree) {
+    Formatted text = tree->unit == UNIT_SAMPLES ? format_count(weight) : format_weight(weight, tree->unit);
+    int width = WEIGHT_WIDTH + (strstr(text.text, "µ") != NULL);
+    printf("%*s %6s  ", width, text.text, format_share(weight, tree->nodes[0].total).text);
+}
+
+// The last folder stays, as many files are called index.js.
+static const char *path_ending(const char *path) {
+    const char *last = path;
+    const char *before_last = path;
+    for (const char *cursor = path; *cursor; cursor++) {
+        if (*cursor == '/' || *cursor == '\\') {
+            before_last = last;
+            last = cursor + 1;
+        }
+    }
+    return before_last;
+}
+
+static void print_row(const FunctionRow *row, const CallTree *tree) {
+    print_cost(row->self, tree);
+    print_cost(row->total, tree);
+    char depth[24];
+    int length = snprintf(depth, sizeof depth, "%" PRIu32, row->min_depth);
+    if (row->max_depth > row->min_depth) {
+        snprintf(depth + length, sizeof depth - (size_t)length, "-%" PRIu32, row->max_depth);
+    }
+    printf("%7s  ", depth);
+    print_harmless(stdout, row->frame->name);
+    if (*row->frame->file) {
+        fputs("  ", stdout);
+        print_harmless(stdout, path_ending(row->frame->file));
+        if (row->frame->line > 0) {
+            printf(":%" PRIu32, row->frame->line);
+        }
+    }
+    putchar('\n');
+}
+
+static void print_table(const LoadedProfile *loaded, const CallTree *tree, const FunctionTable *table,
+                        uint64_t limit) {
+    const Profile *profile = &loaded->profile;
+    print_harmless(stdout, loaded->name);
+    printf(": %s", format_counted(profile->total_samples, "sample").text);
+    if (profile->unit != UNIT_SAMPLES) {
+        printf(" in %s", format_weight(profile->total_weight, profile->unit).text);
+    }
+    printf(", %s, stacks up to %s deep\n\n", format_counted(table->row_count, "function").text,
+           format_count(tree->row_count - 1).text);
+    printf("%*s %6s  %*s %6s  %7s  %s\n", WEIGHT_WIDTH, "Self", "%", WEIGHT_WIDTH, "Total", "%", "Depth",
+           "Function");
+    size_t shown = limit > 0 && limit < table->row_count ? (size_t)limit : table->row_count;
+    for (size_t i = 0; i < shown; i++) {
+        print_row(&table->rows[i], tree);
+    }
+    if (shown < table->row_count) {
+        printf("\n%s more; --limit 0 lists all.\n", format_count(table->row_count - shown).text);
+    }
+}
+
+static void print_json_row(const FunctionRow *row) {
+    const ProfileFrame *frame = row->frame;
+    fputs("{\"name\": ", stdout);
+    print_json_string(stdout, frame->name, strlen(frame->name));
+    fputs(", \"file\": ", stdout);
+    print_json_string(stdout, frame->file, strlen(frame->file));
+    printf(", \"line\": %" PRIu32 ", \"column\": %" PRIu32, frame->line, frame->column);
+    printf(", \"self_samples\": %" PRIu64 ", \"total_samples\": %" PRIu64, row->self_samples,
+           row->total_samples);
+    printf(", \"self_weight\": %" PRIu64 ", \"total_weight\": %" PRIu64, row->self, row->total);
+    printf(", \"min_depth\": %" PRIu32 ", \"max_depth\": %" PRIu32 "}", row->min_depth, row->max_depth);
+}
+
+static void print_json(const LoadedProfile *loaded, const FunctionTable *table) {
+    print_json_totals(stdout, loaded);
+    // Stacks that the profiler cut are not looked for, so their number is unknown rather than zero.
+    fputs("  \"truncated\": {\"samples\": null, \"repaired\": 0},\n  \"functions\": [", stdout);
+    for (size_t i = 0; i < table->row_count; i++) {
+        fputs(i > 0 ? ",\n    " : "\n    ", stdout);
+        print_json_row(&table->rows[i]);
+    }
+    fputs("\n  ]\n}\n", stdout);
+}
+
+static bool run_top(const Arguments *arguments, Error *error) {
+    uint64_t limit = DEFAULT_LIMIT;
+    LoadedProfile loaded;
+    if (!arguments_count(arguments, &option_limit, &limit, error) ||
+        !load_profile(arguments, &(ProfileSource){.path = arguments->operands[0]}, &loaded, error)) {
+        return false;
+    }
+    CallTree tree;
+    FunctionTable table = {0};
+    bool ok = call_tree_build(&loaded.profile, (CallTreeOptions){.measure = loaded.measure}, &tree, error) &&
+              function_table_build(&tree, &table, error);
+    if (ok && arguments_has(arguments, &option_json)) {
+        print_json(&loaded, &table);
+    } else if (ok) {
+        print_table(&loaded, &tree, &table, limit);
+    }
+    function_table_free(&table);
+    call_tree_free(&tree);
+    profile_free(&loaded.profile);
+    return ok;
+}
+
+const Command command_top = {
+    .name = "top",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "List functions by self and total cost",
+    .description = "Self is the cost of a function's own code, and total includes what it calls.\n"
+                   "Depth is where in the stacks it was seen; the outermost frame is 1.",
+    .options = LIST(Option *, &option_limit, PROFILE_OPTIONS, &option_json),
+    .examples = LIST(char *, "flamewalk top app.cpuprofile",
+                     "flamewalk top app.cpuprofile.gz --weight samples --limit 10",
+                     "flamewalk top - --json < app.cpuprofile"),
+    .run = run_top,
+};

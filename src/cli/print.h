@@ -1,0 +1,18 @@
+// Names and paths are untrusted. Whatever may reach a terminal is printed through here.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdio.h>
+
+bool stream_is_terminal(FILE *stream);
+
+// Shows control characters, and bytes that are not UTF-8, as escapes such as \x1b.
+void print_harmless(FILE *stream, const char *text);
+// In quotes, as valid UTF-8 with every control character escaped. The text is zero-ended at or after
+// `length`.
+void print_json_string(FILE *stream, const char *text, size_t length);
+
+// Both go to standard error.
+void print_error(const Error *error);
+void print_warnings(const Warnings *warnings);
