@@ -1,8 +1,10 @@
 flamewalk_library(cli
     SOURCES arguments.c commands.c help.c load_profile.c print.c suggest.c
         command_convert.c
+        command_doctor.c
         command_top.c
-    USES base profile formats analysis)
+    USES base profile formats analysis render window host_xr
+    LINKS deps::cjson)
 
 add_executable(flamewalk main.c)
 target_link_libraries(flamewalk PRIVATE flamewalk_cli)

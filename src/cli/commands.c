@@ -5,7 +5,8 @@
 // clang-format off
 #define FOR_EACH_COMMAND(apply) \
     apply(top) \
-    apply(convert)
+    apply(convert) \
+    apply(doctor)
 // clang-format on
 
 #define DECLARE(name) extern const Command command_##name;

@@ -1,0 +1,108 @@
+#include "rig_file.h"
+#include "support/process.h"
+#include "support/testing.h"
+
+#include <cJSON.h>
+
+static ProcessResult doctor(const char *option, const char *environment) {
+    ProcessOptions options = {.environment =
+                                  ARGUMENTS("DISPLAY", "WAYLAND_DISPLAY", "XR_LOADER_DEBUG", environment)};
+    return process_run_with(ARGUMENTS(FLAMEWALK_PROGRAM, "doctor", option), options);
+}
+
+static Rig *modest_headset(void) {
+    Rig *rig = rig_reset();
+    rig->offer = (RigOffer){
+        .hidden_extensions = "XR_EXT_hand_tracking",
+        .no_eye_tracker = true,
+        .blend_modes = {XR_ENVIRONMENT_BLEND_MODE_OPAQUE, XR_ENVIRONMENT_BLEND_MODE_ALPHA_BLEND},
+    };
+    return rig;
+}
+
+TEST(it_lists_what_there_is_and_advises_on_the_rest) {
+    const Rig *rig = modest_headset();
+    ProcessResult result = doctor(NULL, NULL);
+    assert_int_equal(result.status, 0);
+    assert_contains(result.output, "ok       llvmpipe");
+    assert_contains(result.output, "ok       Runtime: Stand-in 1.2.3\n");
+    assert_contains(result.output, "ok       Headset: Test headset, 96 x 80 an eye\n");
+    assert_contains(result.output, "ok       See-through (blend modes: opaque, alpha)\n");
+    assert_contains(result.output, "ok       Depth layer");
+    assert_contains(result.output, "missing  Hand joints (XR_EXT_hand_tracking): not in this runtime");
+    assert_contains(result.output, "missing  Eye gaze (XR_EXT_eye_gaze_interaction): not in this headset");
+    assert_contains(result.output, "Snapshots: yes. Window: no. Headset: yes.\n");
+    assert_string_equal(rig->violation, "");
+    process_result_free(&result);
+}
+
+TEST(json_says_the_same) {
+    modest_headset();
+    ProcessResult result = doctor("--json", NULL);
+    cJSON *root = cJSON_Parse(result.output);
+    assert_true(cJSON_IsTrue(cJSON_GetObjectItem(root, "can_use_headset")));
+    assert_true(cJSON_IsFalse(cJSON_GetObjectItem(root, "can_open_window")));
+    assert_true(cJSON_IsString(cJSON_GetObjectItem(cJSON_GetObjectItem(root, "display"), "problem")));
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetObjectItem(cJSON_GetObjectItem(root, "vulkan"), "devices")),
+                     1);
+    const cJSON *headset = cJSON_GetObjectItem(cJSON_GetObjectItem(root, "openxr"), "headset");
+    assert_int_equal(cJSON_GetArraySize(cJSON_GetObjectItem(headset, "blend_modes")), 2);
+    int available = 0;
+    const cJSON *feature = NULL;
+    cJSON_ArrayForEach(feature, cJSON_GetObjectItem(headset, "features")) {
+        available += cJSON_IsTrue(cJSON_GetObjectItem(feature, "available"));
+    }
+    assert_int_equal(available, 4);
+    cJSON_Delete(root);
+    process_result_free(&result);
+}
+
+TEST(a_missing_runtime_or_headset_is_explained_without_the_loaders_noise) {
+    static const char *const CASES[][2] = {
+        {NULL, "Stand-in 1.2.3 finds no headset"},
+        {"XR_RUNTIME_JSON=/nonexistent.json", "/nonexistent.json; correct or unset XR_RUNTIME_JSON"},
+    };
+    rig_reset()->offer.no_headset = true;
+    for (size_t i = 0; i < 2; i++) {
+        ProcessResult result = doctor(NULL, CASES[i][0]);
+        assert_int_equal(result.status, 0);
+        assert_contains(result.output, CASES[i][1]);
+        assert_contains(result.output, "Headset: no.");
+        // The validation layer greets us there, once there is an instance.
+        assert_true(i == 0 || !result.errors[0]);
+        process_result_free(&result);
+    }
+}
+
+TEST(with_no_runtime_installed_it_says_what_to_install) {
+    ProcessResult result = doctor(NULL, "XR_RUNTIME_JSON");
+    bool machine_has_one = !strstr(result.output, "no OpenXR runtime");
+    if (!machine_has_one) {
+        assert_contains(result.output, "install your headset's runtime");
+        assert_string_equal(result.errors, "");
+    }
+    process_result_free(&result);
+    if (machine_has_one) {
+        skip();
+    }
+}
+
+TEST(without_a_vulkan_driver_it_fails_and_says_what_to_install) {
+    rig_reset();
+    ProcessResult result = doctor(NULL, "VK_DRIVER_FILES=/nonexistent.json");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.output, "mesa-vulkan-drivers");
+    assert_contains(result.output, "Snapshots: no. Window: no. Headset: no.");
+    process_result_free(&result);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_lists_what_there_is_and_advises_on_the_rest),
+        cmocka_unit_test(json_says_the_same),
+        cmocka_unit_test(a_missing_runtime_or_headset_is_explained_without_the_loaders_noise),
+        cmocka_unit_test(with_no_runtime_installed_it_says_what_to_install),
+        cmocka_unit_test(without_a_vulkan_driver_it_fails_and_says_what_to_install),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
