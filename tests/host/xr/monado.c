@@ -16,6 +16,7 @@ enum {
     FIRST_CONTROLLER = 136,
     CONTROLLER_SIZE = 120,
     CONTROLLER_TRIGGER = 72,
+    CONTROLLER_JOINTS_ACTIVE = 104,
     CONTROLLER_ACTIVE = 105,
 };
 
@@ -70,6 +71,13 @@ void monado_set_controller(Monado *monado, HandSide side, Pose aim, float trigge
     write_pose(controller, aim);
     memcpy(controller + CONTROLLER_TRIGGER, &trigger, sizeof trigger);
     controller[CONTROLLER_ACTIVE] = true;
+}
+
+void monado_set_bare_hand(Monado *monado, HandSide side, Pose wrist) {
+    uint8_t *controller = controller_of(monado, side);
+    write_pose(controller, wrist);
+    controller[CONTROLLER_JOINTS_ACTIVE] = true;
+    controller[CONTROLLER_ACTIVE] = false;
 }
 
 void monado_send(const Monado *monado) {

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "bench.h"
 #include "monado.h"
+#include "support/process.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -63,14 +64,23 @@ TEST(monado_moves_the_head_and_hands_and_shows_both_eyes) {
         assert_vec3_near(input.hands[side].ray.origin, aim.position, 0.002);
         assert_vec3_near(input.hands[side].ray.direction, pose_ray(aim).direction, 0.002);
     }
+
+    Pose wrist = pose_from_angles(vec3_of(0.3F, 1.4F, -0.7F), 0, 0); // Ahead of the left shoulder.
+    monado_set_bare_hand(&monado, HAND_LEFT, wrist);
+    monado_send(&monado);
+    const HandInput *hand = &input.hands[HAND_LEFT];
+    RUN_UNTIL(&bench, input, hand->has_ray && glms_vec3_distance(hand->ray.origin, wrist.position) < 0.2F);
+    assert_false(is_near(hand->ray.origin, wrist.position)); // It starts at a knuckle.
+    assert_true(hand->ray.direction.z < -0.8F);
+    assert_false(hand->pinching);
     bench_stop(&bench);
     assert_string_equal(bench.notices, "");
     monado_disconnect(&monado);
 }
 
 // The last test: it ends the service that the script started for this program.
-TEST(the_host_outlives_monado) {
-    Bench bench = {0};
+TEST(the_host_outlives_a_crash_of_monado) {
+    Bench bench = {.box_front = vec3_of(0.2F, 1.8F, -1.5F)};
     bench_start(&bench);
     const char *service = getenv("MONADO_PID");
     require(service && kill((pid_t)strtol(service, NULL, 10), SIGKILL) == 0);
@@ -79,7 +89,17 @@ TEST(the_host_outlives_monado) {
         require(clock_now() < deadline);
     }
     assert_contains(bench.notices, "lost the headset");
+
+    ProcessOptions options = {.environment = ARGUMENTS("VK_INSTANCE_LAYERS")};
+    Process restarted = process_start(ARGUMENTS("sh", "-c", "exec $XR_LAUNCH \"$MONADO_SERVICE\""), options);
+    FrameInput input = bench_frame(&bench);
+    assert_true(input.recentred);
+    assert_contains(bench.notices, "the headset is back");
+    RUN_UNTIL(&bench, input, box_is_in_place(&bench, &input));
     bench_stop(&bench);
+    kill(restarted.id, SIGKILL);
+    ProcessResult result = process_wait(&restarted);
+    process_result_free(&result);
 }
 
 int main(int count, char **arguments) {
@@ -89,7 +109,7 @@ int main(int count, char **arguments) {
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(monado_moves_the_head_and_hands_and_shows_both_eyes),
-        cmocka_unit_test(the_host_outlives_monado),
+        cmocka_unit_test(the_host_outlives_a_crash_of_monado),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
