@@ -50,6 +50,13 @@ bool file_read(const char *path, size_t max_size, char **out_contents, size_t *o
     return true;
 }
 
+bool file_is_same(const char *first_path, const char *second_path) {
+    struct stat first;
+    struct stat second;
+    return stat(first_path, &first) == 0 && stat(second_path, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 static bool open_temporary(OutputFile *file, const struct stat *existing, Error *error) {
     // Replace what a symbolic link points to, not the link.
     file->final_path = existing ? realpath(file->name, NULL) : strdup(file->name);

@@ -8,6 +8,9 @@
 // The caller frees the contents, which are followed by a zero byte.
 bool file_read(const char *path, size_t max_size, char **out_contents, size_t *out_size, Error *error);
 
+// Whether both paths lead to one regular file.
+bool file_is_same(const char *first_path, const char *second_path);
+
 // Written under a temporary name, and renamed once all of it is on disk. Standard output, pipes and devices
 // are written in place.
 typedef struct OutputFile {

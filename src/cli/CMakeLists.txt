@@ -1,9 +1,11 @@
 flamewalk_library(cli
-    SOURCES arguments.c commands.c help.c load_profile.c print.c suggest.c
+    SOURCES arguments.c commands.c event_log.c frame_loop.c help.c load_profile.c print.c stage.c suggest.c
         command_convert.c
         command_doctor.c
+        command_snapshot.c
         command_top.c
-    USES base profile formats analysis render window host_xr
+        command_view.c
+    USES base profile formats analysis room layout text viewer render script headless window host_xr
     LINKS deps::cjson)
 
 add_executable(flamewalk main.c)

@@ -4,6 +4,8 @@
 
 // clang-format off
 #define FOR_EACH_COMMAND(apply) \
+    apply(view) \
+    apply(snapshot) \
     apply(top) \
     apply(convert) \
     apply(doctor)

@@ -1,11 +1,13 @@
 #include "text/fit.h"
 
+#include "base/array.h"
 #include "base/utf8.h"
 
 #include <string.h>
 
 enum {
     FEWEST_CHARACTERS = 3,
+    SHORT_CUT = 8,
     MAX_TEXT_BYTES = LINE_SIZE - sizeof ELLIPSIS,
 };
 
@@ -53,7 +55,7 @@ void fit_line(const Font *font, const char *text, size_t length, float max_width
     size_t kept = 0;
     for (width = font_measure(font, ELLIPSIS); head_end < tail; kept++) {
         // A name's start says more than its end, so a short cut keeps only the start.
-        bool from_head = kept < FEWEST_CHARACTERS + 1 || kept % 2 == 1;
+        bool from_head = kept < SHORT_CUT || (kept > SHORT_CUT + 4 && kept % 2 == 1);
         const char *character = from_head ? head_end : character_before(head_end, tail);
         const char *next = character;
         width += font_glyph(font, utf8_next(&next))->advance;
@@ -74,10 +76,14 @@ void fit_line(const Font *font, const char *text, size_t length, float max_width
     out_line->width = font_measure(font, out_line->text);
 }
 
+// A file's name and line stay together if there is anywhere else to break.
 static const char *break_before(const char *start, const char *end) {
-    for (const char *cursor = end; cursor - start > (end - start) / 2; cursor--) {
-        if (strchr(" ,:/\\<(._", cursor[-1]) && *cursor != ':') {
-            return cursor;
+    static const char *const breaks[] = {" ,/\\<(", ":._"};
+    for (size_t choice = 0; choice < COUNT_OF(breaks); choice++) {
+        for (const char *cursor = end; cursor - start > (end - start) / 2; cursor--) {
+            if (strchr(breaks[choice], cursor[-1]) && *cursor != ':') {
+                return cursor;
+            }
         }
     }
     return end;

@@ -12,7 +12,7 @@
 #define CARD_NAME_INDENT 0.04F // For the swatch.
 #define CARD_LINE_PITCH 0.041F
 #define CARD_RULE_HEIGHT 0.026F
-#define CARD_BUTTONS_HEIGHT 0.074F
+#define CARD_BUTTONS_HEIGHT 0.08F
 
 enum {
     CARD_NAME_LINES = 8,

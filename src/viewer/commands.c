@@ -8,7 +8,7 @@
 #include <string.h>
 
 // clang-format off
-static const Command COMMANDS[COMMAND_COUNT] = {
+static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
     [COMMAND_SELECT] = {"select", .argument = ARGUMENT_FRAME},
     [COMMAND_CLEAR] = {"clear", "×", "Clear the selection", "Escape", {KEY_ESCAPE},
         .run = action_clear},
@@ -52,7 +52,7 @@ typedef struct ParsedCommand {
     const char *frame_name; // NULL if there is none.
 } ParsedCommand;
 
-const Command *command_get(CommandId id) {
+const ViewerCommand *command_get(CommandId id) {
     return &COMMANDS[id];
 }
 
@@ -81,7 +81,7 @@ void command_run_key(Viewer *viewer, Key key) {
 }
 
 static bool parse_argument(const char *text, ParsedCommand *parsed, Error *error) {
-    const Command *command = &COMMANDS[parsed->id];
+    const ViewerCommand *command = &COMMANDS[parsed->id];
     char *end = NULL;
     switch (command->argument) {
     case ARGUMENT_NONE:

@@ -39,7 +39,7 @@ typedef struct Invocation {
     double number;
 } Invocation;
 
-typedef struct Command {
+typedef struct ViewerCommand {
     const char *name;
     const char *label; // On its button.
     const char *help;  // Beside its keys in the help panel.
@@ -49,9 +49,9 @@ typedef struct Command {
     void (*run)(Viewer *viewer, Invocation invocation);
     bool (*is_available)(const Viewer *viewer); // NULL if it always is.
     double number;                              // For a command that takes none from the user.
-} Command;
+} ViewerCommand;
 
-const Command *command_get(CommandId id);
+const ViewerCommand *command_get(CommandId id);
 bool command_is_available(const Viewer *viewer, CommandId id);
 
 // A command that is not available does nothing.

@@ -100,7 +100,7 @@ static void draw_desktop_help(Viewer *viewer) {
     HelpRow keys[COMMAND_COUNT];
     size_t key_count = 0;
     for (int id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
-        const Command *command = command_get((CommandId)id);
+        const ViewerCommand *command = command_get((CommandId)id);
         if (command->key_names) {
             keys[key_count++] = (HelpRow){command->key_names, command->help};
         }

@@ -37,7 +37,7 @@ static const FixedGroup GROUP_OF_KIND[] = {
     [FRAME_CODE] = {"native", {0.52F, 0.035F, 75}}, // Code with no module.
     [FRAME_ROOT] = {NULL, {0.46F, 0.03F, 265}},
     [FRAME_IDLE] = {"idle", {0.44F, 0.012F, 265}},
-    [FRAME_GARBAGE_COLLECTOR] = {"garbage collector", {0.54F, 0.17F, 325}},
+    [FRAME_GARBAGE_COLLECTOR] = {"garbage collector", {0.54F, 0.16F, 322}},
     [FRAME_RUNTIME] = {"engine", {0.52F, 0.045F, 310}},
     [FRAME_KERNEL] = {"kernel", {0.58F, 0.15F, 58}},
     [FRAME_JIT] = {"JIT", {0.55F, 0.16F, 143}},
@@ -47,8 +47,8 @@ static const FixedGroup NODE_GROUP = {"node", {0.5F, 0.05F, 235}};
 static const FixedGroup OTHER_GROUP = {"other", {0.5F, 0.035F, 165}};
 static const Tone FOLDED_TONE = {0.52F, 0.025F, 265};
 static const Tone MODULE_TONES[] = {
-    {0.56F, 0.165F, 36}, {0.53F, 0.14F, 255}, {0.58F, 0.118F, 82}, {0.53F, 0.1F, 172},
-    {0.53F, 0.165F, 5},  {0.52F, 0.15F, 292}, {0.54F, 0.12F, 122}, {0.55F, 0.1F, 222},
+    {0.53F, 0.13F, 255}, {0.54F, 0.14F, 2},   {0.58F, 0.115F, 84},  {0.53F, 0.1F, 172},
+    {0.565F, 0.15F, 36}, {0.52F, 0.13F, 288}, {0.54F, 0.115F, 124}, {0.55F, 0.1F, 220},
 };
 enum {
     MODULE_TONE_COUNT = COUNT_OF(MODULE_TONES)
@@ -78,8 +78,8 @@ static Color color_of(Tone tone) {
 static FrameColors colors_of(Tone tone) {
     return (FrameColors){
         .plain = color_of(tone),
-        .lit = color_of((Tone){tone.lightness + 0.085F, tone.chroma * 1.2F, tone.hue_degrees}),
-        .edge = color_of((Tone){0.88F, tone.chroma * 0.6F, tone.hue_degrees}),
+        .lit = color_of((Tone){tone.lightness + 0.06F, tone.chroma * 1.2F, tone.hue_degrees}),
+        .edge = color_of((Tone){0.82F, tone.chroma * 0.7F, tone.hue_degrees}),
         .muted = color_of((Tone){tone.lightness - 0.11F, tone.chroma * 0.55F, tone.hue_degrees}),
     };
 }

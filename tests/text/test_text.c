@@ -71,8 +71,8 @@ TEST(a_long_line_is_cut_in_the_middle) {
     Line line;
     fit_line(font, name, strlen(name), font_measure(font, name), &line);
     assert_string_equal(line.text, name);
-    fit_line(font, name, strlen(name), font_measure(font, "checkEx…Typé") + 0.01F, &line);
-    assert_string_equal(line.text, "checkEx…Typé");
+    fit_line(font, name, strlen(name), font_measure(font, "checkExp…Typé") + 0.01F, &line);
+    assert_string_equal(line.text, "checkExp…Typé");
     fit_line(font, name, strlen(name), font_measure(font, "ch…") + 0.01F, &line);
     assert_string_equal(line.text, "");
 

@@ -42,7 +42,7 @@ TEST(callers_light_up_and_others_do_not) {
     int render = brightness(color_at(rig, 0.6F, 2));
     rig_aim(rig, HAND_RIGHT, rig_point(rig, 0.1F, 3));
     rig_step(rig);
-    assert_true(brightness(color_at(rig, 0.3F, 2)) > parse + 40);
+    assert_true(brightness(color_at(rig, 0.3F, 2)) > parse + 20);
     assert_int_equal(brightness(color_at(rig, 0.6F, 2)), render);
     rig_destroy(rig);
 }

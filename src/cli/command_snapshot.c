@@ -1,0 +1,76 @@
+#include "cli/stage.h"
+#include "host/headless/headless_host.h"
+
+static const Option option_output = {
+    .name = "--output",
+    .short_name = "-o",
+    .value_name = "OUT.png",
+    .help = "The picture to write",
+    .is_required = true,
+};
+
+static const Option option_stereo = {.name = "--stereo", .help = "Both eyes side by side"};
+
+static Host *open_host(const Stage *stage, bool stereo, Error *error) {
+    const Screen *screen = &stage->screen;
+    float across = tanf(screen->horizontal_fov / 2);
+    float up = across * (float)screen->height / (float)screen->width;
+    HeadlessOptions options = {
+        .width = screen->width,
+        .height = screen->height,
+        .stereo = stereo,
+        .fov = {-across, across, -up, up},
+        .room = &stage->room.room,
+        .head = stage->start,
+        .blend = screen->blend,
+    };
+    return headless_host_create(&options, error);
+}
+
+static bool take_picture(FrameLoop *loop, const char *path, Error *error) {
+    Image image = {0};
+    bool ok = frame_loop_settle(loop, error) &&
+              headless_host_capture(loop->host, &loop->input, loop->frame.list, &image, error) &&
+              image_write_png(&image, path, error);
+    image_free(&image);
+    return ok;
+}
+
+static bool choose_source(const Arguments *arguments, ProfileSource *out_source, Error *error) {
+    (void)error;
+    *out_source = (ProfileSource){.path = arguments->operands[0]};
+    return true;
+}
+
+static bool run_snapshot(const Arguments *arguments, Error *error) {
+    if (arguments_is(arguments, &option_output, "-") && arguments_is(arguments, &option_events, "-")) {
+        return FAIL(error, ERROR_USAGE, "the picture and the events cannot both go to standard output");
+    }
+    ProfileSource source;
+    if (!choose_source(arguments, &source, error) || !stage_check_output(arguments, &option_output, error)) {
+        return false;
+    }
+    Stage *stage = stage_create(arguments, &source, true, error);
+    if (!stage) {
+        return false;
+    }
+    stage->loop.host = open_host(stage, arguments_has(arguments, &option_stereo), error);
+    bool ok =
+        stage->loop.host && take_picture(&stage->loop, arguments_value(arguments, &option_output), error);
+    stage_destroy(stage);
+    return ok;
+}
+
+const Command command_snapshot = {
+    .name = "snapshot",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Render the room to a PNG file, with no display",
+    .description = "A script can walk, point and select first. The picture is taken when it has ended.",
+    .options = LIST(Option *, &option_output, &option_stereo, STAGE_OPTIONS),
+    .examples = LIST(char *, "flamewalk snapshot app.cpuprofile -o app.png",
+                     "flamewalk snapshot app.cpuprofile --device hololens2 --stereo -o eyes.png",
+                     "flamewalk snapshot app.cpuprofile --script walk.txt --size 1920x1080 -o walk.png"),
+    .run = run_snapshot,
+};

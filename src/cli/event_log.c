@@ -1,0 +1,126 @@
+#include "cli/event_log.h"
+
+#include "base/pose.h"
+#include "cli/print.h"
+#include "viewer/labels.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const EVENT_NAMES[] = {
+    [EVENT_PLACE] = "place", [EVENT_INSPECT] = "inspect", [EVENT_SELECT] = "select", [EVENT_CLEAR] = "clear",
+    [EVENT_ZOOM] = "zoom",   [EVENT_BACK] = "back",       [EVENT_RESET] = "reset",   [EVENT_MOVE] = "move",
+};
+
+static const char *const SOURCE_NAMES[] = {
+    [SOURCE_HAND] = "hand",
+    [SOURCE_GAZE] = "gaze",
+    [SOURCE_COMMAND] = "command",
+};
+
+static bool fail_to_write(const char *name, Error *error) {
+    return FAIL(error, ERROR_IO, "%s: cannot write: %s", name, strerror(errno));
+}
+
+bool event_log_open(const char *path, const char *profile_path, EventLog *out_log, Error *error) {
+    *out_log = (EventLog){.name = path, .profile_path = profile_path};
+    if (!path) {
+        return true;
+    }
+    if (strcmp(path, "-") == 0) {
+        out_log->name = "standard output";
+        out_log->stream = stdout;
+        return true;
+    }
+    // Written in place, unlike other output: another program follows it as it grows.
+    out_log->stream = fopen(path, "wb");
+    return out_log->stream || fail_to_write(path, error);
+}
+
+void event_log_close(EventLog *log) {
+    if (log->stream && log->stream != stdout) {
+        fclose(log->stream);
+    }
+}
+
+static void write_text(FILE *stream, const char *key, const char *text) {
+    fprintf(stream, ",\"%s\":", key);
+    print_json_string(stream, text, strlen(text));
+}
+
+static bool write_stack(FILE *stream, const CallTree *tree, uint32_t node, Error *error) {
+    uint32_t depth = tree->nodes[node].depth;
+    const char **names = calloc(depth + 1, sizeof *names);
+    if (!names) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (uint32_t i = depth; i > 0; i--, node = tree->nodes[node].parent) {
+        names[i - 1] = tree->profile->frames[tree->nodes[node].frame].name;
+    }
+    fputs(",\"stack\":[", stream);
+    for (uint32_t i = 0; i < depth; i++) {
+        fputs(i > 0 ? "," : "", stream);
+        print_json_string(stream, names[i], strlen(names[i]));
+    }
+    fputc(']', stream);
+    free((void *)names);
+    return true;
+}
+
+static bool write_subject(FILE *stream, const CallTree *tree, NodeRun run, Error *error) {
+    const CallNode *node = &tree->nodes[run.node];
+    if (run.folded) {
+        fprintf(stream, ",\"frames\":%" PRIu32 ",\"total\":%" PRIu64, run.folded, node_run_total(tree, run));
+        return write_stack(stream, tree, node->parent, error);
+    }
+    const ProfileFrame *frame = &tree->profile->frames[node->frame];
+    write_text(stream, "name", frame_display_name(frame));
+    if (!write_stack(stream, tree, run.node, error)) {
+        return false;
+    }
+    write_text(stream, "file", frame->file);
+    fprintf(stream, ",\"line\":%" PRIu32 ",\"depth\":%" PRIu32, frame->line, node->depth);
+    fprintf(stream, ",\"total\":%" PRIu64 ",\"self\":%" PRIu64, node->total, node->self);
+    fprintf(stream, ",\"total_samples\":%" PRIu64 ",\"self_samples\":%" PRIu64, node->total_samples,
+            node->self_samples);
+    return true;
+}
+
+static void write_vector(FILE *stream, const char *key, vec3s vector) {
+    fprintf(stream, ",\"%s\":[%.4f,%.4f,%.4f]", key, (double)vector.x, (double)vector.y, (double)vector.z);
+}
+
+static void write_placement(FILE *stream, const Placement *placement) {
+    write_vector(stream, "origin", placement->pose.position);
+    write_vector(stream, "right", pose_direction_to_world(placement->pose, vec3_of(1, 0, 0)));
+    write_vector(stream, "up", pose_direction_to_world(placement->pose, vec3_of(0, 1, 0)));
+    fprintf(stream, ",\"width\":%.4f,\"row_height\":%.5f,\"rows\":%" PRIu32,
+            (double)(placement->width * placement->scale), (double)(ROW_HEIGHT * placement->scale),
+            placement->rows);
+}
+
+bool event_log_write(const EventLog *log, const Event *event, Error *error) {
+    FILE *stream = log->stream;
+    if (!stream) {
+        return true;
+    }
+    EventKind kind = event->kind;
+    fprintf(stream, "{\"event\":\"%s%s\"", EVENT_NAMES[kind], event->run.folded ? "-folded" : "");
+    write_text(stream, "source", SOURCE_NAMES[event->source]);
+    write_text(stream, "profile", log->profile_path);
+    if ((kind == EVENT_INSPECT || kind == EVENT_SELECT || kind == EVENT_ZOOM) &&
+        !write_subject(stream, event->tree, event->run, error)) {
+        return false;
+    }
+    if (kind == EVENT_ZOOM || kind == EVENT_BACK || kind == EVENT_RESET || kind == EVENT_MOVE) {
+        fprintf(stream, ",\"view\":{\"start\":%" PRIu64 ",\"length\":%.0f,\"scroll\":%.0f}",
+                event->range.origin, event->range.length, event->scroll);
+    }
+    if (kind == EVENT_PLACE) {
+        write_placement(stream, &event->placement);
+    }
+    fputs("}\n", stream);
+    return (fflush(stream) == 0 && !ferror(stream)) || fail_to_write(log->name, error);
+}

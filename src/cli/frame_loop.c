@@ -1,0 +1,66 @@
+#include "cli/frame_loop.h"
+
+#include <signal.h>
+
+enum {
+    // Far longer than any animation. A script that ends in mid-pinch never comes to rest.
+    MAX_SETTLING_FRAMES = 120
+};
+
+// The program's one mutable global: a signal handler has no other way to speak.
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int signal_number) {
+    interrupted = 1;
+    // If an orderly end gets stuck, a second Ctrl-C is final.
+    signal(signal_number, SIG_DFL);
+}
+
+static bool update_viewer(FrameLoop *loop, Error *error) {
+    bool ok = viewer_update(loop->viewer, &loop->input, &loop->frame, error);
+    if (!ok && loop->script_path) {
+        error_add_context(error, "%s", loop->script_path);
+    }
+    for (uint32_t i = 0; ok && i < loop->frame.event_count; i++) {
+        ok = event_log_write(&loop->events, &loop->frame.events[i], error);
+    }
+    return ok;
+}
+
+static HostStatus run_frame(FrameLoop *loop, ScriptStatus *script_status, Error *error) {
+    Host *host = loop->host;
+    bool settled = loop->frame.settled && *script_status == SCRIPT_FINISHED;
+    HostStatus status = host->begin_frame(host, settled, &loop->input, error);
+    if (status != HOST_FRAME) {
+        return status;
+    }
+    *script_status = loop->script ? script_apply(loop->script, &loop->input) : SCRIPT_FINISHED;
+    bool updated = update_viewer(loop, error);
+    // A frame that was begun is ended, but the first error is the one to report.
+    Error later_error;
+    bool shown = host->end_frame(host, &loop->input, loop->frame.list, updated ? error : &later_error);
+    return updated && shown ? HOST_FRAME : HOST_FAILED;
+}
+
+bool frame_loop_run(FrameLoop *loop, Error *error) {
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
+    ScriptStatus script_status = SCRIPT_RUNNING;
+    HostStatus status = HOST_NO_FRAME;
+    while (!interrupted && script_status != SCRIPT_QUIT &&
+           (status == HOST_FRAME || status == HOST_NO_FRAME)) {
+        status = run_frame(loop, &script_status, error);
+    }
+    return status != HOST_FAILED;
+}
+
+bool frame_loop_settle(FrameLoop *loop, Error *error) {
+    ScriptStatus script_status = SCRIPT_RUNNING;
+    int frames_left = MAX_SETTLING_FRAMES;
+    while (script_status == SCRIPT_RUNNING || (!loop->frame.settled && frames_left-- > 0)) {
+        if (run_frame(loop, &script_status, error) == HOST_FAILED) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+// Joins a host, a script, the viewer and the event log.
+#pragma once
+
+#include "cli/event_log.h"
+#include "host/host.h"
+#include "host/script/script.h"
+
+typedef struct FrameLoop {
+    Host *host;
+    Viewer *viewer;
+    Script *script; // May be NULL.
+    const char *script_path;
+    EventLog events;
+
+    // The last frame.
+    FrameInput input;
+    ViewerFrame frame;
+} FrameLoop;
+
+// Until the host closes, the script quits or the user interrupts.
+bool frame_loop_run(FrameLoop *loop, Error *error);
+// Until the script has ended and the picture has come to rest.
+bool frame_loop_settle(FrameLoop *loop, Error *error);

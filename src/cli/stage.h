@@ -1,0 +1,34 @@
+// What view, demo and snapshot share: their options, and everything that a frame loop needs but its host.
+#pragma once
+
+#include "cli/frame_loop.h"
+#include "cli/load_profile.h"
+
+extern const Option option_room, option_script, option_events, option_size, option_device;
+
+#define STAGE_OPTIONS                                                                                        \
+    PROFILE_OPTIONS, &option_room, &option_script, &option_events, &option_size, &option_device
+
+// The display that a window or a snapshot imitates.
+typedef struct Screen {
+    uint32_t width, height;
+    float horizontal_fov;
+    bool is_device; // Its shape is fixed.
+    BlendMode blend;
+} Screen;
+
+typedef struct Stage {
+    Screen screen;
+    RoomFile room;
+    Pose start; // Where the room file puts the user, turned to face the graph.
+    LoadedProfile loaded;
+    FrameLoop loop;
+} Stage;
+
+// With `for_picture`, a script keeps its control after it ends.
+Stage *stage_create(const Arguments *arguments, const ProfileSource *source, bool for_picture, Error *error);
+// Also destroys the host that the caller has put in the loop.
+void stage_destroy(Stage *stage);
+
+// Fails if the option names a file that the stage reads.
+bool stage_check_output(const Arguments *arguments, const Option *output, Error *error);
