@@ -9,7 +9,7 @@
 #include "layout/rect.h"
 
 #define ROW_HEIGHT 0.048F
-#define BAR_HEIGHT 0.2F    // Kept free below the rows.
+#define BAR_HEIGHT 0.24F   // Kept free below the rows.
 #define HEADER_HEIGHT 0.1F // Kept free above them.
 
 enum {

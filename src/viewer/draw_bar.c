@@ -8,12 +8,14 @@ static const float BAR_GAP = 0.022F;
 static const float PADDING = 0.026F;
 static const float TOOLBAR_Y = -0.072F;
 static const float LEGEND_Y = -0.144F;
-static const float BAR_BOTTOM = -0.186F;
+static const float LEGEND_PITCH = 0.046F;
+static const float FOOT_HEIGHT = 0.042F;
 static const float BUTTON_GAP = 0.012F;
 static const float SWATCH_SIZE = 0.026F;
 static const float SWATCH_PITCH = 0.038F;
 static const float ENTRY_GAP = 0.036F;
 static const float LONGEST_ENTRY_EMS = 11;
+static const float THICKNESS_NOTE_EMS = 18;
 // On a narrower graph the whole bar is drawn smaller.
 static const float NARROWEST_BAR = 1.9F;
 
@@ -84,44 +86,56 @@ static void describe_view(const Graph *graph, char *text, size_t size) {
     }
 }
 
-static float entry_width(const Line *name) {
-    return SWATCH_PITCH + name->width * SMALL_TEXT_SIZE + ENTRY_GAP;
+// Entries flow from left to right, over as many lines as they need.
+typedef struct LegendPen {
+    const Canvas *canvas; // NULL only measures.
+    const Font *font;
+    float width;
+    float x, y;
+} LegendPen;
+
+static void make_room(LegendPen *pen, float width) {
+    if (pen->x + width > pen->width - PADDING) {
+        pen->x = PADDING;
+        pen->y -= LEGEND_PITCH;
+    }
 }
 
-static Line entry_name(const Font *font, const char *name) {
+static void add_entry(LegendPen *pen, const char *name, Color color, BoxStyle style) {
     Line line;
-    fit_line(font, name, strlen(name), LONGEST_ENTRY_EMS, &line);
-    return line;
+    fit_line(pen->font, name, strlen(name), LONGEST_ENTRY_EMS, &line);
+    float width = SWATCH_PITCH + line.width * SMALL_TEXT_SIZE;
+    make_room(pen, width);
+    if (pen->canvas) {
+        Rect swatch = rect_around(pen->x + SWATCH_SIZE / 2, pen->y, SWATCH_SIZE, SWATCH_SIZE);
+        canvas_box(pen->canvas, swatch, 2 * ON_PLATE, color, style);
+        TextStyle text_style = {SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0};
+        canvas_text(pen->canvas, pen->x + SWATCH_PITCH, pen->y, ON_PLATE, text_style, line.text);
+    }
+    pen->x += width + ENTRY_GAP;
 }
 
-static float draw_entry(const Canvas *canvas, float x, const Line *name, Color color, BoxStyle style) {
-    Rect swatch = rect_around(x + SWATCH_SIZE / 2, LEGEND_Y, SWATCH_SIZE, SWATCH_SIZE);
-    canvas_box(canvas, swatch, 2 * ON_PLATE, color, style);
-    canvas_text(canvas, x + SWATCH_PITCH, LEGEND_Y, ON_PLATE,
-                (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, name->text);
-    return entry_width(name);
-}
-
-static void draw_legend(const Viewer *viewer, const Canvas *canvas, float width) {
+// Returns the y of the last line.
+static float draw_legend(const Viewer *viewer, const Canvas *canvas, float width) {
     const Graph *graph = &viewer->graph;
     const Palette *palette = &viewer->palette;
-    char z_axis[128];
-    snprintf(z_axis, sizeof z_axis, "Thickness: self %s, up to %s",
-             graph->tree->unit == UNIT_SAMPLES ? "cost" : "time",
-             format_weight((uint64_t)graph->largest_self, graph->tree->unit).text);
-    TextStyle style = {SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1};
-    float right = width - PADDING - canvas_text(canvas, width - PADDING, LEGEND_Y, ON_PLATE, style, z_axis);
-
-    Line folded = entry_name(viewer->font, "thin frames");
-    float x = PADDING;
+    LegendPen pen = {canvas, viewer->font, width, PADDING, LEGEND_Y};
     for (uint32_t i = 0; i < palette->legend_count; i++) {
-        Line name = entry_name(viewer->font, palette->legend[i].name);
-        if (x + entry_width(&name) + entry_width(&folded) > right) {
-            break;
-        }
-        x += draw_entry(canvas, x, &name, palette->legend[i].color, BOX_FRAME);
+        add_entry(&pen, palette->legend[i].name, palette->legend[i].color, BOX_FRAME);
     }
-    draw_entry(canvas, x, &folded, palette->folded.plain, BOX_FOLDED);
+    add_entry(&pen, "thin frames", palette->folded.plain, BOX_FOLDED);
+
+    // A fixed width, so that the bar keeps its height as the figure changes.
+    make_room(&pen, THICKNESS_NOTE_EMS * SMALL_TEXT_SIZE);
+    if (canvas) {
+        char note[128];
+        snprintf(note, sizeof note, "Thickness: self%s, up to %s",
+                 graph->tree->unit == UNIT_SAMPLES ? "" : " time",
+                 format_weight((uint64_t)graph->largest_self, graph->tree->unit).text);
+        canvas_text(canvas, width - PADDING, pen.y, ON_PLATE,
+                    (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, note);
+    }
+    return pen.y;
 }
 
 void draw_bar(Viewer *viewer) {
@@ -129,7 +143,8 @@ void draw_bar(Viewer *viewer) {
     float width = fmaxf(placement->width, NARROWEST_BAR);
     Canvas canvas =
         canvas_at(&viewer->list, viewer->font, placement->pose, placement->scale * placement->width / width);
-    draw_plate(viewer, &canvas, (Rect){0, BAR_BOTTOM, width, -BAR_GAP}, PLATE_EDGE_COLOR, true);
+    float bottom = draw_legend(viewer, NULL, width) - FOOT_HEIGHT;
+    draw_plate(viewer, &canvas, (Rect){0, bottom, width, -BAR_GAP}, PLATE_EDGE_COLOR, true);
 
     float side = (width - draw_toolbar(viewer, &canvas, width / 2)) / 2 - 2 * PADDING;
     char description[256];
