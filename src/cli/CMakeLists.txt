@@ -1,12 +1,15 @@
 flamewalk_library(cli
-    SOURCES arguments.c commands.c event_log.c frame_loop.c help.c load_profile.c print.c stage.c suggest.c
+    SOURCES arguments.c commands.c demos.c event_log.c frame_loop.c help.c load_profile.c print.c show.c stage.c
+        suggest.c
         command_convert.c
+        command_demo.c
         command_doctor.c
         command_snapshot.c
         command_top.c
         command_view.c
     USES base profile formats analysis room layout text viewer render script headless window host_xr
     LINKS deps::cjson)
+flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/demo/site-builder.cpuprofile.gz")
 
 add_executable(flamewalk main.c)
 target_link_libraries(flamewalk PRIVATE flamewalk_cli)

@@ -1,3 +1,4 @@
+#include "cli/demos.h"
 #include "cli/stage.h"
 #include "host/headless/headless_host.h"
 
@@ -10,6 +11,9 @@ static const Option option_output = {
 };
 
 static const Option option_stereo = {.name = "--stereo", .help = "Both eyes side by side"};
+
+static const Option option_demo = {
+    .name = "--demo", .value_name = "NAME", .help = "Use a built-in profile in place of FILE"};
 
 static Host *open_host(const Stage *stage, bool stereo, Error *error) {
     const Screen *screen = &stage->screen;
@@ -37,7 +41,13 @@ static bool take_picture(FrameLoop *loop, const char *path, Error *error) {
 }
 
 static bool choose_source(const Arguments *arguments, ProfileSource *out_source, Error *error) {
-    (void)error;
+    const char *demo = arguments_value(arguments, &option_demo);
+    if ((demo != NULL) == (arguments->operand_count > 0)) {
+        return FAIL(error, ERROR_USAGE, "snapshot needs either FILE or --demo NAME");
+    }
+    if (demo) {
+        return demo_find(demo, out_source, error);
+    }
     *out_source = (ProfileSource){.path = arguments->operands[0]};
     return true;
 }
@@ -64,11 +74,10 @@ static bool run_snapshot(const Arguments *arguments, Error *error) {
 const Command command_snapshot = {
     .name = "snapshot",
     .operands = "FILE",
-    .min_operands = 1,
     .max_operands = 1,
     .summary = "Render the room to a PNG file, with no display",
     .description = "A script can walk, point and select first. The picture is taken when it has ended.",
-    .options = LIST(Option *, &option_output, &option_stereo, STAGE_OPTIONS),
+    .options = LIST(Option *, &option_output, &option_stereo, &option_demo, STAGE_OPTIONS),
     .examples = LIST(char *, "flamewalk snapshot app.cpuprofile -o app.png",
                      "flamewalk snapshot app.cpuprofile --device hololens2 --stereo -o eyes.png",
                      "flamewalk snapshot app.cpuprofile --script walk.txt --size 1920x1080 -o walk.png"),

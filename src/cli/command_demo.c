@@ -1,0 +1,19 @@
+#include "cli/demos.h"
+#include "cli/show.h"
+
+static bool run_demo(const Arguments *arguments, Error *error) {
+    ProfileSource source;
+    return demo_find(arguments->operand_count > 0 ? arguments->operands[0] : NULL, &source, error) &&
+           show(arguments, &source, error);
+}
+
+const Command command_demo = {
+    .name = "demo",
+    .operands = "[NAME]",
+    .max_operands = 1,
+    .summary = "View a built-in profile",
+    .description = "site-builder (the default) is a recording of a static site generator on Node.js.",
+    .options = LIST(Option *, SHOW_OPTIONS),
+    .examples = LIST(char *, "flamewalk demo", "flamewalk demo site-builder --device hololens2"),
+    .run = run_demo,
+};

@@ -1,0 +1,11 @@
+// Opens a profile in a headset or a window, for view and demo.
+#pragma once
+
+#include "cli/stage.h"
+
+extern const Option option_display;
+
+#define SHOW_OPTIONS &option_display, STAGE_OPTIONS
+
+// Returns when the user leaves.
+bool show(const Arguments *arguments, const ProfileSource *source, Error *error);
