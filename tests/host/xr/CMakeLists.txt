@@ -41,8 +41,11 @@ stand_in_test(xr_lifecycle)
 flamewalk_test(xr_rigs LINKS test_xr_support LAUNCHER ${with_known_leaks})
 monado_test(monado_host)
 
+# These run the program itself.
 stand_in_test(doctor)
-foreach(name doctor)
+stand_in_test(xr_view SOURCES viewing.c)
+monado_test(monado_view SOURCES viewing.c)
+foreach(name doctor xr_view monado_view)
     target_link_libraries(test_${name} PRIVATE deps::cjson)
     target_compile_definitions(test_${name} PRIVATE "FLAMEWALK_PROGRAM=\"$<TARGET_FILE:flamewalk>\"")
     add_dependencies(test_${name} flamewalk)

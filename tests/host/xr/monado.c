@@ -48,6 +48,7 @@ Monado monado_connect(void) {
     memcpy(monado.packet, "mndrmt3", 8);
     for (HandSide side = 0; side < HAND_COUNT; side++) {
         controller_of(&monado, side)[CONTROLLER_ACTIVE] = false;
+        controller_of(&monado, side)[CONTROLLER_JOINTS_ACTIVE] = false;
     }
     monado_send(&monado);
     return monado;

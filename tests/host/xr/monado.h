@@ -15,7 +15,7 @@ typedef struct Monado {
     uint8_t packet[MONADO_PACKET_SIZE];
 } Monado;
 
-// Starts with the head at (0, 1.6, 0), looking along -Z, and with no controller.
+// Starts with the head at (0, 1.6, 0), looking along -Z, and with no hand or controller.
 Monado monado_connect(void);
 void monado_disconnect(Monado *monado);
 void monado_set_head(Monado *monado, Pose pose);

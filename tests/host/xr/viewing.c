@@ -1,0 +1,65 @@
+#include "viewing.h"
+
+#include "support/testing.h"
+
+#include <cJSON.h>
+
+#define NODE(id, name, children)                                                                             \
+    "{\"id\":" #id ",\"callFrame\":{\"functionName\":\"" name "\",\"url\":\"app.js\",\"lineNumber\":" #id    \
+    "},\"children\":[" children "]}"
+
+// clang-format off
+static const char PROFILE[] =
+    "{\"nodes\":["
+    NODE(1, "(root)", "2") "," NODE(2, "main", "3,4") "," NODE(3, "draw", "5") ","
+    NODE(4, "parse", "6") "," NODE(5, "fill", "") "," NODE(6, "lex", "")
+    "],\"startTime\":0,\"endTime\":11000,\"samples\":[3,5,5,4,4,4,6,6,6,6],"
+    "\"timeDeltas\":[1000,1000,1000,1000,1000,1000,1000,1000,1000,1000]}";
+// clang-format on
+
+Viewing viewing_start(const char *script) {
+    Viewing viewing = {.folder = scratch_create()};
+    viewing.events = scratch_write(&viewing.folder, "events.jsonl", "");
+    Path profile = scratch_write(&viewing.folder, "app.cpuprofile", PROFILE);
+    Path steps = scratch_write(&viewing.folder, "steps.txt", script ? script : "");
+    // XR_LAUNCH is Monado's dynamic linker with its options, or else empty.
+    viewing.process = process_start(ARGUMENTS("sh", "-c", "exec $XR_LAUNCH \"$@\"", "sh", FLAMEWALK_PROGRAM,
+                                              "view", profile.text, "--display", "xr", "--events",
+                                              viewing.events.text, script ? "--script" : NULL, steps.text),
+                                    (ProcessOptions){0});
+    return viewing;
+}
+
+char *viewing_finish(Viewing *viewing) {
+    ProcessResult result = process_wait(&viewing->process);
+    viewing->process = (Process){0};
+    if (result.status != 0) {
+        fail_msg("flamewalk ended with %d: %s", result.status, result.errors);
+    }
+    free(result.output);
+    return result.errors;
+}
+
+static bool has_text(const cJSON *object, const char *key, const char *wanted) {
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(object, key));
+    return !wanted || (text && strcmp(text, wanted) == 0);
+}
+
+int viewing_count(const Viewing *viewing, const char *event, const char *source, const char *name) {
+    char *text = scratch_read(&viewing->events);
+    int count = 0;
+    // A line with no end yet is still being written.
+    for (char *line = text, *end = NULL; (end = strchr(line, '\n')); line = end + 1) {
+        cJSON *object = cJSON_ParseWithLength(line, (size_t)(end - line));
+        require(object);
+        count += has_text(object, "event", event) && has_text(object, "source", source) &&
+                 has_text(object, "name", name);
+        cJSON_Delete(object);
+    }
+    free(text);
+    return count;
+}
+
+vec3s viewing_point(float eye_height, float share, int row) {
+    return vec3_of(3 * (share - 0.5F), 0.625F * eye_height + 0.048F * ((float)row + 0.5F), -2);
+}
