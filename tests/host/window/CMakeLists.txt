@@ -5,3 +5,7 @@ add_library(test_desktop STATIC desktop.c)
 target_link_libraries(test_desktop PUBLIC test_image PRIVATE X11::X11)
 
 flamewalk_gpu_test(window_host USES window LINKS test_desktop)
+
+flamewalk_gpu_test(window USES formats viewer LINKS test_desktop deps::cjson)
+target_compile_definitions(test_window PRIVATE "FLAMEWALK_PROGRAM=\"$<TARGET_FILE:flamewalk>\"")
+add_dependencies(test_window flamewalk)

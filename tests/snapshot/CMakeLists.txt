@@ -1,0 +1,5 @@
+foreach(name pictures snapshot_usage tsc_walk)
+    flamewalk_gpu_test(${name} SOURCES shot.c USES text LINKS deps::cjson)
+    target_compile_definitions(test_${name} PRIVATE "FLAMEWALK=\"$<TARGET_FILE:flamewalk>\"")
+    add_dependencies(test_${name} flamewalk)
+endforeach()
