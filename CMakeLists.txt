@@ -20,6 +20,8 @@ foreach(folder base profile formats analysis room layout text viewer render host
     add_subdirectory(src/${folder})
 endforeach()
 
+include(Packaging)
+
 if(FLAMEWALK_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -11,3 +11,11 @@ file(WRITE "${CMAKE_CURRENT_BINARY_DIR}/libraries.cmake" "${description}")
 flamewalk_test(layers)
 target_compile_definitions(test_layers PRIVATE
     "CMAKE_PROGRAM=\"${CMAKE_COMMAND}\"" "LIBRARIES_FILE=\"${CMAKE_CURRENT_BINARY_DIR}/libraries.cmake\"")
+
+# Debug information and sanitizers put the checkout's paths in the program, and are never shipped.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT FLAMEWALK_SANITIZE)
+    flamewalk_gpu_test(packages)
+    add_dependencies(test_packages flamewalk)
+    target_compile_definitions(test_packages PRIVATE "BUILD_DIR=\"${PROJECT_BINARY_DIR}\""
+        "CMAKE_PROGRAM=\"${CMAKE_COMMAND}\"" "CPACK_PROGRAM=\"${CMAKE_CPACK_COMMAND}\"")
+endif()

@@ -1,0 +1,39 @@
+# `cmake --install` and `cpack`. Shaders, the font and the demos are inside the program, so beside it go only
+# the manual and the licences.
+include(GNUInstallDirs)
+
+install(TARGETS flamewalk)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+get_property(embedded GLOBAL PROPERTY FLAMEWALK_EMBEDDED)
+foreach(name IN LISTS embedded)
+    get_property(licence GLOBAL PROPERTY FLAMEWALK_LICENCE_${name})
+    if(licence)
+        file(REAL_PATH "${licence}" licence)
+        install(FILES "${licence}" DESTINATION "${CMAKE_INSTALL_DOCDIR}/licences" RENAME ${name}.txt)
+    else()
+        # It need not stop a build for one's own use.
+        install(CODE "message(FATAL_ERROR
+            \"The licence of ${name} was not found; configure with -DFLAMEWALK_LICENCE_${name}=FILE\")")
+    endif()
+endforeach()
+
+set(CPACK_GENERATOR TGZ)
+find_program(FLAMEWALK_SHLIBDEPS dpkg-shlibdeps)
+if(FLAMEWALK_SHLIBDEPS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+    list(APPEND CPACK_GENERATOR DEB)
+endif()
+string(TOLOWER "flamewalk-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_PACKAGE_FILE_NAME)
+set(CPACK_PACKAGE_CONTACT "The flamewalk authors")
+set(CPACK_PACKAGE_DESCRIPTION "A flame graph viewer for OpenXR headsets, with a desktop simulator and text reports.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Loaded on first use, which dpkg-shlibdeps cannot see.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
+include(CPack)
