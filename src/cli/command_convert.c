@@ -70,11 +70,14 @@ static bool write_stacks(FILE *stream, const LoadedProfile *loaded, bool as_json
 }
 
 static bool run_convert(const Arguments *arguments, Error *error) {
+    const char *path = arguments_value(arguments, &option_output);
+    if (path && file_is_same(path, arguments->operands[0])) {
+        return FAIL(error, ERROR_USAGE, "%s %s would overwrite an input", option_output.name, path);
+    }
     LoadedProfile loaded;
     if (!load_profile(arguments, &(ProfileSource){.path = arguments->operands[0]}, &loaded, error)) {
         return false;
     }
-    const char *path = arguments_value(arguments, &option_output);
     OutputFile output;
     bool ok = output_file_open(path ? path : "-", &output, error);
     if (ok) {
