@@ -19,7 +19,7 @@ static int finish(bool ok, const Command *command, Error *error) {
     if (ok && output_file_open("-", &output, error) && output_file_commit(&output, error)) {
         return STATUS_DONE;
     }
-    print_error(error);
+    print_failure(error);
     if (error->code != ERROR_USAGE) {
         return STATUS_FAILED;
     }

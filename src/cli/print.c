@@ -53,7 +53,7 @@ static void print_message(const char *prefix, const char *message) {
     fputc('\n', stderr);
 }
 
-void print_error(const Error *error) {
+void print_failure(const Error *error) {
     print_message("flamewalk: ", error->message);
 }
 

@@ -14,5 +14,5 @@ void print_harmless(FILE *stream, const char *text);
 void print_json_string(FILE *stream, const char *text, size_t length);
 
 // Both go to standard error.
-void print_error(const Error *error);
+void print_failure(const Error *error);
 void print_warnings(const Warnings *warnings);
