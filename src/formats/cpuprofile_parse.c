@@ -246,7 +246,7 @@ static bool read_time(JsonReader *json, int64_t origin_ns, int64_t *out_time_ns)
         // Apart, because a double cannot hold a Unix time in nanoseconds.
         int64_t size_ns = (int64_t)size * 1000 + llround((size - floor(size)) * 1000);
         *out_time_ns = number.value < 0 ? origin_ns - size_ns : origin_ns + size_ns;
-        if (*out_time_ns<MAX_TIME_NS && * out_time_ns> - MAX_TIME_NS) {
+        if (llabs(*out_time_ns) < MAX_TIME_NS) {
             return true;
         }
     }

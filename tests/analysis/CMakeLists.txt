@@ -1,0 +1,1 @@
+flamewalk_test(function_table SOURCES ../support/sample_profile.c USES analysis)

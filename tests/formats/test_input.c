@@ -1,0 +1,200 @@
+// Files, gzip and byte order marks: what lies under every format.
+#include "formats/loading.h"
+#include "support/random.h"
+#include "support/scratch.h"
+#include "support/testing.h"
+
+#include <zlib.h>
+
+#define BEFORE_NAME "{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\""
+#define AFTER_NAME "\"}}],\"samples\":[1,1],\"timeDeltas\":[0,5]}"
+#define PROFILE BEFORE_NAME "é€😀" AFTER_NAME
+#define FOLDED "é€😀 10\n"
+
+enum {
+    GZIP_TRAILER_SIZE = 8, // A checksum and a length.
+    LONG_NAME_SIZE = 900000,
+};
+
+static void append_gzip_member(Buffer *buffer, Bytes plain) {
+    z_stream stream = {.next_in = (Bytef *)plain.data, .avail_in = (uInt)plain.size};
+    require(deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) == Z_OK);
+    require(deflateSetHeader(&stream, &(gz_header){.name = (Bytef *)"app.cpuprofile", .hcrc = 1}) == Z_OK);
+    for (int status = Z_OK; status == Z_OK;) {
+        Bytef packed[4096];
+        stream.next_out = packed;
+        stream.avail_out = sizeof packed;
+        status = deflate(&stream, Z_FINISH);
+        fwrite(packed, 1, sizeof packed - stream.avail_out, buffer->stream);
+    }
+    require(deflateEnd(&stream) == Z_OK);
+}
+
+static Bytes open_gzipped(Buffer *out_buffer, Bytes plain) {
+    buffer_open(out_buffer);
+    append_gzip_member(out_buffer, plain);
+    return buffer_bytes(out_buffer);
+}
+
+static void append_utf16(Buffer *buffer, const uint16_t *units, bool is_big_endian) {
+    for (; *units; units++) {
+        fputc(is_big_endian ? *units >> 8 : *units & 0xFF, buffer->stream);
+        fputc(is_big_endian ? *units & 0xFF : *units >> 8, buffer->stream);
+    }
+}
+
+static void expect_file_error(const char *path, ErrorCode code, const char *cause) {
+    Profile profile;
+    Error error;
+    assert_false(profile_load(&(ProfileSource){.path = path}, &profile, &(Warnings){0}, &error));
+    assert_int_equal(error.code, code);
+    assert_contains(error.message, path);
+    assert_contains(error.message, cause);
+}
+
+TEST(a_missing_or_empty_file_and_a_folder_are_named) {
+    Path folder = scratch_create();
+    expect_file_error(scratch_path(&folder, "gone").text, ERROR_IO, "cannot open: No such file");
+    expect_file_error(scratch_write(&folder, "empty", "").text, ERROR_BAD_INPUT, "the file is empty");
+    expect_file_error(folder.text, ERROR_IO, "Is a directory");
+    scratch_remove(&folder);
+}
+
+TEST(blanks_marks_and_packed_nothing_are_empty_too) {
+    expect_error(text_bytes(" \r\n\t\n"), ERROR_BAD_INPUT, "the file is empty");
+    expect_error(text_bytes("\xEF\xBB\xBF"), ERROR_BAD_INPUT, "the file is empty");
+    expect_error(text_bytes("\xFF\xFE"), ERROR_BAD_INPUT, "the file is empty");
+    Buffer buffer;
+    expect_error(open_gzipped(&buffer, text_bytes("")), ERROR_BAD_INPUT, "the file is empty");
+    buffer_free(&buffer);
+}
+
+TEST(a_foreign_file_is_called_what_it_is) {
+    expect_error(text_bytes("<svg></svg>"), ERROR_BAD_INPUT, "SVG");
+    expect_error(text_bytes("PK\x03\x04...."), ERROR_BAD_INPUT, "a zip archive");
+    expect_error(text_bytes("\x28\xB5\x2F\xFD...."), ERROR_BAD_INPUT, "zstd");
+    expect_error(text_bytes("\177ELF...."), ERROR_BAD_INPUT, "a program");
+    expect_error(text_bytes("v8-version,11,3\n"), ERROR_BAD_INPUT, "node --cpu-prof");
+    expect_error(json_bytes("{'snapshot': {}, 'nodes': [9, 1]}"), ERROR_BAD_INPUT, "a heap snapshot");
+    expect_error(json_bytes("{'head': {'selfSize': 0}}"), ERROR_BAD_INPUT, "a heap profile");
+    expect_error(json_bytes("{'name': 'app'}"), ERROR_BAD_INPUT, "it is JSON");
+    expect_error(text_bytes("Dear reader,\n"), ERROR_BAD_INPUT, "it is text");
+}
+
+TEST(gzip_members_are_joined_wherever_they_split_the_text) {
+    Bytes plain = text_bytes(PROFILE);
+    for (size_t split = 0; split <= plain.size; split++) {
+        Buffer buffer;
+        open_gzipped(&buffer, (Bytes){plain.data, split});
+        append_gzip_member(&buffer, (Bytes){plain.data + split, plain.size - split});
+        expect_folded(buffer_bytes(&buffer), MEASURE_WEIGHT, FOLDED);
+        buffer_free(&buffer);
+    }
+}
+
+TEST(only_zeros_may_follow_gzip) {
+    Buffer buffer;
+    open_gzipped(&buffer, text_bytes(PROFILE));
+    fwrite((char[512]){0}, 1, 512, buffer.stream);
+    expect_folded(buffer_bytes(&buffer), MEASURE_WEIGHT, FOLDED);
+    fputs("more", buffer.stream);
+    expect_error(buffer_bytes(&buffer), ERROR_BAD_INPUT, "other data follows the gzip data");
+    buffer_free(&buffer);
+}
+
+TEST(gzip_that_is_cut_off_anywhere_says_so) {
+    Buffer buffer;
+    Bytes packed = open_gzipped(&buffer, text_bytes(PROFILE));
+    for (size_t size = 2; size < packed.size; size++) {
+        expect_error((Bytes){packed.data, size}, ERROR_BAD_INPUT, "the gzip data is cut off");
+    }
+    buffer_free(&buffer);
+}
+
+TEST(a_damaged_byte_of_gzip_is_blamed_on_gzip) {
+    Buffer buffer;
+    Bytes packed = open_gzipped(&buffer, text_bytes(PROFILE));
+    for (size_t i = 2; i < packed.size; i++) {
+        buffer.text[i] = (char)~buffer.text[i];
+        expect_error(packed, ERROR_BAD_INPUT, "the gzip data is c"); // "corrupt" or "cut off"
+        buffer.text[i] = (char)~buffer.text[i];
+    }
+    buffer_free(&buffer);
+}
+
+TEST(a_bad_checksum_outranks_the_bad_json_long_before_it) {
+    Buffer plain;
+    buffer_open(&plain);
+    fprintf(plain.stream, "{\"nodes\": ?%*s", 4 * 1024 * 1024, "");
+    Buffer buffer;
+    Bytes packed = open_gzipped(&buffer, buffer_bytes(&plain));
+    expect_error(packed, ERROR_BAD_INPUT, "byte 10 of the decoded text: invalid JSON");
+    buffer.text[packed.size - GZIP_TRAILER_SIZE] ^= 1;
+    expect_error(packed, ERROR_BAD_INPUT, "the gzip data is corrupt");
+    buffer_free(&buffer);
+    buffer_free(&plain);
+}
+
+TEST(a_utf8_mark_and_blanks_may_come_first) {
+    expect_folded(text_bytes("\xEF\xBB\xBF" PROFILE), MEASURE_WEIGHT, FOLDED);
+    expect_folded(text_bytes("\xEF\xBB\xBF\r\n " PROFILE "\r\n"), MEASURE_WEIGHT, FOLDED);
+}
+
+TEST(utf16_reads_in_both_byte_orders_and_under_gzip) {
+    for (int is_big_endian = 0; is_big_endian < 2; is_big_endian++) {
+        Buffer wide;
+        buffer_open(&wide);
+        append_utf16(&wide, u"\uFEFF" PROFILE, is_big_endian);
+        Bytes bytes = buffer_bytes(&wide);
+        expect_folded(bytes, MEASURE_WEIGHT, FOLDED);
+        expect_error((Bytes){bytes.data, bytes.size - 1}, ERROR_BAD_INPUT, "the UTF-16 text is cut off");
+        expect_error((Bytes){bytes.data + 2, bytes.size - 2}, ERROR_BAD_INPUT, "without a byte order mark");
+        Buffer packed;
+        expect_folded(open_gzipped(&packed, bytes), MEASURE_WEIGHT, FOLDED);
+        buffer_free(&packed);
+        buffer_free(&wide);
+    }
+}
+
+// The name is longer than the input's window, and pairs of surrogates lie across its edges.
+TEST(a_long_name_survives_every_decoder) {
+    Buffer wide;
+    Buffer folded;
+    buffer_open(&wide);
+    buffer_open(&folded);
+    append_utf16(&wide, u"\uFEFF" BEFORE_NAME, false);
+    Random random = {1};
+    for (size_t size = 0; size < LONG_NAME_SIZE;) {
+        uint32_t choice = random_below(&random, 3);
+        const uint16_t *const units[] = {u"a", u"😀", (const uint16_t[]){0xD83D, 'x', 0}};
+        const char *const bytes[] = {"a", "😀", "\uFFFDx"};
+        append_utf16(&wide, units[choice], false);
+        fputs(bytes[choice], folded.stream);
+        size += strlen(bytes[choice]);
+    }
+    append_utf16(&wide, u"" AFTER_NAME, false);
+    fputs(" 10\n", folded.stream);
+    buffer_bytes(&folded);
+    Buffer packed;
+    expect_folded(open_gzipped(&packed, buffer_bytes(&wide)), MEASURE_WEIGHT, folded.text);
+    buffer_free(&packed);
+    buffer_free(&folded);
+    buffer_free(&wide);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_missing_or_empty_file_and_a_folder_are_named),
+        cmocka_unit_test(blanks_marks_and_packed_nothing_are_empty_too),
+        cmocka_unit_test(a_foreign_file_is_called_what_it_is),
+        cmocka_unit_test(gzip_members_are_joined_wherever_they_split_the_text),
+        cmocka_unit_test(only_zeros_may_follow_gzip),
+        cmocka_unit_test(gzip_that_is_cut_off_anywhere_says_so),
+        cmocka_unit_test(a_damaged_byte_of_gzip_is_blamed_on_gzip),
+        cmocka_unit_test(a_bad_checksum_outranks_the_bad_json_long_before_it),
+        cmocka_unit_test(a_utf8_mark_and_blanks_may_come_first),
+        cmocka_unit_test(utf16_reads_in_both_byte_orders_and_under_gzip),
+        cmocka_unit_test(a_long_name_survives_every_decoder),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,3 @@
+flamewalk_test(builder USES profile)
+flamewalk_test(call_tree SOURCES ../support/sample_profile.c USES profile)
+flamewalk_test(number_format USES profile)
