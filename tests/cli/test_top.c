@@ -1,0 +1,105 @@
+#include "cli/program.h"
+#include "support/testing.h"
+
+static char *top_of_standard_input(const char *const *arguments) {
+    Path folder = scratch_create();
+    Path profile = write_small_profile(&folder);
+    char *output = output_of(arguments, (ProcessOptions){.input_path = profile.text});
+    scratch_remove(&folder);
+    return output;
+}
+
+static double number_at(const cJSON *object, const char *key) {
+    return cJSON_GetNumberValue(cJSON_GetObjectItem(object, key));
+}
+
+TEST(the_table_lines_up_and_counts_recursion_once) {
+    char *output = top_of_standard_input(FLAMEWALK("top", "-"));
+    assert_string_equal(output, "standard input: 4 samples in 7.50 ms, 3 functions, stacks up to 3 deep\n\n"
+                                "     Self      %      Total      %    Depth  Function\n"
+                                "  7.00 ms  93.3%    7.00 ms  93.3%      2-3  walk  lib/tree.js:10\n"
+                                "   500 µs   6.7%     500 µs   6.7%        1  (idle)\n"
+                                "     0 µs     0%    7.00 ms  93.3%        1  main  main.js:1\n");
+    free(output);
+}
+
+TEST(samples_can_be_counted_and_rows_limited) {
+    char *output = top_of_standard_input(FLAMEWALK("top", "--weight=samples", "-n", "1", "-"));
+    assert_contains(output, "Function\n"
+                            "        3  75.0%          3  75.0%      2-3  walk  lib/tree.js:10\n\n"
+                            "2 more; --limit 0 lists all.\n");
+    free(output);
+    output = top_of_standard_input(FLAMEWALK("top", "-", "-n", "1", "--limit", "0"));
+    assert_contains(output, "main.js:1\n");
+    assert_null(strstr(output, "more"));
+    free(output);
+}
+
+TEST(json_has_every_key_and_every_row) {
+    Path folder = scratch_create();
+    Path profile = write_small_profile(&folder);
+    cJSON *report = json_output_of(FLAMEWALK("top", profile.text, "--json", "--limit", "1"));
+    assert_near(number_at(report, "samples"), 4, 0);
+    assert_near(number_at(report, "weight"), 7500, 0);
+    assert_json_equal(cJSON_GetObjectItem(report, "unit"), "'microseconds'");
+    assert_true(cJSON_HasObjectItem(cJSON_GetObjectItem(report, "truncated"), "samples"));
+    assert_near(number_at(cJSON_GetObjectItem(report, "truncated"), "repaired"), 0, 0);
+    const cJSON *functions = cJSON_GetObjectItem(report, "functions");
+    assert_int_equal(cJSON_GetArraySize(functions), 3);
+    assert_json_equal(cJSON_GetArrayItem(functions, 0),
+                      "{'name': 'walk', 'file': '/app/lib/tree.js', 'line': 10, 'column': 5,"
+                      " 'self_samples': 3, 'total_samples': 3, 'self_weight': 7000, 'total_weight': 7000,"
+                      " 'min_depth': 2, 'max_depth': 3}");
+    cJSON_Delete(report);
+
+    report = json_output_of(FLAMEWALK("top", profile.text, "--json", "--weight", "samples"));
+    assert_near(number_at(report, "weight"), 4, 0);
+    assert_json_equal(cJSON_GetObjectItem(report, "unit"), "'samples'");
+    const cJSON *caller = cJSON_GetArrayItem(cJSON_GetObjectItem(report, "functions"), 2);
+    assert_near(number_at(caller, "self_samples"), 0, 0);
+    assert_near(number_at(caller, "self_weight"), 0, 0);
+    assert_near(number_at(caller, "total_samples"), 3, 0);
+    assert_near(number_at(caller, "total_weight"), 3, 0);
+    cJSON_Delete(report);
+    scratch_remove(&folder);
+}
+
+TEST(bad_input_gets_one_line_and_status_1) {
+    Path folder = scratch_create();
+    Path cut = scratch_write(&folder, "cut.cpuprofile", "{\"nodes\": [");
+    ProcessResult result =
+        process_run_with(FLAMEWALK("top", "-", "--json"), (ProcessOptions){.input_path = cut.text});
+    assert_string_equal(result.errors, "flamewalk: standard input: byte 11: the JSON is cut off\n");
+    assert_string_equal(result.output, "");
+    assert_int_equal(result.status, 1);
+    process_result_free(&result);
+    expect_failure(FLAMEWALK("top", cut.text), (ProcessOptions){0}, 1, cut.text);
+    expect_failure(FLAMEWALK("top", "-"), (ProcessOptions){0}, 1, "standard input: the file is empty");
+    scratch_remove(&folder);
+    expect_failure(FLAMEWALK("top", cut.text), (ProcessOptions){0}, 1, "cut.cpuprofile: cannot open");
+}
+
+TEST(warnings_stay_out_of_the_result) {
+    Path folder = scratch_create();
+    Path hits = scratch_write(&folder, "hits.json", "{\"head\": {\"functionName\": \"f\", \"hitCount\": 2}}");
+    ProcessResult result = process_run(FLAMEWALK("top", hits.text, "--json"));
+    assert_int_equal(result.status, 0);
+    assert_contains(result.errors, "flamewalk: warning: ");
+    assert_contains(result.errors, "hits.json: no list of samples");
+    cJSON *report = cJSON_ParseWithOpts(result.output, NULL, true);
+    assert_json_equal(cJSON_GetObjectItem(report, "unit"), "'samples'");
+    cJSON_Delete(report);
+    process_result_free(&result);
+    scratch_remove(&folder);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_table_lines_up_and_counts_recursion_once),
+        cmocka_unit_test(samples_can_be_counted_and_rows_limited),
+        cmocka_unit_test(json_has_every_key_and_every_row),
+        cmocka_unit_test(bad_input_gets_one_line_and_status_1),
+        cmocka_unit_test(warnings_stay_out_of_the_result),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
