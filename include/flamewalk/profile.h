@@ -18,7 +18,9 @@ typedef enum FrameKind {
     FRAME_RUNTIME, // V8's (program).
     FRAME_KERNEL,
     FRAME_JIT,
+    FRAME_INLINED,
     FRAME_GPU,
+    FRAME_THREAD, // Not a function: the name of a command, at the foot of perf's stacks.
 } FrameKind;
 
 // One function. Strings are never NULL. They are the file's own bytes, and untrusted.
@@ -40,7 +42,22 @@ typedef struct ProfileNode {
 typedef enum WeightUnit {
     UNIT_SAMPLES,
     UNIT_MICROSECONDS,
+    UNIT_NANOSECONDS,
+    UNIT_BYTES,
+    UNIT_EVENTS, // Such as cycles or allocations.
 } WeightUnit;
+
+typedef struct ProfileThread {
+    int64_t process_id, id; // The process is 0 if unknown.
+    const char *name;       // Or "".
+} ProfileThread;
+
+// Samples that fell on one line of a function's own code.
+typedef struct LineHits {
+    uint32_t frame;
+    uint32_t line; // In the frame's file, from 1.
+    uint64_t samples;
+} LineHits;
 
 // Columns of equal length, in order of time where there are times.
 typedef struct SampleColumns {
@@ -49,15 +66,18 @@ typedef struct SampleColumns {
     uint64_t *weight; // The sum fits in 63 bits.
     uint64_t *count;  // Samples that a row stands for; NULL if every row is one sample.
     int64_t *time_ns; // From the first sample; NULL if the file has no times.
+    uint32_t *thread; // Index of a thread; NULL if the file has no threads.
 } SampleColumns;
 
 typedef struct Profile {
     ProfileFrame *frames;
     ProfileNode *nodes;
-    uint32_t frame_count;
-    uint32_t node_count;
+    ProfileThread *threads;
+    LineHits *line_hits; // By frame, then line. Only some profilers record them.
+    uint32_t frame_count, node_count, thread_count, line_hit_count;
     SampleColumns samples;
     WeightUnit unit;
+    const char *event; // What was measured, such as "cycles:u", or "".
     uint64_t total_weight;
     uint64_t total_samples;
     struct Arena *strings;

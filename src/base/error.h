@@ -23,6 +23,7 @@ typedef enum ErrorCode {
     ERROR_BAD_INPUT,
     ERROR_LIMIT,
     ERROR_OUT_OF_MEMORY,
+    ERROR_CANCELLED,
     ERROR_UNAVAILABLE, // A driver, runtime or display is missing.
     ERROR_DEVICE,      // A call to one of them failed.
 } ErrorCode;

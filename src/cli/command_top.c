@@ -65,6 +65,10 @@ static void print_table(const LoadedProfile *loaded, const CallTree *tree, const
     if (profile->unit != UNIT_SAMPLES) {
         printf(" in %s", format_weight(profile->total_weight, profile->unit).text);
     }
+    if (*profile->event) {
+        fputs(" of ", stdout);
+        print_harmless(stdout, profile->event);
+    }
     printf(", %s, stacks up to %s deep\n\n", format_counted(table->row_count, "function").text,
            format_count(tree->row_count - 1).text);
     printf("%*s %6s  %*s %6s  %7s  %s\n", WEIGHT_WIDTH, "Self", "%", WEIGHT_WIDTH, "Total", "%", "Depth",

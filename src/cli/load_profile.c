@@ -1,14 +1,23 @@
 #include "cli/load_profile.h"
 
 #include "cli/print.h"
+#include "profile/format.h"
 
 #include <inttypes.h>
 
 const Option option_weight = {
     .name = "--weight",
     .choices = LIST(char *, "samples", "time"),
-    .help = "Count samples, or add up their time (default)",
+    .help = "Count samples, or add up their time or period (default)",
 };
+
+const Option option_event = {
+    .name = "--event",
+    .value_name = "NAME",
+    .help = "The perf event or pprof sample type to show",
+};
+
+const Option option_thread = {.name = "--thread", .value_name = "ID|NAME", .help = "Keep only this thread"};
 
 const Option option_json = {.name = "--json", .help = "Write JSON, with every row"};
 
@@ -16,7 +25,10 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
                   Error *error) {
     *out_loaded = (LoadedProfile){.name = profile_source_name(source)};
     Warnings warnings = {0};
-    if (!profile_load(source, &out_loaded->profile, &warnings, error)) {
+    ProfileSource chosen = *source;
+    chosen.event = arguments_value(arguments, &option_event);
+    chosen.thread = arguments_value(arguments, &option_thread);
+    if (!profile_load(&chosen, &out_loaded->profile, &warnings, error)) {
         return false;
     }
     print_warnings(&warnings);
@@ -28,9 +40,11 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
 
 void print_json_totals(FILE *stream, const LoadedProfile *loaded) {
     const Profile *profile = &loaded->profile;
-    bool is_time = loaded->unit == UNIT_MICROSECONDS;
     fprintf(stream, "{\n  \"samples\": %" PRIu64 ",\n  \"weight\": %" PRIu64 ",\n  \"unit\": \"%s\",\n",
             profile->total_samples,
             loaded->measure == MEASURE_SAMPLES ? profile->total_samples : profile->total_weight,
-            is_time ? "microseconds" : "samples");
+            unit_name(loaded->unit));
+    fputs("  \"event\": ", stream);
+    print_json_string(stream, profile->event, strlen(profile->event));
+    fputs(",\n", stream);
 }

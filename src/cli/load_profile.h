@@ -8,11 +8,10 @@
 
 #include <stdio.h>
 
-extern const Option option_weight;
-extern const Option option_json;
+extern const Option option_weight, option_event, option_thread, option_json;
 
 // For a command's list of options.
-#define PROFILE_OPTIONS &option_weight
+#define PROFILE_OPTIONS &option_weight, &option_event, &option_thread
 
 typedef struct LoadedProfile {
     Profile profile; // Free it with profile_free.

@@ -5,7 +5,6 @@
 #include "formats/json.h"
 #include "profile/hash_index.h"
 
-#define MAX_TIME_NS (INT64_MAX / 2)  // Either way from zero, so that differences fit too.
 #define INVALID_HIT_COUNT UINT64_MAX // An error only if hit counts are needed.
 
 typedef struct FileNode {
@@ -30,6 +29,7 @@ typedef struct CpuProfile {
     unsigned members_seen;
     bool has_tree;
     bool is_nested;
+    bool is_chunked; // Members may come again, and each continues the last.
 
     FileNode *nodes;
     size_t node_count, node_capacity;

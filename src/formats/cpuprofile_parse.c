@@ -139,7 +139,7 @@ static void read_node_member(TreeReader *reader, OpenNode *node, Text key) {
         }
     } else if (text_equals(key, "selfSize")) {
         json->failed = !FAIL(json->error, ERROR_BAD_INPUT,
-                             "not a .cpuprofile: it is a heap profile; record with `node --cpu-prof`");
+                             "not a profile: it is a heap profile; record with `node --cpu-prof`");
     } else {
         read_frame_member(reader, node, key, 1);
     }
@@ -256,13 +256,13 @@ static bool read_time(JsonReader *json, int64_t origin_ns, int64_t *out_time_ns)
 
 static void read_times(CpuProfile *file, JsonReader *json, bool are_timestamps) {
     // Some writers give both lists. Either one says it all.
-    if (file->time_count > 0) {
+    if (file->time_count > 0 && !file->is_chunked) {
         json_skip(json);
         return;
     }
     file->has_timestamps = are_timestamps;
     json_enter(json, JSON_ARRAY);
-    int64_t time_ns = 0;
+    int64_t time_ns = file->time_count > 0 ? file->times_ns[file->time_count - 1] : 0;
     while (json_next_item(json) && read_time(json, are_timestamps ? 0 : time_ns, &time_ns) &&
            check(json, file->time_count <= MAX_SAMPLES || FAIL_TOO_MANY_SAMPLES(json->error)) &&
            check_memory(json, ARRAY_RESERVE(file->times_ns, file->time_capacity, file->time_count + 1))) {
@@ -302,7 +302,7 @@ bool cpuprofile_read_member(CpuProfile *file, JsonReader *json, Text key) {
         return true;
     }
     bool is_tree = member == MEMBER_NODES || member == MEMBER_HEAD;
-    if (file->members_seen & 1U << member || (is_tree && file->has_tree)) {
+    if (!file->is_chunked && (file->members_seen & 1U << member || (is_tree && file->has_tree))) {
         (void)JSON_FAIL(json, ERROR_BAD_INPUT, "\"%s\" repeats what the file has already given",
                         keys[member]);
     } else if (is_tree) {

@@ -109,7 +109,8 @@ static int compare_backwards(const void *first_pointer, const void *second_point
 
 static bool push_children(Walk *walk, const CallNode *parent, size_t prefix_length) {
     size_t first = walk->pending_count;
-    if (!ARRAY_RESERVE(walk->pending, walk->pending_capacity, first + 2 * (size_t)parent->child_count)) {
+    if (!ARRAY_RESERVE(walk->pending, walk->pending_capacity, first + 2 * (size_t)parent->child_count + 1) ||
+        !walk->pending) {
         return false;
     }
     for (uint32_t i = 0; i < parent->child_count; i++) {

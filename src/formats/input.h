@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "base/error.h"
+#include "base/progress.h"
 
 typedef struct Producer {
     void *context;
@@ -23,7 +23,8 @@ typedef struct Input {
 
 // Opens a file ("-" is standard input) or memory, and peels off gzip and a byte order mark. UTF-16 is read as
 // UTF-8. Errors do not name the file.
-bool input_open_file(const char *path, Input *out_input, Error *error);
+// `progress` may be NULL.
+bool input_open_file(const char *path, Progress *progress, Input *out_input, Error *error);
 bool input_open_memory(Bytes bytes, Input *out_input, Error *error);
 // Owns the producer, even on failure.
 bool input_open_producer(Producer producer, Input *out_input, Error *error);

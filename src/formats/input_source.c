@@ -1,8 +1,8 @@
 // Where bytes come from, and which decoders their first bytes call for.
 #include "formats/input.h"
 
-#include <errno.h>
-#include <stdio.h>
+#include "base/descriptor.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,24 +39,46 @@ static bool open_and_peel(Producer producer, Input *out_input, Error *error) {
     return true;
 }
 
-static bool read_stream(void *stream, char *out, size_t capacity, size_t *out_size, Error *error) {
-    // A terminal would wait for a second end of input.
-    *out_size = feof((FILE *)stream) ? 0 : fread(out, 1, capacity, stream);
-    return !ferror((FILE *)stream) || FAIL(error, ERROR_IO, "cannot read: %s", strerror(errno));
+typedef struct FileSource {
+    Descriptor descriptor;
+    Progress *progress;
+} FileSource;
+
+static bool read_file(void *context, char *out, size_t capacity, size_t *out_size, Error *error) {
+    FileSource *file = context;
+    ReadStatus status = READ_NOT_YET;
+    while (status == READ_NOT_YET) {
+        if (file->progress && file->progress->is_cancelled) {
+            return FAIL_CANCELLED(error);
+        }
+        status = descriptor_read(file->descriptor, out, capacity, out_size, error);
+    }
+    if (status == READ_DONE && file->progress) {
+        file->progress->bytes_done += *out_size;
+    }
+    return status == READ_DONE;
 }
 
-static void close_stream(void *stream) {
-    if (stream != stdin) {
-        fclose(stream);
-    }
+static void close_file(void *context) {
+    FileSource *file = context;
+    descriptor_close(file->descriptor);
+    free(file);
 }
 
-bool input_open_file(const char *path, Input *out_input, Error *error) {
-    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
-    if (!stream) {
-        return FAIL(error, ERROR_IO, "cannot open: %s", strerror(errno));
+bool input_open_file(const char *path, Progress *progress, Input *out_input, Error *error) {
+    FileSource *file = malloc(sizeof *file);
+    if (!file) {
+        return FAIL_OUT_OF_MEMORY(error);
     }
-    return open_and_peel((Producer){stream, read_stream, close_stream}, out_input, error);
+    file->progress = progress;
+    if (!descriptor_open(path, &file->descriptor, error)) {
+        free(file);
+        return false;
+    }
+    if (progress) {
+        progress->bytes_total = file->descriptor.size;
+    }
+    return open_and_peel((Producer){file, read_file, close_file}, out_input, error);
 }
 
 static bool read_memory(void *context, char *out, size_t capacity, size_t *out_size, Error *error) {

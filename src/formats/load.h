@@ -2,12 +2,15 @@
 #pragma once
 
 #include "base/bytes.h"
-#include "base/error.h"
+#include "base/progress.h"
 #include "flamewalk/profile.h"
 
 typedef struct ProfileSource {
-    const char *path; // "-" is standard input.
-    Bytes bytes;      // If these are given they are read instead, and the path only names them.
+    const char *path;   // "-" is standard input.
+    Bytes bytes;        // If these are given they are read instead, and the path only names them.
+    const char *event;  // Which of the file's events or sample types to take. NULL takes the default.
+    const char *thread; // An id, "PROCESS/ID" or a name. NULL takes all.
+    Progress *progress; // May be NULL.
 } ProfileSource;
 
 // The path, or "standard input".

@@ -14,7 +14,9 @@ typedef struct FrameStrings {
 struct ProfileBuilder {
     Profile profile;
     size_t frame_capacity, node_capacity;
-    size_t sample_node_capacity, weight_capacity, count_capacity, time_capacity;
+    size_t sample_node_capacity, weight_capacity, count_capacity, time_capacity, sample_thread_capacity;
+    size_t thread_capacity, line_hit_capacity;
+    bool lacks_times;
 
     Text *strings;
     size_t string_capacity;
@@ -22,13 +24,8 @@ struct ProfileBuilder {
     size_t frame_strings_capacity;
     uint32_t *depths; // Of each node.
     size_t depth_capacity;
-    HashIndex string_index, frame_index, node_index;
+    HashIndex string_index, frame_index, node_index, thread_index, line_index;
 };
-
-static bool same_text(Text first, Text second) {
-    return first.length == second.length &&
-           (first.length == 0 || memcmp(first.data, second.data, first.length) == 0);
-}
 
 // Thousands of functions share one path, so each string is kept once.
 static bool intern_string(ProfileBuilder *builder, Text text, uint32_t *out_string) {
@@ -39,7 +36,7 @@ static bool intern_string(ProfileBuilder *builder, Text text, uint32_t *out_stri
     }
     uint32_t hash = (uint32_t)hash_bytes(0, text.data, text.length);
     HashSlot *slot = hash_index_find(index, hash);
-    while (slot->item != NO_ITEM && !same_text(builder->strings[slot->item], text)) {
+    while (slot->item != NO_ITEM && !text_same(builder->strings[slot->item], text)) {
         slot = hash_index_find_next(index, slot, hash);
     }
     if (slot->item == NO_ITEM) {
@@ -59,9 +56,9 @@ static bool frame_matches(const ProfileBuilder *builder, uint32_t frame, const F
     const ProfileFrame *known = &builder->profile.frames[frame];
     FrameStrings strings = builder->frame_strings[frame];
     return known->line == key->line && known->column == key->column && known->kind == key->kind &&
-           same_text(builder->strings[strings.name], key->name) &&
-           same_text(builder->strings[strings.file], key->file) &&
-           same_text(builder->strings[strings.module], key->module);
+           text_same(builder->strings[strings.name], key->name) &&
+           text_same(builder->strings[strings.file], key->file) &&
+           text_same(builder->strings[strings.module], key->module);
 }
 
 static bool append_frame(ProfileBuilder *builder, const FrameKey *key, Error *error) {
@@ -186,10 +183,12 @@ bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error
     if (sample.weight > INT64_MAX - profile->total_weight || count > INT64_MAX - profile->total_samples) {
         return FAIL(error, ERROR_LIMIT, "the weights add up to more than the limit of 2^63");
     }
+    builder->lacks_times = builder->lacks_times || !sample.has_time;
     size_t row = samples->length;
     if (!ARRAY_RESERVE(samples->node, builder->sample_node_capacity, row + 1) ||
         !ARRAY_RESERVE(samples->weight, builder->weight_capacity, row + 1) ||
-        (sample.has_time && !ARRAY_RESERVE(samples->time_ns, builder->time_capacity, row + 1)) ||
+        (!builder->lacks_times && !ARRAY_RESERVE(samples->time_ns, builder->time_capacity, row + 1)) ||
+        (samples->thread && !ARRAY_RESERVE(samples->thread, builder->sample_thread_capacity, row + 1)) ||
         ((samples->count || count != 1) && !reserve_counts(builder))) {
         return FAIL_OUT_OF_MEMORY(error);
     }
@@ -198,8 +197,11 @@ bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error
     if (samples->count) {
         samples->count[row] = count;
     }
-    if (sample.has_time) {
+    if (!builder->lacks_times) {
         samples->time_ns[row] = sample.time_ns;
+    }
+    if (samples->thread) {
+        samples->thread[row] = sample.thread;
     }
     samples->length++;
     profile->total_weight += sample.weight;
@@ -207,12 +209,88 @@ bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error
     return true;
 }
 
+static bool keep_string(ProfileBuilder *builder, Text text, const char **out_string, Error *error) {
+    uint32_t string;
+    if (text.length > MAX_NAME_SIZE) {
+        return FAIL_NAME_TOO_LONG(error);
+    }
+    if (!intern_string(builder, text, &string)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    *out_string = builder->strings[string].data;
+    return true;
+}
+
+bool profile_builder_thread(ProfileBuilder *builder, int64_t process_id, int64_t id, Text name,
+                            uint32_t *out_thread, Error *error) {
+    Profile *profile = &builder->profile;
+    HashIndex *index = &builder->thread_index;
+    if (!profile->samples.thread) {
+        builder->sample_thread_capacity = profile->samples.length + 1;
+        profile->samples.thread = calloc(builder->sample_thread_capacity, sizeof(uint32_t));
+    }
+    if (!profile->samples.thread || !hash_index_reserve(index) ||
+        !ARRAY_RESERVE(profile->threads, builder->thread_capacity, (size_t)profile->thread_count + 1)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    uint32_t hash = (uint32_t)hash_number(hash_number(0, (uint64_t)process_id), (uint64_t)id);
+    HashSlot *slot = hash_index_find(index, hash);
+    while (slot->item != NO_ITEM &&
+           (profile->threads[slot->item].id != id || profile->threads[slot->item].process_id != process_id)) {
+        slot = hash_index_find_next(index, slot, hash);
+    }
+    if (slot->item == NO_ITEM) {
+        if (profile->thread_count == MAX_SAMPLES) {
+            return FAIL_TOO_MANY_SAMPLES(error);
+        }
+        profile->threads[profile->thread_count] = (ProfileThread){process_id, id, ""};
+        hash_index_fill(index, slot, hash, profile->thread_count++);
+    }
+    *out_thread = slot->item;
+    ProfileThread *thread = &profile->threads[slot->item];
+    return name.length == 0 || text_equals(name, thread->name) ||
+           keep_string(builder, name, &thread->name, error);
+}
+
+bool profile_builder_line_hits(ProfileBuilder *builder, LineHits hits, Error *error) {
+    Profile *profile = &builder->profile;
+    HashIndex *index = &builder->line_index;
+    if (!hash_index_reserve(index) ||
+        !ARRAY_RESERVE(profile->line_hits, builder->line_hit_capacity, (size_t)profile->line_hit_count + 1)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    uint32_t hash = (uint32_t)hash_number(0, (uint64_t)hits.frame << 32 | hits.line);
+    HashSlot *slot = hash_index_find(index, hash);
+    while (slot->item != NO_ITEM && (profile->line_hits[slot->item].frame != hits.frame ||
+                                     profile->line_hits[slot->item].line != hits.line)) {
+        slot = hash_index_find_next(index, slot, hash);
+    }
+    if (slot->item == NO_ITEM) {
+        if (profile->line_hit_count == MAX_SAMPLES) {
+            return FAIL_TOO_MANY_SAMPLES(error);
+        }
+        profile->line_hits[profile->line_hit_count] = (LineHits){hits.frame, hits.line, 0};
+        hash_index_fill(index, slot, hash, profile->line_hit_count++);
+    }
+    uint64_t *samples = &profile->line_hits[slot->item].samples;
+    *samples = hits.samples < INT64_MAX - *samples ? *samples + hits.samples : INT64_MAX;
+    return true;
+}
+
+bool profile_builder_event(ProfileBuilder *builder, Text name, Error *error) {
+    return keep_string(builder, name, &builder->profile.event, error);
+}
+
+const Profile *profile_builder_peek(const ProfileBuilder *builder) {
+    return &builder->profile;
+}
+
 ProfileBuilder *profile_builder_create(void) {
     ProfileBuilder *builder = calloc(1, sizeof *builder);
     if (!builder) {
         return NULL;
     }
-    builder->profile.strings = arena_create();
+    builder->profile = (Profile){.strings = arena_create(), .event = ""};
     FrameKey root = {.name = text_of("(root)"), .kind = FRAME_ROOT};
     uint32_t frame;
     Error error;
@@ -224,9 +302,25 @@ ProfileBuilder *profile_builder_create(void) {
     return builder;
 }
 
+static int compare_lines(const void *first_pointer, const void *second_pointer) {
+    const LineHits *first = first_pointer;
+    const LineHits *second = second_pointer;
+    if (first->frame != second->frame) {
+        return first->frame < second->frame ? -1 : 1;
+    }
+    return (first->line > second->line) - (first->line < second->line);
+}
+
 Profile profile_builder_finish(ProfileBuilder *builder, WeightUnit unit) {
     Profile profile = builder->profile;
     profile.unit = unit;
+    if (builder->lacks_times) {
+        free(profile.samples.time_ns);
+        profile.samples.time_ns = NULL;
+    }
+    if (profile.line_hit_count > 1) {
+        qsort(profile.line_hits, profile.line_hit_count, sizeof(LineHits), compare_lines);
+    }
     builder->profile = (Profile){0};
     profile_builder_destroy(builder);
     return profile;
@@ -243,6 +337,8 @@ void profile_builder_destroy(ProfileBuilder *builder) {
     hash_index_free(&builder->string_index);
     hash_index_free(&builder->frame_index);
     hash_index_free(&builder->node_index);
+    hash_index_free(&builder->thread_index);
+    hash_index_free(&builder->line_index);
     free(builder);
 }
 
@@ -253,6 +349,9 @@ void profile_free(Profile *profile) {
     free(profile->samples.weight);
     free(profile->samples.count);
     free(profile->samples.time_ns);
+    free(profile->samples.thread);
+    free(profile->threads);
+    free(profile->line_hits);
     arena_destroy(profile->strings);
     *profile = (Profile){0};
 }

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/text.h"
 #include "flamewalk/profile.h"
-
-#include <string.h>
 
 enum {
     MAX_SAMPLES = 100000000,
@@ -13,22 +12,10 @@ enum {
     MAX_NAME_SIZE = 1024 * 1024,
 };
 
+#define MAX_TIME_NS (INT64_MAX / 2) // Either way from zero, so that differences fit too.
+
 // Stands in where a sample must have a frame and has none.
 #define NO_STACK_NAME "(no stack)"
-
-// Borrowed text that need not end in a zero byte. All zeros is the empty text.
-typedef struct Text {
-    const char *data;
-    size_t length;
-} Text;
-
-static inline Text text_of(const char *string) {
-    return (Text){string, strlen(string)};
-}
-
-static inline bool text_equals(Text text, const char *string) {
-    return text.length == strlen(string) && (text.length == 0 || memcmp(text.data, string, text.length) == 0);
-}
 
 // Two frames are one function if all of this is equal.
 typedef struct FrameKey {
@@ -41,9 +28,10 @@ typedef struct FrameKey {
 typedef struct Sample {
     uint32_t node;
     uint64_t weight;
-    uint64_t count; // Samples that the row stands for; 0 means one.
-    bool has_time;  // The same for every sample of a profile. The caller adds them in order of time.
-    int64_t time_ns;
+    uint64_t count;  // Samples that the row stands for; 0 means one.
+    bool has_time;   // One sample without a time leaves the profile with none.
+    int64_t time_ns; // From any origin, in any order, and within MAX_TIME_NS of zero.
+    uint32_t thread; // Ignored until there is a thread.
 } Sample;
 
 typedef struct ProfileBuilder ProfileBuilder;
@@ -58,7 +46,16 @@ bool profile_builder_child(ProfileBuilder *builder, uint32_t parent, uint32_t fr
                            Error *error);
 bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error);
 
-// Ends the builder.
+// Finds or adds a thread by its ids. A name that is not empty replaces the one before.
+bool profile_builder_thread(ProfileBuilder *builder, int64_t process_id, int64_t id, Text name,
+                            uint32_t *out_thread, Error *error);
+// Adds to what the line has had so far.
+bool profile_builder_line_hits(ProfileBuilder *builder, LineHits hits, Error *error);
+bool profile_builder_event(ProfileBuilder *builder, Text name, Error *error);
+// What has been added so far. The arrays move as they grow; the strings never do.
+const Profile *profile_builder_peek(const ProfileBuilder *builder);
+
+// Ends the builder. Samples stay as they were added until samples_order_by_time.
 Profile profile_builder_finish(ProfileBuilder *builder, WeightUnit unit);
 void profile_free(Profile *profile);
 

@@ -44,8 +44,53 @@ static Formatted format_microseconds(uint64_t microseconds) {
     return result;
 }
 
+// Three significant digits of a value that is at least 1.
+static Formatted scaled(uint64_t amount, double step, const char *const *units) {
+    double value = (double)amount / step;
+    for (; value >= 999.5 && units[1]; units++) {
+        value /= step;
+    }
+    Formatted result;
+    snprintf(result.text, sizeof result.text, "%.*f %s",
+             value < 9.995   ? 2
+             : value < 99.95 ? 1
+                             : 0,
+             value, *units);
+    return result;
+}
+
 Formatted format_weight(uint64_t weight, WeightUnit unit) {
-    return unit == UNIT_MICROSECONDS ? format_microseconds(weight) : format_counted(weight, "sample");
+    static const char *const byte_units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL};
+    static const char *const count_units[] = {"k", "M", "G", "T", "P", "E", NULL};
+    switch (unit) {
+    case UNIT_MICROSECONDS:
+        return format_microseconds(weight);
+    case UNIT_NANOSECONDS:
+        if (weight < 1000) {
+            return count_with_unit(weight, "ns", "");
+        }
+        return weight < 999500 ? scaled(weight, 1000, (const char *const[]){"µs", NULL})
+                               : format_microseconds((weight / 500 + 1) / 2);
+    case UNIT_BYTES:
+        return weight < 1024 ? count_with_unit(weight, "B", "") : scaled(weight, 1024, byte_units);
+    case UNIT_EVENTS:
+        return weight < 1000000 ? format_count(weight) : scaled(weight, 1000, count_units);
+    case UNIT_SAMPLES:
+        break;
+    }
+    return format_counted(weight, "sample");
+}
+
+const char *unit_name(WeightUnit unit) {
+    static const char *const names[] = {"samples", "microseconds", "nanoseconds", "bytes", "events"};
+    return names[unit];
+}
+
+const char *quantity_name(const Profile *profile, WeightUnit unit) {
+    if (unit_is_time(unit)) {
+        return "time";
+    }
+    return unit == UNIT_EVENTS && *profile->event ? profile->event : unit_name(unit);
 }
 
 Formatted format_share(uint64_t part, uint64_t whole) {

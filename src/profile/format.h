@@ -3,6 +3,8 @@
 
 #include "flamewalk/profile.h"
 
+#include <stdbool.h>
+
 typedef struct Formatted {
     char text[64]; // UTF-8.
 } Formatted;
@@ -11,7 +13,16 @@ typedef struct Formatted {
 Formatted format_count(uint64_t count);
 // "1 node", "1,204 nodes", for a short noun whose plural ends in s.
 Formatted format_counted(uint64_t count, const char *noun);
-// "1.24 s", "312 ms", "870 µs" or "1,204 samples"
+// "1.24 s", "870 µs", "3.50 MiB" or "1,204 samples". Events are bare: "1,204" or "2.31 G".
 Formatted format_weight(uint64_t weight, WeightUnit unit);
 // "12.3%", "0.45%" or "<0.01%". Only nothing is "0%", and only everything is "100%".
 Formatted format_share(uint64_t part, uint64_t whole);
+
+// "microseconds", "bytes", "events"
+const char *unit_name(WeightUnit unit);
+// What the weights are amounts of: "time", "bytes", "samples", or an event's name, which is untrusted.
+const char *quantity_name(const Profile *profile, WeightUnit unit);
+
+static inline bool unit_is_time(WeightUnit unit) {
+    return unit == UNIT_MICROSECONDS || unit == UNIT_NANOSECONDS;
+}

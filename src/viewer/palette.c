@@ -41,7 +41,9 @@ static const FixedGroup GROUP_OF_KIND[] = {
     [FRAME_RUNTIME] = {"engine", {0.52F, 0.045F, 310}},
     [FRAME_KERNEL] = {"kernel", {0.58F, 0.15F, 58}},
     [FRAME_JIT] = {"JIT", {0.55F, 0.16F, 143}},
-    [FRAME_GPU] = {"GPU", {0.57F, 0.1F, 200}},
+    [FRAME_INLINED] = {"inlined", {0.56F, 0.085F, 190}},
+    [FRAME_THREAD] = {"command", {0.48F, 0.04F, 285}},
+    [FRAME_GPU] = {"GPU", {0.56F, 0.13F, 235}},
 };
 static const FixedGroup NODE_GROUP = {"node", {0.5F, 0.05F, 235}};
 static const FixedGroup OTHER_GROUP = {"other", {0.5F, 0.035F, 165}};

@@ -62,7 +62,7 @@ static Profile load(Bytes input, const char *warning) {
     Profile profile;
     Warnings warnings = {0};
     Error error;
-    if (!profile_load(&(ProfileSource){LOADED_NAME, input}, &profile, &warnings, &error)) {
+    if (!profile_load(&(ProfileSource){LOADED_NAME, .bytes = input}, &profile, &warnings, &error)) {
         fail_msg("%s", error.message);
     }
     if (warning) {
@@ -93,7 +93,7 @@ void expect_error(Bytes input, ErrorCode code, const char *cause) {
     Profile profile;
     Warnings warnings = {0};
     Error error = {0};
-    if (profile_load(&(ProfileSource){LOADED_NAME, input}, &profile, &warnings, &error)) {
+    if (profile_load(&(ProfileSource){LOADED_NAME, .bytes = input}, &profile, &warnings, &error)) {
         fail_msg("it loaded, and should have failed with \"%s\"", cause);
     }
     assert_contains(error.message, cause);

@@ -151,8 +151,8 @@ TEST(a_damaged_file_is_refused_or_loads_whole) {
         }
         Profile profile;
         Error error = {0};
-        if (profile_load(&(ProfileSource){LOADED_NAME, {bytes, whole.size}}, &profile, &(Warnings){0},
-                         &error)) {
+        if (profile_load(&(ProfileSource){LOADED_NAME, .bytes = {bytes, whole.size}}, &profile,
+                         &(Warnings){0}, &error)) {
             CallTree tree;
             require(call_tree_build(&profile, (CallTreeOptions){0}, &tree, &error));
             assert_true(profile.total_samples > 0 && tree.nodes[0].total_samples == profile.total_samples);

@@ -51,7 +51,7 @@ static void check_installation(const Path *prefix) {
     Path program = scratch_path(prefix, "bin/flamewalk");
 
     // It cannot read from places whose names it does not know.
-    ProcessResult search = process_run(ARGUMENTS("grep", "-qF", "-e", SOURCE_DIR "/", "-e", BUILD_DIR "/",
+    ProcessResult search = process_run(ARGUMENTS("grep", "-qF", "-e", (SOURCE_DIR "/"), "-e", (BUILD_DIR "/"),
                                                  "-e", "/usr/share/fonts", program.text));
     assert_int_equal(search.status, 1);
     process_result_free(&search);

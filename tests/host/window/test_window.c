@@ -43,7 +43,7 @@ typedef struct Sighting {
 } Sighting;
 
 static FrameColors colors_of(const char *name) {
-    ProfileSource source = {"test", {(const uint8_t *)profile_text, sizeof profile_text - 1}};
+    ProfileSource source = {.path = "test", .bytes = {(const uint8_t *)profile_text, sizeof profile_text - 1}};
     Profile profile;
     CallTree tree;
     Palette palette;

@@ -1,13 +1,12 @@
 # It stays loaded, so that a sanitizer can still name its functions at exit.
 add_library(stand_in_runtime MODULE
-    stand_in/graphics.c stand_in/input.c stand_in/instance.c stand_in/session.c
-    "${PROJECT_SOURCE_DIR}/src/base/clock.c" "${PROJECT_SOURCE_DIR}/src/base/error.c"
-    "${PROJECT_SOURCE_DIR}/src/base/pose.c" "${PROJECT_SOURCE_DIR}/src/render/vulkan_api.c")
+    stand_in/graphics.c stand_in/input.c stand_in/instance.c stand_in/session.c)
+set_target_properties(flamewalk_base flamewalk_render PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_target_properties(stand_in_runtime PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_options(stand_in_runtime PRIVATE "LINKER:-z,nodelete")
 target_include_directories(stand_in_runtime SYSTEM PRIVATE
     $<TARGET_PROPERTY:deps::openxr,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(stand_in_runtime PRIVATE flamewalk_options deps::cglm deps::vulkan ${CMAKE_DL_LIBS})
+target_link_libraries(stand_in_runtime PRIVATE flamewalk_render)
 file(GENERATE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/stand_in.json" CONTENT [[{
     "file_format_version": "1.0.0",
     "runtime": {"library_path": "$<TARGET_FILE:stand_in_runtime>"}

@@ -1,0 +1,33 @@
+// Borrowed text that need not end in a zero byte. All zeros is the empty text.
+#pragma once
+
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct Text {
+    const char *data;
+    size_t length;
+} Text;
+
+static inline Text text_of(const char *string) {
+    return (Text){string, strlen(string)};
+}
+
+static inline bool text_same(Text first, Text second) {
+    return first.length == second.length &&
+           (!first.data || !second.data || memcmp(first.data, second.data, first.length) == 0);
+}
+
+static inline bool text_equals(Text text, const char *string) {
+    return text_same(text, text_of(string));
+}
+
+static inline bool text_starts_with(Text text, const char *prefix) {
+    return text.length >= strlen(prefix) && text_equals((Text){text.data, strlen(prefix)}, prefix);
+}
+
+static inline bool text_ends_with(Text text, const char *suffix) {
+    size_t length = strlen(suffix);
+    return text.length >= length && length > 0 &&
+           memcmp(text.data + text.length - length, suffix, length) == 0;
+}

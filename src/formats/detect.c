@@ -1,0 +1,75 @@
+#include "base/array.h"
+#include "formats/reader.h"
+
+enum {
+    HEAD_SIZE = 128 * 1024
+};
+
+typedef struct Format {
+    // The head is followed by a zero byte. It ends the file, or holds at least one whole line unless it is
+    // JSON or binary.
+    bool (*detect)(Text head);
+    bool (*read)(Reading *reading);
+} Format;
+
+// The first that fits is taken.
+static const Format formats[] = {
+    {json_document_detect, json_document_read},
+};
+
+static Text head_of(const Input *input) {
+    return (Text){input->cursor, input_available(input)};
+}
+
+static const char *first_printing_byte(Text head) {
+    return head.data + strspn(head.data, " \t\r\n");
+}
+
+static bool is_enough(Text head) {
+    const char *start = first_printing_byte(head);
+    // The second test finds both a line's end and the zero bytes of binary data.
+    return start < head.data + head.length &&
+           (json_document_detect(head) || start + strcspn(start, "\n") < head.data + head.length);
+}
+
+static bool fill_head(Input *input, Error *error) {
+    for (size_t size = HEAD_SIZE; input_fill(input, size, error); size *= 2) {
+        if (input->is_drained || is_enough(head_of(input))) {
+            return true;
+        }
+        if (size >= MAX_LINE_SIZE) {
+            return FAIL_LINE_TOO_LONG(error);
+        }
+    }
+    return false;
+}
+
+bool read_any_format(Reading *reading) {
+    Error *error = reading->error;
+    if (!fill_head(reading->input, error)) {
+        return false;
+    }
+    Text head = head_of(reading->input);
+    const char *start = first_printing_byte(head);
+    if (start == head.data + head.length) {
+        return FAIL(error, ERROR_BAD_INPUT, "the file is empty");
+    }
+    const char *near_miss = near_miss_describe(head);
+    if (near_miss) {
+        return FAIL_FOREIGN(error, near_miss);
+    }
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        if (formats[i].detect(head)) {
+            return formats[i].read(reading);
+        }
+    }
+    if (memchr(head.data, '\0', head.length)) {
+        return FAIL_FOREIGN(error, "binary data, and neither perf.data nor pprof");
+    }
+    // The JSON reader says where it goes wrong.
+    if (*start == '{' || *start == '[') {
+        return json_document_read(reading);
+    }
+    return FAIL_FOREIGN(
+        error, "text, but not JSON, the output of `perf script`, or folded stacks such as \"main;parse 12\"");
+}

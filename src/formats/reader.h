@@ -1,0 +1,36 @@
+// What the reader of a format is given. To add a format, write a reader and list it in detect.c.
+#pragma once
+
+#include "formats/input.h"
+#include "formats/load.h"
+#include "profile/builder.h"
+
+enum {
+    MAX_LINE_SIZE = 64 * 1024 * 1024
+};
+
+#define FAIL_LINE_TOO_LONG(error) FAIL(error, ERROR_LIMIT, "a line is longer than the limit of 64 MiB")
+
+// Messages do not name the file, and `--thread` is applied afterwards.
+typedef struct Reading {
+    const ProfileSource *source;
+    Input *input; // Nothing of it has been consumed.
+    ProfileBuilder *builder;
+    Warnings *warnings;
+    Error *error;
+
+    // The reader sets these.
+    WeightUnit unit;
+    bool has_events; // It has looked at the source's `event`, which is otherwise refused.
+} Reading;
+
+// Finds the format from the start of the input, and reads it.
+bool read_any_format(Reading *reading);
+
+// Any of the formats that are JSON.
+bool json_document_detect(Text head);
+bool json_document_read(Reading *reading);
+
+// Names what people often try in place of a profile, with what to do instead. NULL if it is none of those.
+const char *near_miss_describe(Text head);
+#define FAIL_FOREIGN(error, description) FAIL(error, ERROR_BAD_INPUT, "not a profile: it is %s", description)
