@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "cli/demos.h"
 #include "cli/stage.h"
 #include "host/headless/headless_host.h"
@@ -52,12 +53,23 @@ static bool choose_source(const Arguments *arguments, ProfileSource *out_source,
     return true;
 }
 
+static bool check_extension(const char *path, Error *error) {
+    static const char *const others[] = {".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".svg", ".pdf"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (text_ends_with(text_of(path), others[i])) {
+            return FAIL(error, ERROR_USAGE, "snapshot writes PNG, not %s", others[i]);
+        }
+    }
+    return true;
+}
+
 static bool run_snapshot(const Arguments *arguments, Error *error) {
     if (arguments_is(arguments, &option_output, "-") && arguments_is(arguments, &option_events, "-")) {
         return FAIL(error, ERROR_USAGE, "the picture and the events cannot both go to standard output");
     }
     ProfileSource source;
-    if (!choose_source(arguments, &source, error) || !stage_check_output(arguments, &option_output, error)) {
+    if (!check_extension(arguments_value(arguments, &option_output), error) ||
+        !choose_source(arguments, &source, error) || !stage_check_output(arguments, &option_output, error)) {
         return false;
     }
     Stage *stage = stage_create(arguments, &source, true, error);

@@ -2,15 +2,20 @@
 
 #include "base/pose.h"
 
+// A caller's self time lies right of its callees. Where it is wholly out of view the box stays flat, or the
+// callers of a zoomed frame would all hide each other's labels.
+static uint64_t shown_self(const Span *span, const CallTree *tree, WeightRange range) {
+    const CallNode *node = &tree->nodes[span->run.node];
+    return !span->run.folded && weight_range_position(range, node->start + node->total - node->self) < 1
+               ? node->self
+               : 0;
+}
+
 double boxes_largest_self(const Spans *spans, const CallTree *tree, WeightRange range) {
     uint64_t largest = 0;
     for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
-        const CallNode *node = &tree->nodes[span->run.node];
-        // A caller's self time lies right of its callees, and may be wholly out of the range.
-        if (!span->run.folded && node->self > largest &&
-            weight_range_position(range, node->start + node->total - node->self) < 1) {
-            largest = node->self;
-        }
+        uint64_t self = shown_self(span, tree, range);
+        largest = self > largest ? self : largest;
     }
     return (double)largest;
 }
@@ -25,7 +30,7 @@ void boxes_from_spans(const Spans *spans, const CallTree *tree, BoxScale scale, 
         float top = glm_clamp((float)(rows_up + 1) * ROW_HEIGHT, 0, scale.area.top);
         for (uint32_t i = spans->row_starts[row]; i < spans->row_starts[row + 1]; i++) {
             const Span *span = &spans->items[i];
-            float self = span->run.folded ? 0 : (float)tree->nodes[span->run.node].self;
+            float self = (float)shown_self(span, tree, scale.range);
             out_boxes[i] = (FrameBox){
                 .cell = {span->left * width, bottom, span->right * width, top},
                 .thickness = glm_min(THINNEST_BOX + self * thickness_per_weight, THICKEST_BOX),

@@ -17,6 +17,7 @@ typedef struct BoxScale {
     Rect area;
     double scroll;    // The row at the foot of the area; rows that stick out are cut.
     double full_self; // The self weight of the thickest box.
+    WeightRange range;
 } BoxScale;
 
 typedef struct BoxHit {

@@ -7,6 +7,8 @@ static const float SIDE_GAP = 0.05F;
 static const float GAP_STEP = 0.075F;
 // Along a wide frame, a card follows the ray in strides of this tangent.
 static const float FOLLOW_STRIDE = 0.3F;
+// A card is placed again once walking has changed its apparent size by this factor.
+static const float SIZE_TOLERANCE = 1.5F;
 enum {
     GAP_COUNT = 8
 };
@@ -89,6 +91,10 @@ static Rect best_rect(const Site *site, vec2s anchor, float height) {
     return best;
 }
 
+static float distance_from_head(const Viewer *viewer, const Card *card) {
+    return glms_vec3_distance(viewer->input->head.position, floating_point(&card->panel, CARD_WIDTH / 2, 0));
+}
+
 static void place(const Viewer *viewer, Card *card, Site site, float x) {
     card->anchor_x = glm_clamp(x, site.frame.left, site.frame.right);
     vec3s point =
@@ -106,6 +112,12 @@ static void place(const Viewer *viewer, Card *card, Site site, float x) {
     float distance = floating_distance(&site.viewpoint, rect, site.placement, &viewer->room);
     card->panel = floating_at(&site.viewpoint, rect, distance);
     card->placed = true;
+    card->viewing_distance = distance_from_head(viewer, card);
+}
+
+static bool is_missized(const Viewer *viewer, const Card *card) {
+    float ratio = distance_from_head(viewer, card) / card->viewing_distance;
+    return ratio > SIZE_TOLERANCE || ratio < 1 / SIZE_TOLERANCE;
 }
 
 static Site site_for(const Viewer *viewer, NodeRun run, const Card *other_card) {
@@ -147,8 +159,9 @@ static void update_selected(Viewer *viewer) {
                   card_is_hit(card, viewer->input->hands[HAND_RIGHT].ray) ||
                   card_is_hit(card, viewer->input->gaze.ray);
     card->check_place = card->check_place || moving || stepped;
-    if (!card->placed || (card->check_place && !moving && !in_use &&
-                          hides_frame(&site, card_as_seen(&site.viewpoint, card)))) {
+    if (!card->placed || (!moving && is_missized(viewer, card)) ||
+        (card->check_place && !moving && !in_use &&
+         hides_frame(&site, card_as_seen(&site.viewpoint, card)))) {
         place(viewer, card, site, viewer->selected.x);
     }
     card->check_place = card->check_place && (moving || in_use);
@@ -166,7 +179,8 @@ static void update_inspected(Viewer *viewer) {
     fill(viewer, card, inspected->run, 0);
     Site site = site_for(viewer, card->run, &viewer->selected_card);
     float distance = detail_distance_at(&viewer->graph.detail, inspected->x, site.frame.bottom);
-    if (!card->placed || fabsf(inspected->x - card->anchor_x) > FOLLOW_STRIDE * distance ||
+    if (!card->placed || is_missized(viewer, card) ||
+        fabsf(inspected->x - card->anchor_x) > FOLLOW_STRIDE * distance ||
         hides_frame(&site, card_as_seen(&site.viewpoint, card))) {
         place(viewer, card, site, inspected->x);
     }

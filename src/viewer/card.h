@@ -13,7 +13,8 @@ typedef struct Card {
     NodeRun run;
     CardText text;
     float height;
-    float anchor_x; // Where it was placed beside the frame, in graph space.
+    float viewing_distance; // When it was placed.
+    float anchor_x;         // Where it was placed beside the frame, in graph space.
 } Card;
 
 void cards_update(Viewer *viewer);

@@ -173,9 +173,13 @@ static void draw_more_above(Viewer *viewer, const Canvas *canvas) {
                        THINNEST_BOX, viewer->palette.of_frame[node->frame].muted, BOX_FOLDED);
         }
     }
-    char label[96];
-    snprintf(label, sizeof label, "%s  %s", command_get(COMMAND_DEEPER)->label,
-             format_counted(graph->rows_above, "more row").text);
+    char label[128];
+    // Zooming unfolds thin frames, whose callees may go deeper still.
+    bool is_all =
+        graph->laid_out_view.scroll + graph->placement.rows + graph->rows_above >= graph->tree->row_count;
+    snprintf(label, sizeof label, "%s  %s%s more row%s", command_get(COMMAND_DEEPER)->label,
+             format_count(graph->rows_above).text, is_all ? "" : "+",
+             is_all && graph->rows_above == 1 ? "" : "s");
     Rect rect = rect_around(graph->placement.width / 2, top + HEADER_HEIGHT - BUTTON_HEIGHT * 0.75F,
                             button_width(viewer->font, label), BUTTON_HEIGHT);
     draw_button(viewer, canvas, rect, COMMAND_DEEPER, label);

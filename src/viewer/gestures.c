@@ -73,6 +73,12 @@ static Pinch aim_pinch(const Viewer *viewer, const Hand *hand, const HandInput *
     return pinch;
 }
 
+// A headset reports a pinch once a frame, so on slow frames the quickest double pinch takes longer.
+static double double_pinch_seconds(const Viewer *viewer) {
+    double frame_seconds = viewer->input->on_desktop ? 0 : viewer->input->time - viewer->gestures.updated_at;
+    return DOUBLE_PINCH_SECONDS + 2 * fmin(frame_seconds, DOUBLE_PINCH_SECONDS / 2);
+}
+
 static void close_pinch(Viewer *viewer, Hand *hand, const HandInput *input) {
     Pinch *pinch = &hand->pinch;
     Pinch tap = viewer->gestures.last_tap;
@@ -80,7 +86,8 @@ static void close_pinch(Viewer *viewer, Hand *hand, const HandInput *input) {
     *pinch = aim_pinch(viewer, hand, input);
 
     if (tap.state != PINCH_OPEN && tap.source == pinch->source &&
-        pinch->started_at - tap.started_at <= DOUBLE_PINCH_SECONDS &&
+
+        pinch->started_at - tap.started_at <= double_pinch_seconds(viewer) &&
         angle_between(tap.direction, pinch->direction) <= slack_of(input, tap.source)) {
         pinch->state = PINCH_SPENT;
         action_zoom_to(viewer, attention_on(tap.target, tap.source));
@@ -206,6 +213,7 @@ void gestures_update(Viewer *viewer) {
         drag(viewer);
     }
     turn_wheel(viewer);
+    viewer->gestures.updated_at = viewer->input->time;
 }
 
 void gestures_inspect(Viewer *viewer) {

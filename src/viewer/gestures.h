@@ -42,6 +42,7 @@ typedef struct Gestures {
     bool left_leads; // It pinched last, so its ray counts when both are on frames.
     Pinch last_tap;  // PINCH_OPEN if there is none to make a double pinch with.
     float unscrolled_rows;
+    double updated_at;
 } Gestures;
 
 void gestures_update(Viewer *viewer);

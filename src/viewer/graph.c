@@ -95,7 +95,7 @@ bool graph_update(Graph *graph, vec3s head, double now) {
         return false;
     }
     ease_thickness(graph, seconds);
-    BoxScale scale = {placement_area(&graph->placement), view.scroll, graph->full_self};
+    BoxScale scale = {placement_area(&graph->placement), view.scroll, graph->full_self, view.range};
     boxes_from_spans(&graph->spans, graph->tree, scale, graph->boxes);
     graph->laid_out = true;
     return true;

@@ -30,7 +30,8 @@ static FoldWidths fold_widths_from(vec3s head) {
 static void lay_out(Layout *layout) {
     spans_find(&layout->spans, &layout->tree, layout->query);
     double full_self = boxes_largest_self(&layout->spans, &layout->tree, layout->query.range);
-    boxes_from_spans(&layout->spans, &layout->tree, (BoxScale){AREA, layout->query.first_row, full_self},
+    boxes_from_spans(&layout->spans, &layout->tree,
+                     (BoxScale){AREA, layout->query.first_row, full_self, layout->query.range},
                      layout->boxes);
 }
 

@@ -24,6 +24,7 @@ TEST(mistakes_are_named_and_leave_no_picture) {
         {"--size", "0x0", 2, "WIDTHxHEIGHT"},
         {"--size", "64x-64", 2, "WIDTHxHEIGHT"},
         {"--size", "4294967396x100", 2, "WIDTHxHEIGHT"},
+        {"-o", "out.jpg", 2, "writes PNG"},
         {"--device", "quest", 2, "hololens2"},
         {"--room", typo.text, 1, "typo.txt: line 1: not valid JSON"},
         {"--script", typo.text, 1, "typo.txt: line 2: unknown command `zom`"},

@@ -30,6 +30,17 @@ TEST(either_ray_inspects_at_once_and_a_pinch_selects) {
     rig_destroy(rig);
 }
 
+TEST(a_double_pinch_survives_slow_frames) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig_aim(rig, HAND_RIGHT, rig_point(rig, 0.6F, 2));
+    for (int change = 0; change < 4; change++) {
+        rig->input.time += 0.3;
+        rig_pinch(rig, HAND_RIGHT, change % 2 == 0);
+    }
+    assert_int_equal(rig->event_counts[EVENT_ZOOM], 1);
+    rig_destroy(rig);
+}
+
 TEST(a_pinch_takes_the_aim_from_before_it_shook_the_ray) {
     Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
     rig_aim(rig, HAND_RIGHT, rig_point(rig, 0.6F, 2));
@@ -231,6 +242,7 @@ TEST(zooming_into_a_folded_block_reaches_the_frame_pointed_at) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(either_ray_inspects_at_once_and_a_pinch_selects),
+        cmocka_unit_test(a_double_pinch_survives_slow_frames),
         cmocka_unit_test(a_pinch_takes_the_aim_from_before_it_shook_the_ray),
         cmocka_unit_test(a_gaze_inspects_after_resting_for_200_ms_despite_jitter),
         cmocka_unit_test(a_pinch_takes_the_gazed_frame_only_when_no_ray_is_on_a_target),

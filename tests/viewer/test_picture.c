@@ -156,6 +156,31 @@ TEST(a_card_gives_the_figures_and_stays_fixed_in_the_room) {
     rig_destroy(rig);
 }
 
+TEST(a_card_keeps_a_readable_size_as_the_user_walks) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    vec3s frame = rig_point(rig, 0.3F, 2);
+    rig_tap(rig, frame);
+    const Card *card = &rig->viewer->selected_card;
+    const float distances[] = {0.5F, 3.5F, 1};
+    for (size_t i = 0; i < 3; i++) {
+        rig_move_head(rig, pose_looking_at(glms_vec3_add(frame, vec3_of(0, 0.2F, distances[i])), frame));
+        rig_step(rig);
+        float distance = glms_vec3_distance(rig->input.head.position, floating_point(&card->panel, 0.3F, 0));
+        assert_near(2 * card->panel.scale / distance, 1, 0.2);
+    }
+    rig_destroy(rig);
+}
+
+TEST(callers_whose_own_time_is_out_of_view_lie_flat) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    const Graph *graph = &rig->viewer->graph;
+    assert_near(graph->boxes[graph->spans.row_starts[2]].thickness, THICKEST_BOX, 1e-6);
+    rig_command(rig, "zoom lex");
+    assert_near(graph->boxes[graph->spans.row_starts[2]].thickness, THINNEST_BOX, 1e-6);
+    assert_near(graph->boxes[graph->spans.row_starts[3]].thickness, THICKEST_BOX, 1e-6);
+    rig_destroy(rig);
+}
+
 TEST(the_room_is_drawn_only_where_the_real_one_cannot_be_seen) {
     Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
     for (int variant = 0; variant < 6; variant++) {
@@ -241,6 +266,8 @@ int main(void) {
         cmocka_unit_test(the_label_of_a_wide_frame_stays_in_a_narrow_view),
         cmocka_unit_test(a_card_is_in_view_and_never_covers_its_frame),
         cmocka_unit_test(a_card_gives_the_figures_and_stays_fixed_in_the_room),
+        cmocka_unit_test(a_card_keeps_a_readable_size_as_the_user_walks),
+        cmocka_unit_test(callers_whose_own_time_is_out_of_view_lie_flat),
         cmocka_unit_test(the_room_is_drawn_only_where_the_real_one_cannot_be_seen),
         cmocka_unit_test(no_sequence_of_input_breaks_the_picture),
     };
