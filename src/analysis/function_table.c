@@ -1,39 +1,66 @@
 #include "analysis/function_table.h"
 
+#include "profile/samples.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-static void add_node(FunctionRow *row, const CallNode *node, bool is_outermost_call) {
-    row->self += node->self;
-    row->self_samples += node->self_samples;
-    if (is_outermost_call) {
-        row->total += node->total;
-        row->total_samples += node->total_samples;
+// Less than half the size of a call tree's node, and no sorting: this is all that `top` builds.
+typedef struct Stack {
+    uint64_t self, self_samples;
+    uint32_t first_child, next_sibling; // Among nodes with samples. The root ends the list.
+} Stack;
+
+static void link_sampled_stacks(const Profile *profile, CallTreeOptions options, Stack *stacks) {
+    const SampleColumns *samples = &profile->samples;
+    for (size_t i = 0; i < samples->length; i++) {
+        Stack *stack = &stacks[samples->node[i]];
+        stack->self += options.measure == MEASURE_SAMPLES ? samples_in_row(samples, i) : samples->weight[i];
+        stack->self_samples += samples_in_row(samples, i);
     }
-    if (row->min_depth == 0 || node->depth < row->min_depth) {
-        row->min_depth = node->depth;
-    }
-    if (node->depth > row->max_depth) {
-        row->max_depth = node->depth;
+    for (uint32_t i = profile->node_count; --i > 0;) {
+        ProfileNode node = profile->nodes[i];
+        bool is_hidden = options.hide_idle && profile->frames[node.frame].kind == FRAME_IDLE;
+        if (!is_hidden && (stacks[i].self_samples > 0 || stacks[i].first_child != PROFILE_ROOT)) {
+            stacks[i].next_sibling = stacks[node.parent].first_child;
+            stacks[node.parent].first_child = i;
+        }
     }
 }
 
-// Depth first. `open_calls` counts each frame's calls on the current stack.
-static void add_nodes(const CallTree *tree, FunctionRow *rows, uint32_t *open_calls) {
-    const CallNode *nodes = tree->nodes;
-    uint32_t index = nodes[0].child_count > 0 ? nodes[0].first_child : 0;
-    while (index != 0) {
-        const CallNode *node = &nodes[index];
-        add_node(&rows[node->frame], node, open_calls[node->frame]++ == 0);
-        if (node->child_count > 0) {
-            index = node->first_child;
+// Depth first. A function's total is what the table's sum gains while its outermost call is open, so the sum
+// is subtracted on the way in and added on the way out.
+static void add_stacks(const Profile *profile, const Stack *stacks, FunctionTable *table,
+                       uint32_t *open_calls) {
+    uint64_t samples = 0;
+    uint32_t depth = 1;
+    table->total = stacks[PROFILE_ROOT].self;
+    for (uint32_t node = stacks[PROFILE_ROOT].first_child; node != PROFILE_ROOT;) {
+        uint32_t frame = profile->nodes[node].frame;
+        FunctionRow *row = &table->rows[frame];
+        if (open_calls[frame]++ == 0) {
+            row->total -= table->total;
+            row->total_samples -= samples;
+            row->min_depth = row->min_depth == 0 || depth < row->min_depth ? depth : row->min_depth;
+        }
+        row->max_depth = depth > row->max_depth ? depth : row->max_depth;
+        row->self += stacks[node].self;
+        row->self_samples += stacks[node].self_samples;
+        table->total += stacks[node].self;
+        samples += stacks[node].self_samples;
+        if (stacks[node].first_child != PROFILE_ROOT) {
+            node = stacks[node].first_child;
+            depth++;
             continue;
         }
-        for (; index != 0; index = nodes[index].parent) {
-            open_calls[nodes[index].frame]--;
-            const CallNode *parent = &nodes[nodes[index].parent];
-            if (index + 1 < parent->first_child + parent->child_count) {
-                index++;
+        for (; node != PROFILE_ROOT; node = profile->nodes[node].parent, depth--) {
+            frame = profile->nodes[node].frame;
+            if (--open_calls[frame] == 0) {
+                table->rows[frame].total += table->total;
+                table->rows[frame].total_samples += samples;
+            }
+            if (stacks[node].next_sibling != PROFILE_ROOT) {
+                node = stacks[node].next_sibling;
                 break;
             }
         }
@@ -56,29 +83,34 @@ static int compare_rows(const void *first_pointer, const void *second_pointer) {
     return order ? order : (first->frame > second->frame) - (first->frame < second->frame);
 }
 
-bool function_table_build(const CallTree *tree, FunctionTable *out_table, Error *error) {
-    const Profile *profile = tree->profile;
-    *out_table = (FunctionTable){0};
-    FunctionRow *rows = calloc(profile->frame_count, sizeof *rows);
-    uint32_t *open_calls = calloc(profile->frame_count, sizeof *open_calls);
-    if (!rows || !open_calls) {
-        free(rows);
-        free(open_calls);
-        return FAIL_OUT_OF_MEMORY(error);
-    }
-    add_nodes(tree, rows, open_calls);
-    free(open_calls);
-
-    size_t row_count = 0;
+static void keep_sampled_rows(const Profile *profile, FunctionTable *table) {
     for (uint32_t frame = 0; frame < profile->frame_count; frame++) {
-        if (rows[frame].total_samples > 0) {
-            rows[frame].frame = &profile->frames[frame];
-            rows[row_count++] = rows[frame];
+        FunctionRow row = table->rows[frame];
+        if (row.total_samples > 0) {
+            row.frame = &profile->frames[frame];
+            table->rows[table->row_count++] = row;
+            table->max_depth = row.max_depth > table->max_depth ? row.max_depth : table->max_depth;
         }
     }
-    qsort(rows, row_count, sizeof *rows, compare_rows);
-    *out_table = (FunctionTable){rows, row_count};
-    return true;
+    qsort(table->rows, table->row_count, sizeof *table->rows, compare_rows);
+}
+
+bool function_table_build(const Profile *profile, CallTreeOptions options, FunctionTable *out_table,
+                          Error *error) {
+    *out_table = (FunctionTable){.rows = calloc(profile->frame_count, sizeof(FunctionRow))};
+    uint32_t *open_calls = calloc(profile->frame_count, sizeof *open_calls);
+    Stack *stacks = calloc(profile->node_count, sizeof *stacks);
+    bool ok = out_table->rows && open_calls && stacks;
+    if (ok) {
+        link_sampled_stacks(profile, options, stacks);
+        add_stacks(profile, stacks, out_table, open_calls);
+        keep_sampled_rows(profile, out_table);
+    } else {
+        function_table_free(out_table);
+    }
+    free(stacks);
+    free(open_calls);
+    return ok || FAIL_OUT_OF_MEMORY(error);
 }
 
 void function_table_free(FunctionTable *table) {

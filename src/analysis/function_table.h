@@ -6,8 +6,7 @@
 // A function is a frame of the profile: the same name at another place in the source is another row.
 typedef struct FunctionRow {
     const ProfileFrame *frame;
-    uint64_t self,
-        total; // In the tree's unit. A sample counts once, however often the function recurs in it.
+    uint64_t self, total; // A sample counts once, however often the function recurs in it.
     uint64_t self_samples, total_samples;
     uint32_t min_depth, max_depth; // The outermost frame of a stack is at depth 1.
 } FunctionRow;
@@ -16,8 +15,11 @@ typedef struct FunctionRow {
 typedef struct FunctionTable {
     FunctionRow *rows;
     size_t row_count;
+    uint64_t total; // Of all samples.
+    uint32_t max_depth;
 } FunctionTable;
 
-// The tree's profile must outlive the table.
-bool function_table_build(const CallTree *tree, FunctionTable *out_table, Error *error);
+// The profile must outlive the table.
+bool function_table_build(const Profile *profile, CallTreeOptions options, FunctionTable *out_table,
+                          Error *error);
 void function_table_free(FunctionTable *table);

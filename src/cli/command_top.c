@@ -18,10 +18,10 @@ static const Option option_limit = {
 };
 
 // printf pads by bytes, and the micro sign has two.
-static void print_cost(uint64_t weight, const CallTree *tree) {
-    Formatted text = tree->unit == UNIT_SAMPLES ? format_count(weight) : format_weight(weight, tree->unit);
+static void print_cost(uint64_t weight, uint64_t whole, WeightUnit unit) {
+    Formatted text = unit == UNIT_SAMPLES ? format_count(weight) : format_weight(weight, unit);
     int width = WEIGHT_WIDTH + (strstr(text.text, "µ") != NULL);
-    printf("%*s %6s  ", width, text.text, format_share(weight, tree->nodes[0].total).text);
+    printf("%*s %6s  ", width, text.text, format_share(weight, whole).text);
 }
 
 // The last folder stays, as many files are called index.js.
@@ -37,9 +37,9 @@ static const char *path_ending(const char *path) {
     return before_last;
 }
 
-static void print_row(const FunctionRow *row, const CallTree *tree) {
-    print_cost(row->self, tree);
-    print_cost(row->total, tree);
+static void print_row(const FunctionRow *row, uint64_t whole, WeightUnit unit) {
+    print_cost(row->self, whole, unit);
+    print_cost(row->total, whole, unit);
     char depth[24];
     int length = snprintf(depth, sizeof depth, "%" PRIu32, row->min_depth);
     if (row->max_depth > row->min_depth) {
@@ -57,8 +57,7 @@ static void print_row(const FunctionRow *row, const CallTree *tree) {
     putchar('\n');
 }
 
-static void print_table(const LoadedProfile *loaded, const CallTree *tree, const FunctionTable *table,
-                        uint64_t limit) {
+static void print_table(const LoadedProfile *loaded, const FunctionTable *table, uint64_t limit) {
     const Profile *profile = &loaded->profile;
     print_harmless(stdout, loaded->name);
     printf(": %s", format_counted(profile->total_samples, "sample").text);
@@ -70,12 +69,12 @@ static void print_table(const LoadedProfile *loaded, const CallTree *tree, const
         print_harmless(stdout, profile->event);
     }
     printf(", %s, stacks up to %s deep\n\n", format_counted(table->row_count, "function").text,
-           format_count(tree->row_count - 1).text);
+           format_count(table->max_depth).text);
     printf("%*s %6s  %*s %6s  %7s  %s\n", WEIGHT_WIDTH, "Self", "%", WEIGHT_WIDTH, "Total", "%", "Depth",
            "Function");
     size_t shown = limit > 0 && limit < table->row_count ? (size_t)limit : table->row_count;
     for (size_t i = 0; i < shown; i++) {
-        print_row(&table->rows[i], tree);
+        print_row(&table->rows[i], table->total, loaded->unit);
     }
     if (shown < table->row_count) {
         printf("\n%s more; --limit 0 lists all.\n", format_count(table->row_count - shown).text);
@@ -113,17 +112,15 @@ static bool run_top(const Arguments *arguments, Error *error) {
         !load_profile(arguments, &(ProfileSource){.path = arguments->operands[0]}, &loaded, error)) {
         return false;
     }
-    CallTree tree;
-    FunctionTable table = {0};
-    bool ok = call_tree_build(&loaded.profile, (CallTreeOptions){.measure = loaded.measure}, &tree, error) &&
-              function_table_build(&tree, &table, error);
+    FunctionTable table;
+    bool ok =
+        function_table_build(&loaded.profile, (CallTreeOptions){.measure = loaded.measure}, &table, error);
     if (ok && arguments_has(arguments, &option_json)) {
         print_json(&loaded, &table);
     } else if (ok) {
-        print_table(&loaded, &tree, &table, limit);
+        print_table(&loaded, &table, limit);
     }
     function_table_free(&table);
-    call_tree_free(&tree);
     profile_free(&loaded.profile);
     return ok;
 }

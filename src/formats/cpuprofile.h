@@ -2,8 +2,7 @@
 // ids refer forward, so reading has three steps: collect the file, link its nodes, and weigh its samples.
 #pragma once
 
-#include "formats/json.h"
-#include "profile/hash_index.h"
+#include "formats/json_memo.h"
 
 #define INVALID_HIT_COUNT UINT64_MAX // An error only if hit counts are needed.
 
@@ -35,7 +34,10 @@ typedef struct CpuProfile {
     size_t node_count, node_capacity;
     FileLink *links;
     size_t link_count, link_capacity;
-    HashIndex id_index;
+    JsonMemo call_frames;
+    uint32_t *node_of_small_id; // V8's ids are dense, and need no hashing.
+    size_t small_id_limit;
+    HashIndex id_index; // The others.
 
     uint64_t *sample_ids;
     size_t sample_count, sample_capacity;

@@ -22,23 +22,41 @@ static HashSlot *find_slot(const CpuProfile *file, uint64_t id, uint32_t hash) {
 }
 
 uint32_t cpuprofile_find_node(const CpuProfile *file, uint64_t id) {
+    if (id < file->small_id_limit) {
+        return file->node_of_small_id[id];
+    }
     return file->id_index.count ? find_slot(file, id, (uint32_t)hash_number(0, id))->item : NO_ITEM;
 }
 
+static bool index_id(CpuProfile *file, uint32_t node, Error *error) {
+    uint64_t id = file->nodes[node].id;
+    if (cpuprofile_find_node(file, id) != NO_ITEM) {
+        return FAIL(error, ERROR_BAD_INPUT, "two nodes have the id %" PRId64, printable_id(file, node));
+    }
+    if (id < file->small_id_limit) {
+        file->node_of_small_id[id] = node;
+        return true;
+    }
+    if (!hash_index_reserve(&file->id_index)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    uint32_t hash = (uint32_t)hash_number(0, id);
+    hash_index_fill(&file->id_index, find_slot(file, id, hash), hash, node);
+    return true;
+}
+
 static bool index_ids(CpuProfile *file, Error *error) {
+    size_t limit = file->node_count + 1;
+    file->node_of_small_id = malloc(limit * sizeof(uint32_t));
+    if (!file->node_of_small_id) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    memset(file->node_of_small_id, 0xFF, limit * sizeof(uint32_t)); // NO_ITEM
+    file->small_id_limit = limit;
     for (uint32_t i = 0; i < file->node_count; i++) {
-        if (!file->nodes[i].has_id) {
-            continue;
+        if (file->nodes[i].has_id && !index_id(file, i, error)) {
+            return false;
         }
-        if (!hash_index_reserve(&file->id_index)) {
-            return FAIL_OUT_OF_MEMORY(error);
-        }
-        uint32_t hash = (uint32_t)hash_number(0, file->nodes[i].id);
-        HashSlot *slot = find_slot(file, file->nodes[i].id, hash);
-        if (slot->item != NO_ITEM) {
-            return FAIL(error, ERROR_BAD_INPUT, "two nodes have the id %" PRId64, printable_id(file, i));
-        }
-        hash_index_fill(&file->id_index, slot, hash, i);
     }
     return true;
 }

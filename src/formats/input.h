@@ -37,6 +37,10 @@ bool input_fill(Input *input, size_t wanted, Error *error);
 bool input_decode_gzip(Input *input, Error *error);
 bool input_decode_utf16(Input *input, bool is_big_endian, Error *error);
 
+// Moves the producer to a thread of its own, if it can. On closing, `is_abandoned` (which may be NULL) is set
+// to end any wait that the producer is in.
+void input_read_ahead(Input *input, atomic_bool *is_abandoned);
+
 static inline size_t input_available(const Input *input) {
     return (size_t)(input->end - input->cursor);
 }

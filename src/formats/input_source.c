@@ -30,11 +30,15 @@ static bool peel_byte_order_mark(Input *input, Error *error) {
     return true;
 }
 
-static bool open_and_peel(Producer producer, Input *out_input, Error *error) {
+static bool open_and_peel(Producer producer, atomic_bool *is_abandoned, Input *out_input, Error *error) {
     if (!input_open_producer(producer, out_input, error) || !peel_gzip(out_input, error) ||
         !peel_byte_order_mark(out_input, error)) {
         input_close(out_input);
         return false;
+    }
+    // Decoding takes longer than parsing. Plain reading is too quick to be worth a copy.
+    if (out_input->is_decoded) {
+        input_read_ahead(out_input, is_abandoned);
     }
     return true;
 }
@@ -42,13 +46,14 @@ static bool open_and_peel(Producer producer, Input *out_input, Error *error) {
 typedef struct FileSource {
     Descriptor descriptor;
     Progress *progress;
+    atomic_bool is_abandoned;
 } FileSource;
 
 static bool read_file(void *context, char *out, size_t capacity, size_t *out_size, Error *error) {
     FileSource *file = context;
     ReadStatus status = READ_NOT_YET;
     while (status == READ_NOT_YET) {
-        if (file->progress && file->progress->is_cancelled) {
+        if (file->is_abandoned || (file->progress && file->progress->is_cancelled)) {
             return FAIL_CANCELLED(error);
         }
         status = descriptor_read(file->descriptor, out, capacity, out_size, error);
@@ -66,7 +71,7 @@ static void close_file(void *context) {
 }
 
 bool input_open_file(const char *path, Progress *progress, Input *out_input, Error *error) {
-    FileSource *file = malloc(sizeof *file);
+    FileSource *file = calloc(1, sizeof *file);
     if (!file) {
         return FAIL_OUT_OF_MEMORY(error);
     }
@@ -78,7 +83,7 @@ bool input_open_file(const char *path, Progress *progress, Input *out_input, Err
     if (progress) {
         progress->bytes_total = file->descriptor.size;
     }
-    return open_and_peel((Producer){file, read_file, close_file}, out_input, error);
+    return open_and_peel((Producer){file, read_file, close_file}, &file->is_abandoned, out_input, error);
 }
 
 static bool read_memory(void *context, char *out, size_t capacity, size_t *out_size, Error *error) {
@@ -96,5 +101,5 @@ bool input_open_memory(Bytes bytes, Input *out_input, Error *error) {
         return FAIL_OUT_OF_MEMORY(error);
     }
     *rest = bytes;
-    return open_and_peel((Producer){rest, read_memory, free}, out_input, error);
+    return open_and_peel((Producer){rest, read_memory, free}, NULL, out_input, error);
 }

@@ -26,7 +26,7 @@ bool json_fail_expecting(JsonReader *json, char *place, const char *expected) {
 
 bool json_extend_token(JsonReader *json) {
     size_t size = input_available(json->input);
-    if (size > JSON_MAX_TOKEN_SIZE) {
+    if (size >= JSON_MAX_TOKEN_SIZE) {
         return JSON_FAIL(json, ERROR_LIMIT, "a JSON string or number is longer than the limit of 64 MiB");
     }
     json->failed = json->failed || !input_fill(json->input, size + 1, json->error);

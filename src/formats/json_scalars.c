@@ -3,6 +3,7 @@
 #include "formats/json_private.h"
 
 #include "base/utf8.h"
+#include "formats/scan.h"
 #include "formats/surrogates.h"
 
 #include <math.h>
@@ -74,11 +75,9 @@ static bool unescape(JsonReader *json, char *start, const char *end, size_t *out
 }
 
 // Stops at the closing quote or at a control character, such as the zero at the end of the window.
-static inline char *find_string_end(char *cursor, bool *out_has_escapes) {
+static inline char *find_string_end(char *cursor, const char *window_end, bool *out_has_escapes) {
     for (;;) {
-        while ((uint8_t)*cursor >= ' ' && *cursor != '"' && *cursor != '\\') {
-            cursor++;
-        }
+        cursor = scan_string_body(cursor, window_end);
         if (*cursor != '\\') {
             return cursor;
         }
@@ -91,12 +90,12 @@ bool json_scan_string(JsonReader *json, Text *out_text) {
     Input *input = json->input;
     *out_text = (Text){0};
     bool has_escapes = false;
-    char *end = find_string_end(input->cursor + 1, &has_escapes);
+    char *end = find_string_end(input->cursor + 1, input->end, &has_escapes);
     while (end == input->end && !input->is_drained) {
         if (!json_extend_token(json)) {
             return false;
         }
-        end = find_string_end(input->cursor + 1, &has_escapes);
+        end = find_string_end(input->cursor + 1, input->end, &has_escapes);
     }
     if (*end != '"') {
         return json_fail_expecting(json, end, "a closing quote");

@@ -11,6 +11,11 @@ typedef struct FrameStrings {
     uint32_t name, file, module;
 } FrameStrings;
 
+typedef struct NodeLinks {
+    uint32_t depth;
+    uint32_t first_child; // Or the root. Most nodes have one child, so only later ones are hashed.
+} NodeLinks;
+
 struct ProfileBuilder {
     Profile profile;
     size_t frame_capacity, node_capacity;
@@ -22,8 +27,8 @@ struct ProfileBuilder {
     size_t string_capacity;
     FrameStrings *frame_strings;
     size_t frame_strings_capacity;
-    uint32_t *depths; // Of each node.
-    size_t depth_capacity;
+    NodeLinks *links;
+    size_t link_capacity;
     HashIndex string_index, frame_index, node_index, thread_index, line_index;
 };
 
@@ -128,16 +133,29 @@ static bool append_node(ProfileBuilder *builder, ProfileNode node, uint32_t dept
     }
     size_t needed = (size_t)profile->node_count + 1;
     if (!ARRAY_RESERVE(profile->nodes, builder->node_capacity, needed) ||
-        !ARRAY_RESERVE(builder->depths, builder->depth_capacity, needed)) {
+        !ARRAY_RESERVE(builder->links, builder->link_capacity, needed)) {
         return FAIL_OUT_OF_MEMORY(error);
     }
-    builder->depths[profile->node_count] = depth;
+    builder->links[profile->node_count] = (NodeLinks){depth, PROFILE_ROOT};
     profile->nodes[profile->node_count++] = node;
     return true;
 }
 
 bool profile_builder_child(ProfileBuilder *builder, uint32_t parent, uint32_t frame, uint32_t *out_node,
                            Error *error) {
+    ProfileNode node = {.frame = frame, .parent = parent};
+    NodeLinks links = builder->links[parent];
+    if (links.first_child == PROFILE_ROOT) {
+        if (!append_node(builder, node, links.depth + 1, error)) {
+            return false;
+        }
+        *out_node = builder->links[parent].first_child = builder->profile.node_count - 1;
+        return true;
+    }
+    if (builder->profile.nodes[links.first_child].frame == frame) {
+        *out_node = links.first_child;
+        return true;
+    }
     HashIndex *index = &builder->node_index;
     if (!hash_index_reserve(index)) {
         return FAIL_OUT_OF_MEMORY(error);
@@ -150,8 +168,7 @@ bool profile_builder_child(ProfileBuilder *builder, uint32_t parent, uint32_t fr
         slot = hash_index_find_next(index, slot, hash);
     }
     if (slot->item == NO_ITEM) {
-        ProfileNode node = {.frame = frame, .parent = parent};
-        if (!append_node(builder, node, builder->depths[parent] + 1, error)) {
+        if (!append_node(builder, node, links.depth + 1, error)) {
             return false;
         }
         hash_index_fill(index, slot, hash, builder->profile.node_count - 1);
@@ -333,7 +350,7 @@ void profile_builder_destroy(ProfileBuilder *builder) {
     profile_free(&builder->profile);
     free(builder->strings);
     free(builder->frame_strings);
-    free(builder->depths);
+    free(builder->links);
     hash_index_free(&builder->string_index);
     hash_index_free(&builder->frame_index);
     hash_index_free(&builder->node_index);

@@ -3,13 +3,9 @@
 #include "support/sample_profile.h"
 #include "support/testing.h"
 
-// The tree is gone before the table is read, as the table may outlive it.
 static FunctionTable table_of(const Profile *profile, CallTreeOptions options) {
-    CallTree tree;
     FunctionTable table;
-    require(call_tree_build(profile, options, &tree, &(Error){0}));
-    require(function_table_build(&tree, &table, &(Error){0}));
-    call_tree_free(&tree);
+    require(function_table_build(profile, options, &table, &(Error){0}));
     return table;
 }
 
