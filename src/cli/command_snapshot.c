@@ -76,9 +76,11 @@ static bool run_snapshot(const Arguments *arguments, Error *error) {
     if (!stage) {
         return false;
     }
-    stage->loop.host = open_host(stage, arguments_has(arguments, &option_stereo), error);
-    bool ok =
-        stage->loop.host && take_picture(&stage->loop, arguments_value(arguments, &option_output), error);
+    if (stage_load(stage, arguments, error)) {
+        stage->loop.host = open_host(stage, arguments_has(arguments, &option_stereo), error);
+    }
+    bool ok = stage->loop.host && stage_begin(stage, arguments, error) &&
+              take_picture(&stage->loop, arguments_value(arguments, &option_output), error);
     stage_destroy(stage);
     return ok;
 }

@@ -1,5 +1,7 @@
 #include "cli/frame_loop.h"
 
+#include "base/clock.h"
+
 #include <signal.h>
 
 enum {
@@ -47,9 +49,13 @@ bool frame_loop_run(FrameLoop *loop, Error *error) {
     signal(SIGTERM, interrupt);
     ScriptStatus script_status = SCRIPT_RUNNING;
     HostStatus status = HOST_NO_FRAME;
-    while (!interrupted && script_status != SCRIPT_QUIT &&
+    while (!interrupted && !(loop->ends_when && *loop->ends_when) && script_status != SCRIPT_QUIT &&
            (status == HOST_FRAME || status == HOST_NO_FRAME)) {
         status = run_frame(loop, &script_status, error);
+        if (loop->ends_when && loop->input.on_desktop) {
+            // Drawing in software would take the cores from that work.
+            clock_sleep(0.05);
+        }
     }
     return status != HOST_FAILED;
 }

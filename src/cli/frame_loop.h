@@ -11,6 +11,7 @@ typedef struct FrameLoop {
     Script *script; // May be NULL.
     const char *script_path;
     EventLog events;
+    const atomic_bool *ends_when; // For a loop that only waits for other work; else NULL.
 
     // The last frame.
     FrameInput input;

@@ -1,6 +1,7 @@
 #include "cli/load_profile.h"
 
 #include "cli/print.h"
+#include "cli/progress_bar.h"
 #include "profile/format.h"
 
 #include <inttypes.h>
@@ -28,7 +29,13 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
     ProfileSource chosen = *source;
     chosen.event = arguments_value(arguments, &option_event);
     chosen.thread = arguments_value(arguments, &option_thread);
-    if (!profile_load(&chosen, &out_loaded->profile, &warnings, error)) {
+    Progress own_progress = {0};
+    chosen.progress = source->progress ? source->progress : &own_progress;
+    ProgressBar bar;
+    progress_bar_start(&bar, chosen.progress);
+    bool ok = profile_load(&chosen, &out_loaded->profile, &warnings, error);
+    progress_bar_stop(&bar);
+    if (!ok) {
         return false;
     }
     print_warnings(&warnings);

@@ -53,6 +53,11 @@ static void print_message(const char *prefix, const char *message) {
     fputc('\n', stderr);
 }
 
+void print_notice(const char *message) {
+    // A progress bar may be showing.
+    print_message(stream_is_terminal(stderr) ? ERASE_LINE "flamewalk: " : "flamewalk: ", message);
+}
+
 void print_failure(const Error *error) {
     print_message("flamewalk: ", error->message);
 }

@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+#define ERASE_LINE "\r\x1b[K"
+
 bool stream_is_terminal(FILE *stream);
 
 // Shows control characters, and bytes that are not UTF-8, as escapes such as \x1b.
@@ -13,6 +15,7 @@ void print_harmless(FILE *stream, const char *text);
 // `length`.
 void print_json_string(FILE *stream, const char *text, size_t length);
 
-// Both go to standard error.
+// These go to standard error.
+void print_notice(const char *message);
 void print_failure(const Error *error);
 void print_warnings(const Warnings *warnings);

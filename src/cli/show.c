@@ -1,6 +1,8 @@
 #include "cli/show.h"
 
+#include "base/clock.h"
 #include "cli/print.h"
+#include "cli/progress_bar.h"
 #include "host/window/window_host.h"
 #include "host/xr/xr_host.h"
 #include "viewer/labels.h"
@@ -13,9 +15,7 @@ const Option option_display = {
 
 static void tell(void *context, const char *message) {
     (void)context;
-    fputs("flamewalk: ", stderr);
-    print_harmless(stderr, message);
-    fputc('\n', stderr);
+    print_notice(message);
 }
 
 static Host *open_headset(Error *error) {
@@ -23,7 +23,7 @@ static Host *open_headset(Error *error) {
     if (host) {
         char message[MESSAGE_SIZE];
         snprintf(message, sizeof message, "showing in the headset: %s", xr_host_description(host));
-        tell(NULL, message);
+        print_notice(message);
     }
     return host;
 }
@@ -31,7 +31,7 @@ static Host *open_headset(Error *error) {
 static Host *open_window(const Stage *stage, Error *error) {
     const Screen *screen = &stage->screen;
     char title[256];
-    snprintf(title, sizeof title, "%.200s - flamewalk", path_base_name(stage->loaded.name));
+    snprintf(title, sizeof title, "%.200s - flamewalk", path_base_name(profile_source_name(&stage->source)));
     float aspect = (float)screen->height / (float)screen->width;
     WindowOptions options = {
         .title = title,
@@ -60,13 +60,65 @@ static Host *open_host(const Arguments *arguments, const Stage *stage, Error *er
         return host;
     }
     if (headset_error.code != ERROR_UNAVAILABLE) {
-        tell(NULL, headset_error.message);
+        print_notice(headset_error.message);
     }
     host = open_window(stage, error);
-    tell(NULL,
-         host ? "no headset ('flamewalk doctor' says why), so showing in a window; H there lists the controls"
-              : "no headset ('flamewalk doctor' says why)");
+    print_notice(
+        host ? "no headset ('flamewalk doctor' says why), so showing in a window; H there lists the controls"
+             : "no headset ('flamewalk doctor' says why)");
     return host;
+}
+
+typedef struct LoadJob {
+    Stage *stage;
+    const Arguments *arguments;
+    Error error;
+    atomic_bool has_ended;
+} LoadJob;
+
+static void load(void *context) {
+    LoadJob *job = context;
+    stage_load(job->stage, job->arguments, &job->error);
+    job->has_ended = true;
+}
+
+// Shows the room with a progress panel, until the job ends or the user leaves.
+static bool show_loading(const LoadJob *job, Error *error) {
+    Stage *stage = job->stage;
+    ViewerOptions options = {.title = path_base_name(profile_source_name(&stage->source)),
+                             .fallback_room = &stage->room,
+                             .loading = &stage->progress};
+    FrameLoop loop = {
+        .host = stage->loop.host, .viewer = viewer_create(&options, error), .ends_when = &job->has_ended};
+    bool ok = loop.viewer && frame_loop_run(&loop, error);
+    viewer_destroy(loop.viewer);
+    return ok;
+}
+
+// A quick load ends before anything is opened, so that a bad file never flashes up a window.
+static bool load_and_open_host(Stage *stage, const Arguments *arguments, Error *error) {
+    LoadJob job = {.stage = stage, .arguments = arguments};
+    Thread *thread = thread_start(load, &job);
+    if (!thread) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (double limit = clock_now() + PROGRESS_DELAY_SECONDS; !job.has_ended && clock_now() < limit;) {
+        clock_sleep(0.002);
+    }
+    bool ok = true;
+    if (!job.has_ended || stage->viewer) {
+        stage->loop.host = open_host(arguments, stage, error);
+        ok = stage->loop.host && (job.has_ended || show_loading(&job, error));
+    }
+    if (!job.has_ended) {
+        stage->progress.is_cancelled = true;
+    }
+    thread_join(thread);
+    if (ok && !stage->viewer && !stage->progress.is_cancelled) {
+        *error = job.error;
+        return false;
+    }
+    return ok;
 }
 
 bool show(const Arguments *arguments, const ProfileSource *source, Error *error) {
@@ -79,8 +131,12 @@ bool show(const Arguments *arguments, const ProfileSource *source, Error *error)
     if (!stage) {
         return false;
     }
-    stage->loop.host = open_host(arguments, stage, error);
-    bool ok = stage->loop.host && frame_loop_run(&stage->loop, error);
+    bool ok = load_and_open_host(stage, arguments, error);
+    if (ok && stage->progress.is_cancelled) {
+        print_notice("loading was cancelled");
+    } else {
+        ok = ok && stage_begin(stage, arguments, error) && frame_loop_run(&stage->loop, error);
+    }
     stage_destroy(stage);
     return ok;
 }

@@ -86,14 +86,26 @@ static bool load_script(FrameLoop *loop, const Arguments *arguments, bool for_pi
     return loop->script || !loop->script_path;
 }
 
-static bool create_viewer(Stage *stage, Error *error) {
-    const LoadedProfile *loaded = &stage->loaded;
-    ViewerOptions options = {&loaded->profile, path_base_name(loaded->name), loaded->measure, &stage->room};
-    stage->loop.viewer = viewer_create(&options, error);
-    if (!stage->loop.viewer) {
+bool stage_load(Stage *stage, const Arguments *arguments, Error *error) {
+    LoadedProfile *loaded = &stage->loaded;
+    if (!load_profile(arguments, &stage->source, loaded, error)) {
+        return false;
+    }
+    ViewerOptions options = {.profile = &loaded->profile,
+                             .title = path_base_name(loaded->name),
+                             .measure = loaded->measure,
+                             .fallback_room = &stage->room};
+    stage->viewer = viewer_create(&options, error);
+    if (!stage->viewer) {
         error_add_context(error, "%s", loaded->name);
     }
-    return stage->loop.viewer != NULL;
+    return stage->viewer != NULL;
+}
+
+bool stage_begin(Stage *stage, const Arguments *arguments, Error *error) {
+    stage->loop.viewer = stage->viewer;
+    return event_log_open(arguments_value(arguments, &option_events), stage->source.path, &stage->loop.events,
+                          error);
 }
 
 Stage *stage_create(const Arguments *arguments, const ProfileSource *source, bool for_picture, Error *error) {
@@ -102,14 +114,12 @@ Stage *stage_create(const Arguments *arguments, const ProfileSource *source, boo
         error_format(error, ERROR_OUT_OF_MEMORY, "out of memory");
         return NULL;
     }
-    // The profile is the slow part, so everything that may be mistyped is checked before it.
+    stage->source = *source;
+    stage->source.progress = &stage->progress;
     if (!choose_screen(arguments, &stage->screen, error) ||
         !stage_check_output(arguments, &option_events, error) ||
         !room_file_load(arguments_value(arguments, &option_room), &stage->room, error) ||
-        !load_script(&stage->loop, arguments, for_picture, error) ||
-        !load_profile(arguments, source, &stage->loaded, error) || !create_viewer(stage, error) ||
-        !event_log_open(arguments_value(arguments, &option_events), source->path, &stage->loop.events,
-                        error)) {
+        !load_script(&stage->loop, arguments, for_picture, error)) {
         stage_destroy(stage);
         return NULL;
     }
@@ -122,7 +132,7 @@ void stage_destroy(Stage *stage) {
         stage->loop.host->destroy(stage->loop.host);
     }
     event_log_close(&stage->loop.events);
-    viewer_destroy(stage->loop.viewer);
+    viewer_destroy(stage->viewer);
     script_destroy(stage->loop.script);
     profile_free(&stage->loaded.profile);
     free(stage);

@@ -21,12 +21,20 @@ typedef struct Stage {
     Screen screen;
     RoomFile room;
     Pose start; // Where the room file puts the user, turned to face the graph.
+    ProfileSource source;
+    Progress progress;
     LoadedProfile loaded;
+    Viewer *viewer;
     FrameLoop loop;
 } Stage;
 
-// With `for_picture`, a script keeps its control after it ends.
+// Checks all that may be mistyped, before the slow part. With `for_picture`, a script keeps its control after
+// it ends.
 Stage *stage_create(const Arguments *arguments, const ProfileSource *source, bool for_picture, Error *error);
+// Loads the profile and makes the viewer. It may run on another thread, and does not touch the loop.
+bool stage_load(Stage *stage, const Arguments *arguments, Error *error);
+// Readies the loop, once it has its host. Only now are the files that it writes opened.
+bool stage_begin(Stage *stage, const Arguments *arguments, Error *error);
 // Also destroys the host that the caller has put in the loop.
 void stage_destroy(Stage *stage);
 

@@ -111,3 +111,10 @@ Formatted format_share(uint64_t part, uint64_t whole) {
     snprintf(result.text, sizeof result.text, "%.*f%%", percent < 0.995 ? 2 : 1, percent);
     return result;
 }
+
+Formatted format_progress(uint64_t bytes_done, uint64_t bytes_total) {
+    Formatted result;
+    snprintf(result.text, sizeof result.text, bytes_total ? "%.20s of %.20s" : "%.20s",
+             format_weight(bytes_done, UNIT_BYTES).text, format_weight(bytes_total, UNIT_BYTES).text);
+    return result;
+}

@@ -26,3 +26,6 @@ const char *quantity_name(const Profile *profile, WeightUnit unit);
 static inline bool unit_is_time(WeightUnit unit) {
     return unit == UNIT_MICROSECONDS || unit == UNIT_NANOSECONDS;
 }
+
+// "84.0 MiB of 135 MiB", or just the first if the total is 0.
+Formatted format_progress(uint64_t bytes_done, uint64_t bytes_total);

@@ -25,6 +25,8 @@ struct Font {
 
     uint16_t slot_of[CODE_POINT_LIMIT]; // Slot 0 is the box.
     Glyph glyphs[MAX_GLYPHS];
+    uint32_t
+        revision; // A hash of the glyphs so far, so that two fonts have the same only if their pixels do.
     uint16_t glyph_count;
 
     // Glyphs fill shelves from left to right.
@@ -87,6 +89,7 @@ static uint16_t add_glyph(Font *font, int index) {
         return 0;
     }
     font->glyphs[font->glyph_count] = glyph;
+    font->revision = (font->revision + (uint32_t)index + 1) * 0x9E3779B1U;
     return font->glyph_count++;
 }
 
@@ -151,5 +154,5 @@ float font_cap_height(const Font *font) {
 }
 
 AtlasImage font_atlas(const Font *font) {
-    return (AtlasImage){font->pixels, ATLAS_SIZE, ATLAS_SIZE, .revision = font->glyph_count};
+    return (AtlasImage){font->pixels, ATLAS_SIZE, ATLAS_SIZE, .revision = font->revision};
 }

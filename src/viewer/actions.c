@@ -238,3 +238,8 @@ void action_toggle_help(Viewer *viewer, Invocation invocation) {
     (void)invocation;
     viewer->help = (Help){.open = !viewer->help.open};
 }
+
+void action_cancel(Viewer *viewer, Invocation invocation) {
+    (void)invocation;
+    viewer->options.loading->is_cancelled = true;
+}

@@ -30,6 +30,7 @@ void action_pan(Viewer *viewer, Invocation invocation);
 void action_stretch(Viewer *viewer, Invocation invocation);
 void action_toggle_idle(Viewer *viewer, Invocation invocation);
 void action_toggle_help(Viewer *viewer, Invocation invocation);
+void action_cancel(Viewer *viewer, Invocation invocation);
 
 bool can_zoom(const Viewer *viewer);
 bool can_go_back(const Viewer *viewer);

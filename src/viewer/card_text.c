@@ -62,6 +62,9 @@ void card_text_write(CardText *text, const Font *font, const CallTree *tree, Nod
     }
     text->total = figures_of(sum.total, sum.total_samples, tree->unit, whole);
     text->self = figures_of(sum.self, sum.self_samples, tree->unit, whole);
+    text->headings = (CardFigures){.share = {"share"}, .samples = {"samples"}};
+    snprintf(text->headings.weight.text, sizeof text->headings.weight.text, "%.14s",
+             quantity_name(tree->profile, tree->unit));
     text->has_weight = tree->unit != UNIT_SAMPLES;
     snprintf(text->depth.text, sizeof text->depth.text, "Depth %u", first->depth);
     text->height = 2 * CARD_PADDING + (float)text->name_lines * CARD_NAME_PITCH + CARD_RULE_HEIGHT +

@@ -28,6 +28,7 @@ typedef struct CardText {
     Line place[CARD_PLACE_LINES];
     size_t name_lines, place_lines;
     Formatted depth;
+    CardFigures headings;
     bool has_weight; // Apart from the number of samples.
     CardFigures total, self;
     float height; // Without buttons.

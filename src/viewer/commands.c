@@ -41,6 +41,7 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
         .run = action_toggle_idle, .is_available = can_toggle_idle},
     [COMMAND_HELP] = {"help", "Help", "Show or hide this help", "H or F1", {'h', '?', KEY_F1},
         .run = action_toggle_help},
+    [COMMAND_CANCEL] = {"cancel", "Cancel", .keys = {KEY_ESCAPE}, .run = action_cancel},
 };
 // clang-format on
 
@@ -57,6 +58,9 @@ const ViewerCommand *command_get(CommandId id) {
 }
 
 bool command_is_available(const Viewer *viewer, CommandId id) {
+    if (viewer->options.loading || id == COMMAND_CANCEL) {
+        return viewer->options.loading && id == COMMAND_CANCEL;
+    }
     return !COMMANDS[id].is_available || COMMANDS[id].is_available(viewer);
 }
 

@@ -23,6 +23,7 @@ typedef enum CommandId {
     COMMAND_STRETCH,
     COMMAND_IDLE,
     COMMAND_HELP,
+    COMMAND_CANCEL,
     COMMAND_COUNT,
 } CommandId;
 

@@ -10,6 +10,7 @@
 void draw_room(Viewer *viewer);
 void draw_graph(Viewer *viewer);
 void draw_bar(Viewer *viewer);
+void draw_loading(Viewer *viewer);
 void draw_cards(Viewer *viewer);
 void draw_help(Viewer *viewer);
 void draw_pointers(Viewer *viewer);

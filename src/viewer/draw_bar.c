@@ -82,7 +82,9 @@ static void describe_view(const Graph *graph, char *text, size_t size) {
     } else if (graph->tree->unit == UNIT_SAMPLES) {
         snprintf(text, size, "%s", weight.text);
     } else {
-        snprintf(text, size, "%s  ·  %s", weight.text, format_counted(root->total_samples, "sample").text);
+        const char *event = graph->tree->profile->event;
+        snprintf(text, size, "%s%s%.40s  ·  %s", weight.text, *event ? " " : "", event,
+                 format_counted(root->total_samples, "sample").text);
     }
 }
 
@@ -130,7 +132,7 @@ static float draw_legend(const Viewer *viewer, const Canvas *canvas, float width
     if (canvas) {
         char note[128];
         snprintf(note, sizeof note, "Thickness: self%s, up to %s",
-                 graph->tree->unit == UNIT_SAMPLES ? "" : " time",
+                 unit_is_time(graph->tree->unit) ? " time" : "",
                  format_weight((uint64_t)graph->largest_self, graph->tree->unit).text);
         canvas_text(canvas, width - PADDING, pen.y, ON_PLATE,
                     (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, note);

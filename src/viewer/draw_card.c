@@ -38,8 +38,7 @@ static void draw_text(const Canvas *canvas, const CardText *text, Color swatch) 
     canvas_fill(canvas, (Rect){LEFT, rule - 0.001F, RIGHT, rule + 0.001F}, ON_PLATE, 0, BUTTON_COLOR);
     y -= CARD_RULE_HEIGHT;
 
-    static const CardFigures headings = {{"time"}, {"share"}, {"samples"}};
-    draw_figures(canvas, y, text->depth.text, &headings, text->has_weight, QUIET_TEXT_COLOR);
+    draw_figures(canvas, y, text->depth.text, &text->headings, text->has_weight, QUIET_TEXT_COLOR);
     draw_figures(canvas, y - CARD_LINE_PITCH, "Total", &text->total, text->has_weight, TEXT_COLOR);
     draw_figures(canvas, y - 2 * CARD_LINE_PITCH, "Self", &text->self, text->has_weight, TEXT_COLOR);
 }

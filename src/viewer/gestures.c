@@ -212,7 +212,9 @@ void gestures_update(Viewer *viewer) {
     if (gestures_dragging(&viewer->gestures)) {
         drag(viewer);
     }
-    turn_wheel(viewer);
+    if (viewer->graph.tree) {
+        turn_wheel(viewer);
+    }
     viewer->gestures.updated_at = viewer->input->time;
 }
 

@@ -83,6 +83,9 @@ static void ease_thickness(Graph *graph, double seconds) {
 }
 
 bool graph_update(Graph *graph, vec3s head, double now) {
+    if (!graph->tree) {
+        return false;
+    }
     navigation_advance(&graph->navigation, now);
     View view = graph->navigation.shown;
     bool head_moved = detail_update(&graph->detail, placement_point_to_graph(&graph->placement, head));

@@ -46,21 +46,30 @@ static bool add_anonymous_forms(Labels *labels, LabelForms *forms, const Profile
     return add_form(labels, forms, text);
 }
 
+// A mark such as _[k] is shown by the colour.
+static size_t length_without_mark(const char *name) {
+    size_t length = strlen(name);
+    bool has_mark = length > 4 && strncmp(name + length - 4, "_[", 2) == 0 &&
+                    strchr("kjiwgG", name[length - 2]) && name[length - 1] == ']';
+    return has_mark ? length - 4 : length;
+}
+
 static bool add_forms(Labels *labels, LabelForms *forms, const ProfileFrame *frame) {
     const char *name = frame_display_name(frame);
     if (frame->file[0] && strcmp(name, "(anonymous)") == 0) {
         return add_anonymous_forms(labels, forms, frame);
     }
-    size_t length = strlen(name);
-    bool ok = add_form(labels, forms, name);
-    if (length < LONGEST_SHORTENED_NAME) {
-        char text[LONGEST_SHORTENED_NAME];
-        memcpy(text, name, length + 1);
-        for (int shortening = 0; ok && shortening < SHORTENING_COUNT; shortening++) {
-            size_t shorter = shorten(text, (Shortening)shortening);
-            ok = shorter == length || add_form(labels, forms, text);
-            length = shorter;
-        }
+    size_t length = length_without_mark(name);
+    if (length >= LONGEST_SHORTENED_NAME) {
+        return add_form(labels, forms, name);
+    }
+    char text[LONGEST_SHORTENED_NAME];
+    snprintf(text, length + 1, "%s", name);
+    bool ok = add_form(labels, forms, text);
+    for (int shortening = 0; ok && shortening < SHORTENING_COUNT; shortening++) {
+        size_t shorter = shorten(text, (Shortening)shortening);
+        ok = shorter == length || add_form(labels, forms, text);
+        length = shorter;
     }
     return ok;
 }

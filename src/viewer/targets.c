@@ -36,7 +36,7 @@ static Target find_in_room(const Room *room, Ray ray) {
 }
 
 Target target_find(const Viewer *viewer, Ray ray) {
-    Target target = find_on_graph(&viewer->graph, ray);
+    Target target = viewer->graph.tree ? find_on_graph(&viewer->graph, ray) : (Target){.kind = TARGET_NONE};
     float nearest =
         target.kind == TARGET_NONE ? INFINITY : glms_vec3_distance(ray.origin, target.pose.position);
     for (uint32_t i = 0; i < viewer->widgets.count; i++) {

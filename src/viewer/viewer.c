@@ -22,6 +22,10 @@ static bool set_up(Viewer *viewer, Error *error) {
     }
     font_prepare(viewer->font, INTERFACE_CHARACTERS);
     font_prepare(viewer->font, options->title);
+    if (options->loading) {
+        return allocate_list(&viewer->list, error);
+    }
+    font_prepare(viewer->font, options->profile->event);
     return allocate_list(&viewer->list, error) &&
            graph_build(&viewer->graph, options->profile, options->measure, error) &&
            labels_build(&viewer->labels, options->profile, viewer->font, error) &&
@@ -108,10 +112,16 @@ static void draw(Viewer *viewer) {
         draw_room(viewer);
     }
     // Far things first, so that the soft edges of near ones blend over them.
-    draw_bar(viewer);
-    draw_graph(viewer);
+    if (viewer->options.loading) {
+        draw_loading(viewer);
+    } else {
+        draw_bar(viewer);
+        draw_graph(viewer);
+    }
     draw_cards(viewer);
-    draw_help(viewer);
+    if (!viewer->options.loading) {
+        draw_help(viewer);
+    }
     draw_pointers(viewer);
 }
 
@@ -133,8 +143,8 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
 
     // After a change, rays need one more frame to meet the widgets where they now are.
     bool changed = boxes_moved || viewer->event_count > 0 || viewer->widgets.count != widgets_before;
-    bool waiting = viewer->graph.navigation.gliding || gestures_undecided(&viewer->gestures) ||
-                   (viewer->gaze.tracked && !viewer->gaze.resting);
+    bool waiting = viewer->options.loading || viewer->graph.navigation.gliding ||
+                   gestures_undecided(&viewer->gestures) || (viewer->gaze.tracked && !viewer->gaze.resting);
     *out_frame = (ViewerFrame){&viewer->list, viewer->events, viewer->event_count, !changed && !waiting};
     viewer->input = NULL;
     return ok;

@@ -2,6 +2,7 @@
 // clock, and allocates nothing after it is created.
 #pragma once
 
+#include "base/progress.h"
 #include "flamewalk/draw_list.h"
 #include "flamewalk/frame_input.h"
 #include "layout/placement.h"
@@ -54,6 +55,7 @@ typedef struct ViewerOptions {
     const char *title;
     Measure measure;
     const RoomFile *fallback_room; // Put around the user while the host reports no surfaces.
+    Progress *loading;             // In place of a profile: the viewer shows only this, and may cancel it.
 } ViewerOptions;
 
 typedef struct Viewer Viewer;

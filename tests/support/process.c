@@ -36,7 +36,8 @@ static int open_output(const Process *process, ProcessOptions options) {
 
 static void become_program(const char *const *arguments, const Process *process, ProcessOptions options) {
     bool ok =
-        dup2(fileno(process->errors), STDERR_FILENO) >= 0 &&
+        dup2(options.errors_path ? open(options.errors_path, O_WRONLY) : fileno(process->errors),
+             STDERR_FILENO) >= 0 &&
         dup2(open(options.input_path ? options.input_path : "/dev/null", O_RDONLY), STDIN_FILENO) >= 0 &&
         dup2(open_output(process, options), STDOUT_FILENO) >= 0;
     for (const char *const *change = options.environment; ok && change && *change; change++) {

@@ -13,6 +13,7 @@ typedef struct ProcessOptions {
     const char *const *environment; // Changes to ours: "NAME=VALUE" sets and "NAME" removes.
     const char *input_path;         // Standard input; empty by default.
     const char *output_path;        // Standard output, which is then not captured.
+    const char *errors_path;        // The same for standard error.
     bool output_is_closed_pipe;
     unsigned timeout_seconds; // 300 by default. A program that is still running then gets SIGALRM.
 } ProcessOptions;

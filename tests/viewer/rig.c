@@ -12,7 +12,7 @@ Rig *rig_create(Profile profile) {
     Error error;
     rig->profile = profile;
     require(room_file_load(NULL, &rig->room, &error));
-    rig->viewer = viewer_create(&(ViewerOptions){&rig->profile, "test", MEASURE_WEIGHT, &rig->room}, &error);
+    rig->viewer = viewer_create(&(ViewerOptions){&rig->profile, "test", .fallback_room = &rig->room}, &error);
     require(rig->viewer);
     rig->input = (FrameInput){.eye_count = 1, .eyes[0].fov = {-1, 1, -0.6F, 0.6F}, .blend = BLEND_ADDITIVE};
     rig_move_head(rig, pose_from_angles(vec3_of(0, 1.6F, 0), 0, 0));

@@ -144,6 +144,24 @@ TEST(the_viewer_settles_after_every_command) {
     rig_destroy(rig);
 }
 
+TEST(while_loading_only_cancel_works_and_a_pinch_reaches_it) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    Progress progress = {.bytes_done = 1, .bytes_total = 4};
+    viewer_destroy(rig->viewer);
+    rig->viewer = viewer_create(
+        &(ViewerOptions){.title = "big", .fallback_room = &rig->room, .loading = &progress}, &(Error){0});
+    require(rig->viewer);
+    for (Key key = KEY_ENTER; key <= KEY_F1; key++) {
+        rig->input.stretch_steps = 1;
+        rig_key(rig, key);
+    }
+    rig_tap(rig, rig_point(rig, 0.1F, 1));
+    assert_false(progress.is_cancelled || rig->frame.settled);
+    rig_tap(rig, rig_button(rig, COMMAND_CANCEL));
+    assert_true(progress.is_cancelled);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arrow_keys_walk_the_tree_and_stop_at_its_ends),
@@ -155,6 +173,7 @@ int main(void) {
         cmocka_unit_test(idle_time_is_hidden_until_asked_for),
         cmocka_unit_test(the_graph_follows_recentring_and_late_surfaces_with_its_view_intact),
         cmocka_unit_test(the_viewer_settles_after_every_command),
+        cmocka_unit_test(while_loading_only_cancel_works_and_a_pinch_reaches_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,7 @@
 #include "viewer/theme.h"
 
 #include <cJSON.h>
+#include <sys/stat.h>
 
 enum {
     WIDTH = 800,
@@ -43,7 +44,8 @@ typedef struct Sighting {
 } Sighting;
 
 static FrameColors colors_of(const char *name) {
-    ProfileSource source = {.path = "test", .bytes = {(const uint8_t *)profile_text, sizeof profile_text - 1}};
+    ProfileSource source = {.path = "test",
+                            .bytes = {(const uint8_t *)profile_text, sizeof profile_text - 1}};
     Profile profile;
     CallTree tree;
     Palette palette;
@@ -96,9 +98,9 @@ static Sighting sight(const Session *session, const char *name) {
     return best;
 }
 
-static size_t count_pixels(const Session *session, Color color) {
+static size_t count_pixels(const Session *session, Color color, int tolerance) {
     Image image = desktop_screenshot(session->desktop);
-    size_t count = image_find(&image, color, color.r > 200 ? THIN_LINE_TOLERANCE : COLOR_TOLERANCE).count;
+    size_t count = image_find(&image, color, tolerance).count;
     image_free(&image);
     return count;
 }
@@ -219,15 +221,15 @@ static void the_mouse_inspects_selects_and_zooms_and_keys_undo_it(void **state) 
 
     xdotool("mousemove %d %d", parse.x, parse.y);
     expect_event(session, "inspect", "parse", "hand");
-    size_t unselected = count_pixels(session, SELECTION_COLOR);
+    size_t unselected = count_pixels(session, SELECTION_COLOR, THIN_LINE_TOLERANCE);
     xdotool("click 1");
     expect_event(session, "select", "parse", "hand");
-    await(count_pixels(session, SELECTION_COLOR) > unselected);
+    await(count_pixels(session, SELECTION_COLOR, THIN_LINE_TOLERANCE) > unselected);
     xdotool("key Right");
     expect_event(session, "select", "render", NULL);
     xdotool("key Escape");
     expect_event(session, "clear", NULL, NULL);
-    await(count_pixels(session, SELECTION_COLOR) <= unselected);
+    await(count_pixels(session, SELECTION_COLOR, THIN_LINE_TOLERANCE) <= unselected);
 
     xdotool("mousemove %d %d click --repeat 2 --delay 1 1 mousemove 1500 900", render.x, render.y);
     expect_event(session, "zoom", "render", "hand");
@@ -288,11 +290,11 @@ static void after_a_resize_clicks_still_hit_what_is_under_them(void **state) {
 
 static void help_comes_and_goes(void **state) {
     Session *session = open_window(state, NULL);
-    size_t threshold = count_pixels(session, PLATE_COLOR) + WIDTH * HEIGHT / 50;
+    size_t threshold = count_pixels(session, PLATE_COLOR, COLOR_TOLERANCE) + WIDTH * HEIGHT / 50;
     xdotool("mousemove 5 5 key F1");
-    await(count_pixels(session, PLATE_COLOR) > threshold);
+    await(count_pixels(session, PLATE_COLOR, COLOR_TOLERANCE) > threshold);
     xdotool("key h");
-    await(count_pixels(session, PLATE_COLOR) < threshold);
+    await(count_pixels(session, PLATE_COLOR, COLOR_TOLERANCE) < threshold);
 }
 
 static bool is_painted_over(const Session *session) {
@@ -331,6 +333,33 @@ static void a_script_can_quit(void **state) {
     expect_event(session, "zoom", "parse", NULL);
 }
 
+// The profile comes through a named pipe, so loading lasts as long as the test likes.
+static Session *open_while_loading(void **state) {
+    Session *session = *state;
+    require(remove(session->profile.text) == 0 && mkfifo(session->profile.text, 0600) == 0);
+    launch(session, NULL);
+    desktop_find_window(session->desktop);
+    await(count_pixels(session, SELECTION_COLOR, COLOR_TOLERANCE) > 50);
+    return session;
+}
+
+static void a_slow_load_shows_a_panel_and_then_the_graph(void **state) {
+    Session *session = open_while_loading(state);
+    FILE *pipe = fopen(session->profile.text, "w");
+    require(pipe && fputs(profile_text, pipe) >= 0 && fclose(pipe) == 0);
+    await_frame(session, "main");
+    assert_true(count_pixels(session, SELECTION_COLOR, COLOR_TOLERANCE) < 50);
+}
+
+static void a_slow_load_can_be_cancelled(void **state) {
+    Session *session = open_while_loading(state);
+    xdotool("mousemove 400 250 key Escape");
+    ProcessResult result = process_wait(&session->program);
+    assert_contains(result.errors, "loading was cancelled");
+    assert_int_equal(result.status, 0);
+    process_result_free(&result);
+}
+
 static void with_no_display_it_says_what_to_do(void **state) {
     const Session *session = *state;
     ProcessResult result =
@@ -355,6 +384,8 @@ int main(void) {
         SESSION_TEST(it_draws_nothing_while_nothing_changes),
         SESSION_TEST(a_script_plays_and_then_gives_the_mouse_back),
         SESSION_TEST(a_script_can_quit),
+        SESSION_TEST(a_slow_load_shows_a_panel_and_then_the_graph),
+        SESSION_TEST(a_slow_load_can_be_cancelled),
         SESSION_TEST(with_no_display_it_says_what_to_do),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
