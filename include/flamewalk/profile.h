@@ -77,6 +77,7 @@ typedef struct Profile {
     uint32_t frame_count, node_count, thread_count, line_hit_count;
     SampleColumns samples;
     WeightUnit unit;
+    uint32_t decimals; // Weights and counts are to be divided by 10 to this power. Only with UNIT_SAMPLES.
     const char *event; // What was measured, such as "cycles:u", or "".
     uint64_t total_weight;
     uint64_t total_samples;

@@ -2,8 +2,7 @@
 #include "cli/load_profile.h"
 #include "cli/print.h"
 #include "formats/folded.h"
-
-#include <inttypes.h>
+#include "profile/format.h"
 
 static const Option option_to = {
     .name = "--to",
@@ -20,6 +19,7 @@ static const Option option_output = {
 };
 
 typedef struct LineWriter {
+    const Profile *profile;
     FILE *stream;
     bool is_terminal;
     bool has_written;
@@ -32,7 +32,7 @@ static bool write_text_line(void *context, const FoldedLine *line) {
     } else {
         fputs(line->stack, writer->stream);
     }
-    fprintf(writer->stream, " %" PRIu64 "\n", line->weight);
+    fprintf(writer->stream, " %s\n", format_exact(writer->profile, line->weight).text);
     return !ferror(writer->stream);
 }
 
@@ -49,14 +49,15 @@ static bool write_json_line(void *context, const FoldedLine *line) {
         }
         fputs(", ", writer->stream);
     }
-    fprintf(writer->stream, "], \"samples\": %" PRIu64 ", \"weight\": %" PRIu64 "}", line->samples,
-            line->weight);
+    fprintf(writer->stream, "], \"samples\": %s, \"weight\": %s}",
+            format_exact(writer->profile, line->samples).text,
+            format_exact(writer->profile, line->weight).text);
     return !ferror(writer->stream);
 }
 
 // A failed write shows when the file is committed.
 static bool write_stacks(FILE *stream, const LoadedProfile *loaded, bool as_json, Error *error) {
-    LineWriter writer = {.stream = stream, .is_terminal = stream_is_terminal(stream)};
+    LineWriter writer = {&loaded->profile, stream, .is_terminal = stream_is_terminal(stream)};
     if (!as_json) {
         return folded_visit_lines(&loaded->profile, loaded->measure, write_text_line, &writer, error);
     }

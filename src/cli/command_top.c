@@ -18,8 +18,8 @@ static const Option option_limit = {
 };
 
 // printf pads by bytes, and the micro sign has two.
-static void print_cost(uint64_t weight, uint64_t whole, WeightUnit unit) {
-    Formatted text = unit == UNIT_SAMPLES ? format_count(weight) : format_weight(weight, unit);
+static void print_cost(const Profile *profile, uint64_t weight, uint64_t whole, WeightUnit unit) {
+    Formatted text = unit == UNIT_SAMPLES ? format_samples(profile, weight) : format_weight(weight, unit);
     int width = WEIGHT_WIDTH + (strstr(text.text, "µ") != NULL);
     printf("%*s %6s  ", width, text.text, format_share(weight, whole).text);
 }
@@ -37,9 +37,9 @@ static const char *path_ending(const char *path) {
     return before_last;
 }
 
-static void print_row(const FunctionRow *row, uint64_t whole, WeightUnit unit) {
-    print_cost(row->self, whole, unit);
-    print_cost(row->total, whole, unit);
+static void print_row(const Profile *profile, const FunctionRow *row, uint64_t whole, WeightUnit unit) {
+    print_cost(profile, row->self, whole, unit);
+    print_cost(profile, row->total, whole, unit);
     char depth[24];
     int length = snprintf(depth, sizeof depth, "%" PRIu32, row->min_depth);
     if (row->max_depth > row->min_depth) {
@@ -60,7 +60,7 @@ static void print_row(const FunctionRow *row, uint64_t whole, WeightUnit unit) {
 static void print_table(const LoadedProfile *loaded, const FunctionTable *table, uint64_t limit) {
     const Profile *profile = &loaded->profile;
     print_harmless(stdout, loaded->name);
-    printf(": %s", format_counted(profile->total_samples, "sample").text);
+    printf(": %s", format_amount(profile, profile->total_samples, UNIT_SAMPLES).text);
     if (profile->unit != UNIT_SAMPLES) {
         printf(" in %s", format_weight(profile->total_weight, profile->unit).text);
     }
@@ -74,23 +74,24 @@ static void print_table(const LoadedProfile *loaded, const FunctionTable *table,
            "Function");
     size_t shown = limit > 0 && limit < table->row_count ? (size_t)limit : table->row_count;
     for (size_t i = 0; i < shown; i++) {
-        print_row(&table->rows[i], table->total, loaded->unit);
+        print_row(profile, &table->rows[i], table->total, loaded->unit);
     }
     if (shown < table->row_count) {
         printf("\n%s more; --limit 0 lists all.\n", format_count(table->row_count - shown).text);
     }
 }
 
-static void print_json_row(const FunctionRow *row) {
+static void print_json_row(const Profile *profile, const FunctionRow *row) {
     const ProfileFrame *frame = row->frame;
     fputs("{\"name\": ", stdout);
     print_json_string(stdout, frame->name, strlen(frame->name));
     fputs(", \"file\": ", stdout);
     print_json_string(stdout, frame->file, strlen(frame->file));
     printf(", \"line\": %" PRIu32 ", \"column\": %" PRIu32, frame->line, frame->column);
-    printf(", \"self_samples\": %" PRIu64 ", \"total_samples\": %" PRIu64, row->self_samples,
-           row->total_samples);
-    printf(", \"self_weight\": %" PRIu64 ", \"total_weight\": %" PRIu64, row->self, row->total);
+    printf(", \"self_samples\": %s, \"total_samples\": %s", format_exact(profile, row->self_samples).text,
+           format_exact(profile, row->total_samples).text);
+    printf(", \"self_weight\": %s, \"total_weight\": %s", format_exact(profile, row->self).text,
+           format_exact(profile, row->total).text);
     printf(", \"min_depth\": %" PRIu32 ", \"max_depth\": %" PRIu32 "}", row->min_depth, row->max_depth);
 }
 
@@ -100,7 +101,7 @@ static void print_json(const LoadedProfile *loaded, const FunctionTable *table) 
     fputs("  \"truncated\": {\"samples\": null, \"repaired\": 0},\n  \"functions\": [", stdout);
     for (size_t i = 0; i < table->row_count; i++) {
         fputs(i > 0 ? ",\n    " : "\n    ", stdout);
-        print_json_row(&table->rows[i]);
+        print_json_row(&loaded->profile, &table->rows[i]);
     }
     fputs("\n  ]\n}\n", stdout);
 }

@@ -2,6 +2,7 @@
 
 #include "base/pose.h"
 #include "cli/print.h"
+#include "profile/format.h"
 #include "viewer/labels.h"
 
 #include <errno.h>
@@ -82,9 +83,11 @@ static bool write_subject(FILE *stream, const CallTree *tree, NodeRun run, Error
     }
     write_text(stream, "file", frame->file);
     fprintf(stream, ",\"line\":%" PRIu32 ",\"depth\":%" PRIu32, frame->line, node->depth);
-    fprintf(stream, ",\"total\":%" PRIu64 ",\"self\":%" PRIu64, node->total, node->self);
-    fprintf(stream, ",\"total_samples\":%" PRIu64 ",\"self_samples\":%" PRIu64, node->total_samples,
-            node->self_samples);
+    fprintf(stream, ",\"total\":%s,\"self\":%s", format_exact(tree->profile, node->total).text,
+            format_exact(tree->profile, node->self).text);
+    fprintf(stream, ",\"total_samples\":%s,\"self_samples\":%s",
+            format_exact(tree->profile, node->total_samples).text,
+            format_exact(tree->profile, node->self_samples).text);
     return true;
 }
 

@@ -4,8 +4,6 @@
 #include "cli/progress_bar.h"
 #include "profile/format.h"
 
-#include <inttypes.h>
-
 const Option option_weight = {
     .name = "--weight",
     .choices = LIST(char *, "samples", "time"),
@@ -47,9 +45,9 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
 
 void print_json_totals(FILE *stream, const LoadedProfile *loaded) {
     const Profile *profile = &loaded->profile;
-    fprintf(stream, "{\n  \"samples\": %" PRIu64 ",\n  \"weight\": %" PRIu64 ",\n  \"unit\": \"%s\",\n",
-            profile->total_samples,
-            loaded->measure == MEASURE_SAMPLES ? profile->total_samples : profile->total_weight,
+    uint64_t weight = loaded->measure == MEASURE_SAMPLES ? profile->total_samples : profile->total_weight;
+    fprintf(stream, "{\n  \"samples\": %s,\n  \"weight\": %s,\n  \"unit\": \"%s\",\n",
+            format_exact(profile, profile->total_samples).text, format_exact(profile, weight).text,
             unit_name(loaded->unit));
     fputs("  \"event\": ", stream);
     print_json_string(stream, profile->event, strlen(profile->event));

@@ -58,6 +58,7 @@ bool profile_load(const ProfileSource *source, Profile *out_profile, Warnings *w
     bool ok = reading.builder ? read_source(&reading) : FAIL_OUT_OF_MEMORY(error);
     if (ok) {
         *out_profile = profile_builder_finish(reading.builder, reading.unit);
+        out_profile->decimals = reading.decimals;
         ok = narrow(out_profile, &reading);
     } else {
         profile_builder_destroy(reading.builder);

@@ -21,6 +21,7 @@ typedef struct Reading {
 
     // The reader sets these.
     WeightUnit unit;
+    uint32_t decimals;
     bool has_events; // It has looked at the source's `event`, which is otherwise refused.
 } Reading;
 

@@ -81,6 +81,45 @@ Formatted format_weight(uint64_t weight, WeightUnit unit) {
     return format_counted(weight, "sample");
 }
 
+static Formatted with_decimals(uint64_t amount, uint32_t decimals, bool is_grouped) {
+    uint64_t one = 1;
+    for (uint32_t i = 0; i < decimals; i++) {
+        one *= 10;
+    }
+    Formatted result;
+    int length = is_grouped
+                     ? snprintf(result.text, sizeof result.text, "%.26s", format_count(amount / one).text)
+                     : snprintf(result.text, sizeof result.text, "%" PRIu64, amount / one);
+    char *out = result.text + length;
+    amount %= one;
+    if (amount > 0) {
+        *out++ = '.';
+    }
+    for (; amount > 0; amount %= one) {
+        one /= 10;
+        *out++ = (char)('0' + amount / one);
+    }
+    *out = '\0';
+    return result;
+}
+
+Formatted format_exact(const Profile *profile, uint64_t amount) {
+    return with_decimals(amount, profile->decimals, false);
+}
+
+Formatted format_samples(const Profile *profile, uint64_t samples) {
+    return with_decimals(samples, profile->decimals, true);
+}
+
+Formatted format_amount(const Profile *profile, uint64_t amount, WeightUnit unit) {
+    if (profile->decimals == 0) {
+        return format_weight(amount, unit);
+    }
+    Formatted result;
+    snprintf(result.text, sizeof result.text, "%.40s samples", format_samples(profile, amount).text);
+    return result;
+}
+
 const char *unit_name(WeightUnit unit) {
     static const char *const names[] = {"samples", "microseconds", "nanoseconds", "bytes", "events"};
     return names[unit];

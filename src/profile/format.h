@@ -15,6 +15,12 @@ Formatted format_count(uint64_t count);
 Formatted format_counted(uint64_t count, const char *noun);
 // "1.24 s", "870 µs", "3.50 MiB" or "1,204 samples". Events are bare: "1,204" or "2.31 G".
 Formatted format_weight(uint64_t weight, WeightUnit unit);
+// These three take a profile's weight or count, which may have decimals.
+// "1204" or "12.625", for programs.
+Formatted format_exact(const Profile *profile, uint64_t amount);
+// As format_count and format_weight.
+Formatted format_samples(const Profile *profile, uint64_t samples);
+Formatted format_amount(const Profile *profile, uint64_t amount, WeightUnit unit);
 // "12.3%", "0.45%" or "<0.01%". Only nothing is "0%", and only everything is "100%".
 Formatted format_share(uint64_t part, uint64_t whole);
 

@@ -8,8 +8,9 @@
 
 static const float TEXT_WIDTH = CARD_WIDTH - 2 * CARD_PADDING;
 
-static CardFigures figures_of(uint64_t weight, uint64_t samples, WeightUnit unit, uint64_t whole) {
-    return (CardFigures){format_weight(weight, unit), format_share(weight, whole), format_count(samples)};
+static CardFigures figures_of(uint64_t weight, uint64_t samples, const CallTree *tree, uint64_t whole) {
+    return (CardFigures){format_amount(tree->profile, weight, tree->unit), format_share(weight, whole),
+                         format_samples(tree->profile, samples)};
 }
 
 static void write_name(CardText *text, const Font *font, const char *name) {
@@ -60,8 +61,8 @@ void card_text_write(CardText *text, const Font *font, const CallTree *tree, Nod
         sum.total_samples += node->total_samples;
         sum.self_samples += node->self_samples;
     }
-    text->total = figures_of(sum.total, sum.total_samples, tree->unit, whole);
-    text->self = figures_of(sum.self, sum.self_samples, tree->unit, whole);
+    text->total = figures_of(sum.total, sum.total_samples, tree, whole);
+    text->self = figures_of(sum.self, sum.self_samples, tree, whole);
     text->headings = (CardFigures){.share = {"share"}, .samples = {"samples"}};
     snprintf(text->headings.weight.text, sizeof text->headings.weight.text, "%.14s",
              quantity_name(tree->profile, tree->unit));

@@ -70,7 +70,7 @@ static void describe_view(const Graph *graph, char *text, size_t size) {
     View view = graph->navigation.target;
     uint64_t shown =
         view.range.length < (double)root->total ? (uint64_t)round(view.range.length) : root->total;
-    Formatted weight = format_weight(shown, graph->tree->unit);
+    Formatted weight = format_amount(graph->tree->profile, shown, graph->tree->unit);
     int length = 0;
     if (view.scroll >= 1) {
         length = snprintf(text, size, "▼ %s below  ·  ", format_counted((uint64_t)view.scroll, "row").text);
@@ -133,7 +133,7 @@ static float draw_legend(const Viewer *viewer, const Canvas *canvas, float width
         char note[128];
         snprintf(note, sizeof note, "Thickness: self%s, up to %s",
                  unit_is_time(graph->tree->unit) ? " time" : "",
-                 format_weight((uint64_t)graph->largest_self, graph->tree->unit).text);
+                 format_amount(graph->tree->profile, (uint64_t)graph->largest_self, graph->tree->unit).text);
         canvas_text(canvas, width - PADDING, pen.y, ON_PLATE,
                     (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, note);
     }
