@@ -1,4 +1,6 @@
 #include "base/array.h"
+#include "formats/folded_read.h"
+#include "formats/perf_read.h"
 #include "formats/reader.h"
 
 enum {
@@ -15,6 +17,9 @@ typedef struct Format {
 // The first that fits is taken.
 static const Format formats[] = {
     {json_document_detect, json_document_read},
+    {perf_data_detect, perf_data_read},
+    {perf_script_detect, perf_script_read}, // Before folded stacks: a tracepoint's line can end in a number.
+    {folded_detect, folded_read},
 };
 
 static Text head_of(const Input *input) {

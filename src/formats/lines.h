@@ -1,0 +1,82 @@
+// Reads a text format line by line, and keeps count of what could not be used.
+#pragma once
+
+#include "formats/reader.h"
+
+// Starts as zeros, apart from the first two.
+typedef struct LineReader {
+    Input *input;
+    Error *error;
+    uint64_t number;      // Of the line last given, from 1.
+    bool is_unterminated; // That line is the last, and has no line break.
+    bool is_cut_off;      // The input is known to stop early.
+    bool is_stream_cut;   // Its gzip wrapper does. The line that this broke is not given.
+    bool failed;
+    uint64_t skipped, first_skipped;
+} LineReader;
+
+static inline bool is_blank(char byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r';
+}
+
+static inline bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
+static inline Text text_between(const char *start, const char *end) {
+    return (Text){start, (size_t)(end - start)};
+}
+
+static inline const char *text_end(Text text) {
+    return text.data + text.length;
+}
+
+static inline Text trim_end(Text text) {
+    while (text.length > 0 && is_blank(text.data[text.length - 1])) {
+        text.length--;
+    }
+    return text;
+}
+
+static inline Text trim_start(Text text) {
+    while (text.length > 0 && is_blank(*text.data)) {
+        text = (Text){text.data + 1, text.length - 1};
+    }
+    return text;
+}
+
+// The last run of bytes that are not blanks, in a text that ends in none.
+static inline Text last_word(Text text) {
+    const char *start = text_end(text);
+    while (start > text.data && !is_blank(start[-1])) {
+        start--;
+    }
+    return text_between(start, text_end(text));
+}
+
+// NULL if it does not occur.
+const char *find_text(Text text, const char *wanted);
+
+// Takes the first line off `rest`, as lines_next would give it.
+Text take_line(Text *rest);
+
+bool lines_next_after_filling(LineReader *lines, Text *out_line);
+
+// Gives a line without its trailing blanks, which lasts until the next call. False at the end and on failure.
+static inline bool lines_next(LineReader *lines, Text *out_line) {
+    Input *input = lines->input;
+    char *end = memchr(input->cursor, '\n', input_available(input));
+    if (!end || end - input->cursor > MAX_LINE_SIZE) {
+        return lines_next_after_filling(lines, out_line);
+    }
+    *out_line = trim_end(text_between(input->cursor, end));
+    input->cursor = end + 1;
+    lines->number++;
+    return true;
+}
+
+void lines_skip(LineReader *lines, uint64_t number);
+// Puts the line's number before the message, and is false.
+bool lines_blame(const LineReader *lines);
+// `expected` ends the sentence "skipped lines that are not ...".
+void lines_warn(const LineReader *lines, const char *expected, Warnings *warnings);

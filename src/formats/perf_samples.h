@@ -1,0 +1,34 @@
+// Gathers a sample from its lines, and adds it to the builder of its event.
+#pragma once
+
+#include "formats/perf_events.h"
+#include "formats/perf_syntax.h"
+
+// Starts as all zeros, apart from the first.
+typedef struct PerfSamples {
+    Error *error;
+    PerfEvents events;
+    Memo task_keys, function_keys;
+    struct KnownTask *tasks;
+    struct KnownFunction *functions;
+    size_t task_capacity, function_capacity;
+    bool has_modules; // Some frame has named one.
+
+    // The sample under way.
+    uint32_t event;
+    Sample sample;
+    uint32_t *stack; // Functions, from the leaf.
+    size_t depth, stack_capacity;
+    uint32_t leaf_line; // Or 0.
+} PerfSamples;
+
+bool perf_samples_begin(PerfSamples *samples, const PerfHeader *header);
+bool perf_samples_add_frame(PerfSamples *samples, const PerfFrame *frame);
+// Tells more of the last frame.
+bool perf_samples_add_source(PerfSamples *samples, const PerfSourceLine *source);
+bool perf_samples_end(PerfSamples *samples);
+void perf_samples_free(PerfSamples *samples);
+
+static inline PerfEvent *perf_samples_event(const PerfSamples *samples) {
+    return &samples->events.items[samples->event];
+}
