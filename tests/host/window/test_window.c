@@ -298,7 +298,7 @@ static void help_comes_and_goes(void **state) {
 }
 
 static bool is_painted_over(const Session *session) {
-    return count_pixels(session, (Color){255, 255, 255, 255}) == (size_t)WIDTH * HEIGHT;
+    return count_pixels(session, (Color){255, 255, 255, 255}, COLOR_TOLERANCE) == (size_t)WIDTH * HEIGHT;
 }
 
 static bool paint_survives(const Session *session) {
