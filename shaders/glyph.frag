@@ -1,4 +1,6 @@
 #version 450
+#extension GL_GOOGLE_include_directive : require
+#include "quality.glsl"
 
 layout(set = 0, binding = 1) uniform sampler2DArray atlas;
 
@@ -9,11 +11,33 @@ layout(location = 0) out vec4 out_color;
 
 const float MARGIN_TEXELS = 6.0; // Under half of GLYPH_ATLAS_PADDING.
 const float INVISIBLE = 0.004;
+const float COARSEST_TEXEL = 8.0; // As in src/render/atlas_texture.c.
+const float FILTER_VARIANCE = 0.11; // Of thorough_coverage, in square pixels.
 
 // The quad is grown past the glyph, and must not reach the glyph's neighbours in the atlas.
-float tap(vec2 offset, vec2 margin, float level) {
+float tap(vec2 offset, float level) {
+    vec2 margin = MARGIN_TEXELS / vec2(textureSize(atlas, 0).xy);
     vec2 place = clamp(in_atlas + offset, rectangle.xy - margin, rectangle.zw + margin);
     return textureLod(atlas, vec3(place, 0.0), level).r;
+}
+
+// Four taps on a rotated grid cover the pixel. Each has only a part of it to filter, so it can read a
+// sharper level; on a slant their four columns span the long side.
+float thorough_coverage(vec2 step_x, vec2 step_y, float shorter, float longer) {
+    float level = log2(max(max(0.36 * shorter, 0.26 * longer), 1.0));
+    vec2 first = 0.125 * step_x + 0.375 * step_y;
+    vec2 second = 0.375 * step_x - 0.125 * step_y;
+    return 0.25 * (tap(first, level) + tap(-first, level) + tap(second, level) + tap(-second, level));
+}
+
+// Two taps in one level read a quarter as many texels. They move apart to supply whatever blur the level
+// lacks, so that a change of level does not show.
+float quick_coverage(vec2 step_x, vec2 step_y, vec2 texels, float shorter, float longer) {
+    float level = floor(log2(clamp(max(0.72 * shorter, 0.52 * longer), 1.0, COARSEST_TEXEL)));
+    vec2 texel_pixels = exp2(level) / max(texels, 1e-3);
+    vec2 spread = sqrt(max(FILTER_VARIANCE - 0.25 * texel_pixels * texel_pixels, 0.0));
+    vec2 offset = spread.x * step_x + spread.y * step_y;
+    return 0.5 * (tap(offset, level) + tap(-offset, level));
 }
 
 void main() {
@@ -23,15 +47,8 @@ void main() {
     vec2 texels = vec2(length(step_x * size), length(step_y * size));
     float longer = max(texels.x, texels.y);
     float shorter = min(texels.x, texels.y);
-
-    // Four taps on a rotated grid cover the pixel. Each has only a part of it to filter, so it can read a
-    // sharper level; on a slant their four columns span the long side.
-    float level = log2(max(max(0.36 * shorter, 0.26 * longer), 1.0));
-    vec2 margin = MARGIN_TEXELS / size;
-    vec2 first = 0.125 * step_x + 0.375 * step_y;
-    vec2 second = 0.375 * step_x - 0.125 * step_y;
-    float coverage = 0.25 * (tap(first, margin, level) + tap(-first, margin, level) +
-                             tap(second, margin, level) + tap(-second, margin, level));
+    float coverage = HURRIED ? quick_coverage(step_x, step_y, texels, shorter, longer)
+                             : thorough_coverage(step_x, step_y, shorter, longer);
 
     // Magnified, an edge is as wide as a texel. This narrows it to a pixel again.
     float contrast = clamp(1.4 / max(longer, 1e-3), 1.0, 4.0);

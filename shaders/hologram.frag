@@ -1,6 +1,6 @@
 #version 450
-
-layout(constant_id = 0) const bool MULTISAMPLED = true;
+#extension GL_GOOGLE_include_directive : require
+#include "quality.glsl"
 
 layout(location = 0) in vec3 on_face;
 layout(location = 1) flat in vec4 face;
@@ -10,7 +10,7 @@ layout(location = 0) out vec4 out_color;
 const float GRADIENT = 0.09;
 const float BEVEL_WIDTH = 0.0015;
 const float BEVEL_LIGHT = 0.3;
-const float RIM_BRIGHTNESS = MULTISAMPLED ? 0.45 : 0.3;
+const float RIM_BRIGHTNESS = HURRIED ? 0.3 : 0.45;
 
 // From -1 to 1. It fades to its mean before the stripes get too fine for the pixels.
 float hatch(float stripes, float stripes_a_pixel) {

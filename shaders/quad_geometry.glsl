@@ -5,7 +5,6 @@ layout(location = 1) in vec4 color;
 layout(location = 2) in vec3 half_right;
 layout(location = 3) in vec3 half_up;
 
-const float GROWTH_PIXELS = 1.3;
 const float MAX_SLANT = 16.0;
 
 vec2 quad_half_size() {
@@ -13,7 +12,7 @@ vec2 quad_half_size() {
 }
 
 // Sets gl_Position, and returns the vertex's place in metres from the centre.
-vec2 place_quad_vertex() {
+vec2 place_quad_vertex(float growth_pixels) {
     vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0 - 1.0;
     vec2 half_size = quad_half_size();
     vec3 right = half_right / half_size.x;
@@ -23,7 +22,7 @@ vec2 place_quad_vertex() {
     vec3 sight = center + corner.x * half_right + corner.y * half_up - EYE.position;
     vec2 slant = vec2(length(cross(sight, up)), length(cross(sight, right))) /
                  max(abs(dot(sight, cross(right, up))), 1e-9);
-    vec2 growth = GROWTH_PIXELS * EYE.pixel_angle * length(sight) * min(slant, MAX_SLANT);
+    vec2 growth = growth_pixels * EYE.pixel_angle * length(sight) * min(slant, MAX_SLANT);
 
     vec2 place = corner * (half_size + growth);
     gl_Position = to_clip(center + place.x * right + place.y * up, half_right);

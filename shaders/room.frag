@@ -42,7 +42,9 @@ float boards() {
 }
 
 void main() {
-    vec3 color = (ambient + lamp.rgb * lamp_light()) * (corner_light() * (1.0 + face.w * boards()));
+    // All pixels of a face branch alike, so the derivatives in boards() are defined.
+    float grain = face.w > 0.0 ? 1.0 + face.w * boards() : 1.0;
+    vec3 color = (ambient + lamp.rgb * lamp_light()) * (corner_light() * grain);
     // Dithers by about one sRGB step. The line stands in for the slope of the sRGB curve.
     float noise = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5;
     out_color = vec4(color + noise * (0.0009 + 0.009 * color), 1.0);

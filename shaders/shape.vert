@@ -10,8 +10,10 @@ layout(location = 0) out vec2 place;
 layout(location = 1) flat out vec4 outline; // Half size, corner radius, thickness.
 layout(location = 2) flat out vec4 paint;
 
+const float GROWTH_PIXELS = 1.3;
+
 void main() {
-    place = place_quad_vertex();
+    place = place_quad_vertex(GROWTH_PIXELS);
     vec2 half_size = quad_half_size();
     float half_narrow = min(half_size.x, half_size.y);
     // A filled shape is as thick as the way to its opposite edge, which is what dims a hairline.

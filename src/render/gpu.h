@@ -38,6 +38,10 @@ Gpu *gpu_create(const GpuOptions *options, Error *error);
 void gpu_destroy(Gpu *gpu);
 void gpu_wait_idle(const Gpu *gpu);
 
+static inline bool gpu_is_software(const Gpu *gpu) {
+    return gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
 // Fails for a size that the device cannot draw.
 bool gpu_check_size(const Gpu *gpu, uint32_t width, uint32_t height, Error *error);
 

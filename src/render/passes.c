@@ -103,10 +103,11 @@ static bool create_depth_pass(const Gpu *gpu, Passes *passes, Error *error) {
 }
 
 bool passes_create(const Gpu *gpu, const RendererOptions *options, Passes *out_passes, Error *error) {
-    // Vulkan requires four samples of every driver.
-    bool hurried = options->favour_speed && gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    bool hurried = options->favour_speed && gpu_is_software(gpu);
     *out_passes = (Passes){
         .options = *options,
+        .hurried = hurried,
+        // Vulkan requires four samples of every driver.
         .samples = hurried ? VK_SAMPLE_COUNT_1_BIT : VK_SAMPLE_COUNT_4_BIT,
     };
     VkFormatProperties depth;

@@ -16,6 +16,7 @@ typedef struct Framebuffer {
 
 typedef struct Passes {
     RendererOptions options;
+    bool hurried; // HURRIED in shaders/quality.glsl.
     VkSampleCountFlagBits samples;
     VkRenderPass scene_pass, depth_pass;
 

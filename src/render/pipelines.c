@@ -184,17 +184,18 @@ static bool create_stage(const Gpu *gpu, VkShaderStageFlagBits stage, const Byte
 static bool create_pipeline(const Gpu *gpu, const Passes *passes, Pipelines *pipelines, PipelineId id,
                             Error *error) {
     const Recipe *recipe = &RECIPES[id];
-    VkBool32 multisampled = passes->samples != VK_SAMPLE_COUNT_1_BIT;
+    VkBool32 hurried = passes->hurried;
     bool copies_depth = id == PIPELINE_DEPTH_COPY;
     const Bytes *fragment =
-        copies_depth && !multisampled ? &shader_depth_copy_1x_fragment : recipe->fragment_shader;
+        copies_depth && hurried ? &shader_depth_copy_1x_fragment : recipe->fragment_shader;
 
     VkPipelineShaderStageCreateInfo stages[2] = {0};
     bool created =
         create_stage(gpu, VK_SHADER_STAGE_VERTEX_BIT, recipe->vertex_shader, &stages[0], error) &&
         (!fragment || create_stage(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, fragment, &stages[1], error));
-    VkSpecializationMapEntry constant = {0, 0, sizeof multisampled};
-    stages[1].pSpecializationInfo = &(VkSpecializationInfo){1, &constant, sizeof multisampled, &multisampled};
+    VkSpecializationMapEntry constant = {0, 0, sizeof hurried};
+    VkSpecializationInfo quality = {1, &constant, sizeof hurried, &hurried};
+    stages[0].pSpecializationInfo = stages[1].pSpecializationInfo = &quality;
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .stageCount = fragment ? 2 : 1,
@@ -209,12 +210,13 @@ static bool create_pipeline(const Gpu *gpu, const Passes *passes, Pipelines *pip
     return created;
 }
 
-static bool create_sampler(const Gpu *gpu, bool smooth, VkSampler *out_sampler, Error *error) {
+static bool create_sampler(const Gpu *gpu, VkFilter filter, bool blends_levels, VkSampler *out_sampler,
+                           Error *error) {
     VkSamplerCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-        .magFilter = smooth ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-        .minFilter = smooth ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-        .mipmapMode = smooth ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+        .magFilter = filter,
+        .minFilter = filter,
+        .mipmapMode = blends_levels ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
         .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
         .maxLod = VK_LOD_CLAMP_NONE,
@@ -222,7 +224,7 @@ static bool create_sampler(const Gpu *gpu, bool smooth, VkSampler *out_sampler, 
     return VULKAN_CALL(&gpu->vk, error, vkCreateSampler, gpu->device, &info, NULL, out_sampler);
 }
 
-static bool create_layout(const Gpu *gpu, Pipelines *pipelines, Error *error) {
+static bool create_layout(const Gpu *gpu, const Passes *passes, Pipelines *pipelines, Error *error) {
     const VkDescriptorType texture = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
     const VkDescriptorSetLayoutBinding bindings[BINDING_COUNT] = {
         {BINDING_UNIFORMS, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT, NULL},
@@ -239,8 +241,8 @@ static bool create_layout(const Gpu *gpu, Pipelines *pipelines, Error *error) {
         .setLayoutCount = 1,
         .pSetLayouts = &pipelines->set_layout,
     };
-    return create_sampler(gpu, true, &pipelines->atlas_sampler, error) &&
-           create_sampler(gpu, false, &pipelines->depth_sampler, error) &&
+    return create_sampler(gpu, VK_FILTER_LINEAR, !passes->hurried, &pipelines->atlas_sampler, error) &&
+           create_sampler(gpu, VK_FILTER_NEAREST, false, &pipelines->depth_sampler, error) &&
            VULKAN_CALL(&gpu->vk, error, vkCreateDescriptorSetLayout, gpu->device, &set, NULL,
                        &pipelines->set_layout) &&
            VULKAN_CALL(&gpu->vk, error, vkCreatePipelineLayout, gpu->device, &layout, NULL,
@@ -249,7 +251,7 @@ static bool create_layout(const Gpu *gpu, Pipelines *pipelines, Error *error) {
 
 bool pipelines_create(const Gpu *gpu, const Passes *passes, Pipelines *out_pipelines, Error *error) {
     *out_pipelines = (Pipelines){0};
-    if (!create_layout(gpu, out_pipelines, error)) {
+    if (!create_layout(gpu, passes, out_pipelines, error)) {
         return false;
     }
     for (PipelineId id = 0; id < PIPELINE_COUNT; id++) {

@@ -16,7 +16,7 @@ typedef struct RendererOptions {
     VkFormat color_format;      // An sRGB format.
     VkImageLayout color_layout; // The layout in which the host wants its colour images back.
     VkFormat depth_format;      // Of the host's depth images; undefined if it lends none.
-    bool favour_speed;          // Lets a software driver take fewer samples a pixel.
+    bool favour_speed;          // Lets a software driver take fewer samples of edges and text.
 } RendererOptions;
 
 // 2D array views with a layer an eye. Their contents are replaced; colour is premultiplied by alpha.

@@ -10,6 +10,11 @@ static int create_stage(void **state) {
     return 0;
 }
 
+static int create_hurried_stage(void **state) {
+    *state = stage_create(1, VK_FORMAT_UNDEFINED, true);
+    return 0;
+}
+
 static int destroy_stage(void **state) {
     stage_destroy(*state);
     return 0;
@@ -133,7 +138,7 @@ TEST(a_small_glyph_keeps_its_weight_as_it_moves_and_shows_no_neighbour) {
         DrawGlyph glyph = glyph_at(vec3_of(shift, shift, -1), 0.04F, WHITE);
         DrawList list = {.glyphs = &glyph, .glyph_count = 1, .atlas = stage_atlas(*state, 0)};
         const Image *image = stage_draw(*state, &list);
-        assert_near(light_in(image, (Region){0, 0, 100, 100}), 14.6, 1.1);
+        assert_near(light_in(image, (Region){0, 0, 100, 100}), 15, 1.1);
         assert_near(light_in(image, (Region){52, 0, 100, 100}), 0, 0);
     }
 }
@@ -195,5 +200,12 @@ int main(void) {
         cmocka_unit_test(added_holograms_hide_each_other_but_not_the_room),
         cmocka_unit_test(the_room_has_a_warm_lamp_dark_corners_and_boards),
     };
-    return cmocka_run_group_tests(tests, create_stage, destroy_stage);
+    // A software driver in a hurry filters text in its own way.
+    const struct CMUnitTest hurried_tests[] = {
+        cmocka_unit_test(a_glyph_is_upright_and_sharp_when_magnified),
+        cmocka_unit_test(a_small_glyph_keeps_its_weight_as_it_moves_and_shows_no_neighbour),
+        cmocka_unit_test(overlapping_glyphs_do_not_cut_each_other),
+    };
+    return cmocka_run_group_tests(tests, create_stage, destroy_stage) +
+           cmocka_run_group_tests(hurried_tests, create_hurried_stage, destroy_stage);
 }
