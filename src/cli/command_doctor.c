@@ -20,6 +20,8 @@ static const struct {
     [FEATURE_EXT_HAND_INTERACTION] = {"Hand rays", "point with other hand input or a controller"},
     [FEATURE_HAND_JOINTS] = {"Hand joints", "point with other hand input or a controller"},
     [FEATURE_EYE_GAZE] = {"Eye gaze", "the gaze follows your head"},
+    [FEATURE_USER_PRESENCE] = {"User presence",
+                               "if the graph is misplaced once you wear the headset, recentre"},
 };
 
 static const Option option_report_json = {.name = "--json", .help = "Write JSON"};
@@ -67,8 +69,12 @@ static bool can_open_window(const Checkup *checkup) {
 }
 
 static bool can_use_headset(const Checkup *checkup) {
-    return can_snapshot(checkup) && !checkup->openxr.code &&
-           checkup->offer.features[FEATURE_VULKAN] == SUPPORT_FULL;
+    return can_snapshot(checkup) && !checkup->openxr.code;
+}
+
+// Usable or not. The blend modes are the last of its description to be read.
+static bool knows_headset(const Checkup *checkup) {
+    return checkup->offer.blend_mode_count > 0;
 }
 
 static Line vulkan_version(const GpuDescription *device) {
@@ -149,7 +155,7 @@ static void print_text(const Checkup *checkup) {
     if (checkup->offer.runtime[0]) {
         print_row(true, NULL, "Runtime: %s", checkup->offer.runtime);
     }
-    if (!checkup->openxr.code) {
+    if (knows_headset(checkup)) {
         print_headset(&checkup->offer);
     }
     print_problem(&checkup->openxr);
@@ -209,8 +215,8 @@ static bool add_openxr(cJSON *object, const Checkup *checkup) {
         !add_text(object, "problem", checkup->openxr.message)) {
         return false;
     }
-    return checkup->openxr.code ? cJSON_AddNullToObject(object, "headset") != NULL
-                                : add_headset(cJSON_AddObjectToObject(object, "headset"), &checkup->offer);
+    return knows_headset(checkup) ? add_headset(cJSON_AddObjectToObject(object, "headset"), &checkup->offer)
+                                  : cJSON_AddNullToObject(object, "headset") != NULL;
 }
 
 static bool print_json(const Checkup *checkup, Error *error) {

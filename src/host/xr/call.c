@@ -11,15 +11,22 @@ const char *xr_result_name(XrResult result) {
     return "an unknown error";
 }
 
+static bool is_loss(XrResult result) {
+    return result == XR_ERROR_SESSION_LOST || result == XR_ERROR_INSTANCE_LOST;
+}
+
 bool xr_check(XrResult result, const char *function_name, Error *error) {
     if (XR_SUCCEEDED(result)) {
         return true;
     }
     // A runtime whose service has died may report no more than a failure of its own.
-    bool lost = result == XR_ERROR_SESSION_LOST || result == XR_ERROR_INSTANCE_LOST ||
-                result == XR_ERROR_RUNTIME_FAILURE;
+    bool lost = is_loss(result) || result == XR_ERROR_RUNTIME_FAILURE;
     return FAIL(error, lost ? ERROR_UNAVAILABLE : ERROR_DEVICE, "%s failed with %s (%d)", function_name,
                 xr_result_name(result), (int)result);
+}
+
+bool xr_check_not_lost(XrResult result, const char *function_name, Error *error) {
+    return !is_loss(result) || xr_check(result, function_name, error);
 }
 
 bool xr_load_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function, Error *error) {

@@ -10,6 +10,10 @@
 bool xr_check(XrResult result, const char *function_name, Error *error);
 #define XR_CALL(error, function, ...) xr_check(function(__VA_ARGS__), #function, error)
 
+// For a reading that a frame can do without: fails only if the session or the instance is lost. A runtime
+// that has died in another way fails the frame's next call too.
+bool xr_check_not_lost(XrResult result, const char *function_name, Error *error);
+
 // The loader exports no extension's functions.
 bool xr_load_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function, Error *error);
 #define XR_LOAD(error, instance, function, out_function)                                                     \

@@ -3,8 +3,20 @@
 #include "base/array.h"
 #include "render/renderer.h"
 
+#include <math.h>
+
 // A compositor that stalls must not keep the caller from noticing Ctrl-C.
 static const XrDuration IMAGE_WAIT_NANOSECONDS = 250000000;
+
+// A software driver pays for every pixel. With fewer than this, labels are no longer legible.
+static const double SOFTWARE_PIXELS_AN_EYE = 800 * 900;
+
+static XrExtent2Di choose_size(const Offer *offer, const Graphics *graphics) {
+    double pixels = (double)offer->width * offer->height;
+    bool too_many = graphics->is_software && pixels > SOFTWARE_PIXELS_AN_EYE;
+    double scale = too_many ? sqrt(SOFTWARE_PIXELS_AN_EYE / pixels) : 1;
+    return (XrExtent2Di){(int32_t)lround(scale * offer->width), (int32_t)lround(scale * offer->height)};
+}
 
 // Zero, which is "undefined" in every API, if they share none.
 static int64_t first_shared_format(FormatList preferred, FormatList accepted) {
@@ -18,15 +30,15 @@ static int64_t first_shared_format(FormatList preferred, FormatList accepted) {
     return 0;
 }
 
-static bool create_swapchain(XrSession session, const Offer *offer, int64_t format,
-                             XrSwapchainUsageFlags usage, SwapchainImages *out_images, Error *error) {
+static bool create_swapchain(XrSession session, XrExtent2Di size, int64_t format, XrSwapchainUsageFlags usage,
+                             SwapchainImages *out_images, Error *error) {
     XrSwapchainCreateInfo info = {
         .type = XR_TYPE_SWAPCHAIN_CREATE_INFO,
         .usageFlags = usage | XR_SWAPCHAIN_USAGE_SAMPLED_BIT,
         .format = format,
         .sampleCount = 1,
-        .width = offer->width,
-        .height = offer->height,
+        .width = (uint32_t)size.width,
+        .height = (uint32_t)size.height,
         .faceCount = 1,
         .arraySize = MAX_EYES,
         .mipCount = 1,
@@ -39,7 +51,7 @@ static bool create_swapchain(XrSession session, const Offer *offer, int64_t form
     return true;
 }
 
-static bool create_swapchains(Display *display, const Runtime *runtime, Error *error) {
+static bool create_swapchains(Display *display, Runtime *runtime, Error *error) {
     int64_t formats[256];
     FormatList offered = {.formats = formats};
     if (!XR_CALL(error, xrEnumerateSwapchainFormats, display->session, COUNT_OF(formats), &offered.count,
@@ -52,16 +64,21 @@ static bool create_swapchains(Display *display, const Runtime *runtime, Error *e
     if (!color) {
         return FAIL(error, ERROR_DEVICE, "%s offers no 8-bit sRGB image format", runtime->offer.runtime);
     }
-    if (!create_swapchain(display->session, &runtime->offer, color, XR_SWAPCHAIN_USAGE_COLOR_ATTACHMENT_BIT,
+    XrExtent2Di size = choose_size(&runtime->offer, display->graphics);
+    if (!create_swapchain(display->session, size, color, XR_SWAPCHAIN_USAGE_COLOR_ATTACHMENT_BIT,
                           &display->color.images, error)) {
         return false;
     }
-    return !depth || !xr_runtime_has(runtime, FEATURE_DEPTH_LAYER) ||
-           create_swapchain(display->session, &runtime->offer, depth,
-                            XR_SWAPCHAIN_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, &display->depth.images, error);
+    Error refusal;
+    if (depth && xr_runtime_has(runtime, FEATURE_DEPTH_LAYER) &&
+        !create_swapchain(display->session, size, depth, XR_SWAPCHAIN_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
+                          &display->depth.images, &refusal)) {
+        xr_runtime_go_without(runtime, FEATURE_DEPTH_LAYER, &refusal);
+    }
+    return true;
 }
 
-bool xr_display_open(Display *display, const Runtime *runtime, XrSession session, Graphics *graphics,
+bool xr_display_open(Display *display, Runtime *runtime, XrSession session, Graphics *graphics,
                      Error *error) {
     display->session = session;
     display->graphics = graphics;

@@ -30,8 +30,7 @@ typedef struct Viewpoint {
 } Viewpoint;
 
 // The display starts as zero, and is closed even if this fails.
-bool xr_display_open(Display *display, const Runtime *runtime, XrSession session, Graphics *graphics,
-                     Error *error);
+bool xr_display_open(Display *display, Runtime *runtime, XrSession session, Graphics *graphics, Error *error);
 void xr_display_close(Display *display);
 
 // Each ends the frame. The picture is drawn from `eyes`, and shown as if seen from the viewpoint.

@@ -10,11 +10,16 @@ bool xr_eye_gaze_open(EyeGaze *out_gaze, const Runtime *runtime, const ActionSet
     if (!xr_runtime_has(runtime, FEATURE_EYE_GAZE)) {
         return true;
     }
-    if (!xr_pose_action_create(actions, "gaze", "Look at a frame", &out_gaze->pose, error)) {
+    PoseAction pose = {0};
+    if (!xr_pose_action_create(actions, "gaze", "Look at a frame", &pose, error)) {
         return false;
     }
-    Binding binding = {out_gaze->pose.action, "/user/eyes_ext", "gaze_ext/pose"};
-    return xr_action_set_bind(actions, "/interaction_profiles/ext/eye_gaze_interaction", &binding, 1, error);
+    Binding binding = {pose.action, "/user/eyes_ext", "gaze_ext/pose"};
+    if (!xr_action_set_bind(actions, "/interaction_profiles/ext/eye_gaze_interaction", &binding, 1, error)) {
+        return false;
+    }
+    out_gaze->pose = pose;
+    return true;
 }
 
 bool xr_eye_gaze_read(EyeGaze *gaze, const ActionSet *actions, const World *world, XrTime time,

@@ -21,6 +21,7 @@ typedef struct Graphics Graphics;
 struct Graphics {
     const void *session_binding; // For the chain of XrSessionCreateInfo.
     FormatList color_formats, depth_formats;
+    bool is_software;
 
     bool (*attach)(Graphics *graphics, const SwapchainImages *color, const SwapchainImages *depth,
                    Error *error);

@@ -23,9 +23,11 @@ bool xr_hand_joints_open(HandJoints *out_joints, const Runtime *runtime, XrSessi
             .hand = side == HAND_LEFT ? XR_HAND_LEFT_EXT : XR_HAND_RIGHT_EXT,
             .handJointSet = XR_HAND_JOINT_SET_DEFAULT_EXT,
         };
-        if (!xr_check(create(session, &info, &out_joints->trackers[side]), "xrCreateHandTrackerEXT", error)) {
+        XrHandTrackerEXT tracker = XR_NULL_HANDLE;
+        if (!xr_check(create(session, &info, &tracker), "xrCreateHandTrackerEXT", error)) {
             return false;
         }
+        out_joints->trackers[side] = tracker;
     }
     return true;
 }
@@ -74,11 +76,9 @@ bool xr_hand_joints_read(const HandJoints *joints, HandSide side, const World *w
         .jointCount = XR_HAND_JOINT_COUNT_EXT,
         .jointLocations = located,
     };
-    if (!xr_check(joints->locate(joints->trackers[side], &info, &hand), "xrLocateHandJointsEXT", error)) {
-        return false;
-    }
-    if (hand.isActive) {
+    XrResult result = joints->locate(joints->trackers[side], &info, &hand);
+    if (XR_SUCCEEDED(result) && hand.isActive) {
         *out_shape = shape_of(located, side, world, head);
     }
-    return true;
+    return xr_check_not_lost(result, "xrLocateHandJointsEXT", error);
 }

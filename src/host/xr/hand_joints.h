@@ -15,6 +15,7 @@ typedef struct HandShape {
     float finger_gap; // Between the surfaces of the thumb and the index finger.
 } HandShape;
 
+// If this fails, the joints can still be read, and a hand with no tracker is never visible.
 bool xr_hand_joints_open(HandJoints *out_joints, const Runtime *runtime, XrSession session, Error *error);
 bool xr_hand_joints_read(const HandJoints *joints, HandSide side, const World *world, XrTime time, Pose head,
                          HandShape *out_shape, Error *error);

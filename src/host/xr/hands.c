@@ -67,8 +67,7 @@ bool xr_hands_open(Hands *out_hands, const Runtime *runtime, const ActionSet *ac
             return false;
         }
     }
-    return bind_profiles(out_hands, runtime, actions, error) &&
-           xr_hand_joints_open(&out_hands->joints, runtime, actions->session, error);
+    return bind_profiles(out_hands, runtime, actions, error);
 }
 
 static bool read_pinch_action(const Hand *hand, const ActionSet *actions, XrTime time,

@@ -18,6 +18,7 @@ typedef struct Hands {
     HandJoints joints;
 } Hands;
 
+// The joints are opened afterwards, as the hands work without them.
 bool xr_hands_open(Hands *out_hands, const Runtime *runtime, const ActionSet *actions, Error *error);
 // Fills the input's hands. Its time, head and `focus_lost` must be set.
 bool xr_hands_read(Hands *hands, const ActionSet *actions, const World *world, XrTime time, FrameInput *input,

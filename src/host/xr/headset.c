@@ -5,6 +5,7 @@
 #include "host/xr/display.h"
 #include "host/xr/eye_gaze.h"
 #include "host/xr/hands.h"
+#include "host/xr/wearer.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,11 +22,13 @@ struct Headset {
     ActionSet actions;
     Hands hands;
     EyeGaze gaze;
+    Wearer wearer;
 
     XrSessionState state;
     bool running;     // Between xrBeginSession and xrEndSession, when the runtime expects frames.
     bool interrupted; // The focus was lost since the last frame that the caller saw, if only for a moment.
     Viewpoint viewpoint;
+    bool position_tracked; // Else the viewpoint's position is a guess.
 
     // The first frame, on the runtime's clock and on the caller's.
     XrTime first_display_time;
@@ -51,11 +54,36 @@ static bool create_session(Headset *headset, Error *error) {
 }
 
 static bool open_input(Headset *headset, Error *error) {
-    return xr_world_open(&headset->world, headset->session, error) &&
-           xr_action_set_create(&headset->actions, headset->runtime.instance, headset->session, error) &&
-           xr_hands_open(&headset->hands, &headset->runtime, &headset->actions, error) &&
-           xr_eye_gaze_open(&headset->gaze, &headset->runtime, &headset->actions, error) &&
-           xr_action_set_attach(&headset->actions, error);
+    Runtime *runtime = &headset->runtime;
+    if (!xr_world_open(&headset->world, headset->session, error) ||
+        !xr_action_set_create(&headset->actions, runtime->instance, headset->session, error) ||
+        !xr_hands_open(&headset->hands, runtime, &headset->actions, error)) {
+        return false;
+    }
+    Error refusal;
+    if (!xr_hand_joints_open(&headset->hands.joints, runtime, headset->session, &refusal)) {
+        xr_runtime_go_without(runtime, FEATURE_HAND_JOINTS, &refusal);
+    }
+    if (!xr_eye_gaze_open(&headset->gaze, runtime, &headset->actions, &refusal)) {
+        xr_runtime_go_without(runtime, FEATURE_EYE_GAZE, &refusal);
+    }
+    return xr_action_set_attach(&headset->actions, error);
+}
+
+static bool open_parts(Headset *headset, Error *error) {
+    if (!xr_runtime_open(&headset->runtime, error)) {
+        return false;
+    }
+    if (create_session(headset, error) && xr_runtime_describe_headset(&headset->runtime, error) &&
+        open_input(headset, error) &&
+        xr_display_open(&headset->display, &headset->runtime, headset->session, headset->graphics, error)) {
+        return true;
+    }
+    // There is a headset, so this is a fault to report, and not the everyday lack of one.
+    if (error->code == ERROR_UNAVAILABLE) {
+        error->code = ERROR_DEVICE;
+    }
+    return false;
 }
 
 Headset *xr_headset_open(Error *error) {
@@ -64,13 +92,28 @@ Headset *xr_headset_open(Error *error) {
         (void)FAIL_OUT_OF_MEMORY(error);
         return NULL;
     }
-    if (xr_runtime_open(&headset->runtime, error) && create_session(headset, error) &&
-        xr_runtime_describe_headset(&headset->runtime, error) && open_input(headset, error) &&
-        xr_display_open(&headset->display, &headset->runtime, headset->session, headset->graphics, error)) {
-        return headset;
+    if (!open_parts(headset, error)) {
+        xr_headset_close(headset);
+        return NULL;
     }
+    return headset;
+}
+
+bool xr_probe(Offer *out_offer, Error *error) {
+    *out_offer = (Offer){0};
+    Headset *headset = calloc(1, sizeof *headset);
+    if (!headset) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    bool ok = open_parts(headset, error);
+    if (headset->runtime.system && !headset->session) {
+        // A headset that gives no session may still say what it is.
+        Error ignored;
+        (void)xr_runtime_describe_headset(&headset->runtime, &ignored);
+    }
+    *out_offer = headset->runtime.offer;
     xr_headset_close(headset);
-    return NULL;
+    return ok;
 }
 
 void xr_headset_close(Headset *headset) {
@@ -87,6 +130,10 @@ void xr_headset_close(Headset *headset) {
 
 const Offer *xr_headset_offer(const Headset *headset) {
     return &headset->runtime.offer;
+}
+
+const Warnings *xr_headset_warnings(const Headset *headset) {
+    return &headset->runtime.warnings;
 }
 
 static bool enter_state(Headset *headset, XrSessionState state, Error *error) {
@@ -113,9 +160,14 @@ typedef union Event {
     XrEventDataBuffer buffer;
     XrEventDataSessionStateChanged state_change;
     XrEventDataReferenceSpaceChangePending space_change;
+    XrEventDataUserPresenceChangedEXT presence_change;
 } Event;
 
 static bool handle_event(Headset *headset, const Event *event, Error *error) {
+    // Not a case below, as older headers do not have it in the enumeration.
+    if (event->buffer.type == XR_TYPE_EVENT_DATA_USER_PRESENCE_CHANGED_EXT) {
+        headset->wearer.present = event->presence_change.isUserPresent;
+    }
     switch (event->buffer.type) {
     case XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED:
         return enter_state(headset, event->state_change.state, error);
@@ -172,6 +224,7 @@ static bool locate_views(Headset *headset, bool *out_located, Error *error) {
     if (!XR_CALL(error, xrLocateViews, headset->session, &info, &state, MAX_EYES, &count, viewpoint->views)) {
         return false;
     }
+    headset->position_tracked = xr_has_flags(state.viewStateFlags, XR_VIEW_STATE_POSITION_TRACKED_BIT);
     *out_located = xr_has_flags(state.viewStateFlags,
                                 XR_VIEW_STATE_ORIENTATION_VALID_BIT | XR_VIEW_STATE_POSITION_VALID_BIT);
     return true;
@@ -211,6 +264,7 @@ static bool read_input(Headset *headset, FrameInput *input, Error *error) {
         !xr_action_set_sync(&headset->actions, &focused, error)) {
         return false;
     }
+    input->recentred |= xr_wearer_has_arrived(&headset->wearer, focused && headset->position_tracked);
     input->focus_lost = !focused || headset->interrupted;
     headset->interrupted = false;
     read_eyes(headset, input);

@@ -12,6 +12,8 @@ void xr_headset_request_exit(Headset *headset);
 void xr_headset_close(Headset *headset);
 
 const Offer *xr_headset_offer(const Headset *headset);
+// The optional features that failed to open.
+const Warnings *xr_headset_warnings(const Headset *headset);
 
 // As a host's, except that the loss of the headset is a failure, with ERROR_UNAVAILABLE. The first frame's
 // time is `first_time`, and the runtime's clock runs on from there.

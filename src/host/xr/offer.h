@@ -11,12 +11,13 @@ typedef enum Feature {
     FEATURE_EXT_HAND_INTERACTION,
     FEATURE_HAND_JOINTS,
     FEATURE_EYE_GAZE,
+    FEATURE_USER_PRESENCE,
     FEATURE_COUNT,
 } Feature;
 
 typedef enum Support {
     SUPPORT_NONE,
-    SUPPORT_RUNTIME_ONLY, // The runtime has the extension, but the headset lacks the hardware.
+    SUPPORT_RUNTIME_ONLY, // The runtime has the extension, but the headset lacks the hardware or refuses it.
     SUPPORT_FULL,
 } Support;
 
@@ -35,7 +36,8 @@ typedef struct Offer {
     BlendMode blend_modes[OFFER_MAX_BLEND_MODES]; // The runtime's favourite first.
 } Offer;
 
-// Starts no session. On failure, the offer holds what was learnt until then.
+// Opens the headset as the host does, but never begins the session, so nothing is shown. On failure, the
+// offer holds what was learnt until then.
 bool xr_probe(Offer *out_offer, Error *error);
 
 const char *xr_feature_extension(Feature feature);

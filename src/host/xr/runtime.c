@@ -14,6 +14,7 @@ static const char *const EXTENSIONS[FEATURE_COUNT] = {
     [FEATURE_EXT_HAND_INTERACTION] = "XR_EXT_hand_interaction",
     [FEATURE_HAND_JOINTS] = "XR_EXT_hand_tracking",
     [FEATURE_EYE_GAZE] = "XR_EXT_eye_gaze_interaction",
+    [FEATURE_USER_PRESENCE] = "XR_EXT_user_presence",
 };
 
 static const struct {
@@ -132,7 +133,9 @@ static bool name_runtime(Runtime *runtime, Error *error) {
 static bool find_headset(Runtime *runtime, Error *error) {
     XrSystemGetInfo info = {.type = XR_TYPE_SYSTEM_GET_INFO,
                             .formFactor = XR_FORM_FACTOR_HEAD_MOUNTED_DISPLAY};
-    XrResult result = xrGetSystem(runtime->instance, &info, &runtime->system);
+    XrSystemId system = XR_NULL_SYSTEM_ID;
+    XrResult result = xrGetSystem(runtime->instance, &info, &system);
+    runtime->system = XR_SUCCEEDED(result) ? system : XR_NULL_SYSTEM_ID;
     if (result == XR_ERROR_FORM_FACTOR_UNAVAILABLE || result == XR_ERROR_FORM_FACTOR_UNSUPPORTED) {
         return FAIL(error, ERROR_UNAVAILABLE, "%s finds no headset; connect one and switch it on",
                     runtime->offer.runtime);
@@ -222,10 +225,7 @@ bool xr_runtime_describe_headset(Runtime *runtime, Error *error) {
            describe_blend_modes(runtime, error);
 }
 
-bool xr_probe(Offer *out_offer, Error *error) {
-    Runtime runtime = {0};
-    bool ok = xr_runtime_open(&runtime, error) && xr_runtime_describe_headset(&runtime, error);
-    *out_offer = runtime.offer;
-    xr_runtime_close(&runtime);
-    return ok;
+void xr_runtime_go_without(Runtime *runtime, Feature feature, const Error *reason) {
+    runtime->offer.features[feature] = SUPPORT_RUNTIME_ONLY;
+    warnings_add(&runtime->warnings, "going without %s: %s", EXTENSIONS[feature], reason->message);
 }

@@ -206,6 +206,7 @@ Graphics *xr_vulkan_graphics_create(const Runtime *runtime, Error *error) {
         .session_binding = &self->binding,
         .color_formats = {COLOR_FORMATS, COUNT_OF(COLOR_FORMATS)},
         .depth_formats = {DEPTH_FORMATS, COUNT_OF(DEPTH_FORMATS)},
+        .is_software = gpu_is_software(self->gpu),
         .attach = attach,
         .draw = draw,
         .detach = detach,

@@ -48,8 +48,9 @@ static bool is_due(XrTime change_time, XrTime now) {
 // Not done every frame, because the two spaces may drift against each other and the graph must not.
 static bool measure_floor(World *world, XrTime time, Error *error) {
     XrSpaceLocation origin = {.type = XR_TYPE_SPACE_LOCATION};
-    if (!XR_CALL(error, xrLocateSpace, world->local, world->stage, time, &origin)) {
-        return false;
+    XrResult result = xrLocateSpace(world->local, world->stage, time, &origin);
+    if (XR_FAILED(result)) {
+        return xr_check_not_lost(result, "xrLocateSpace", error);
     }
     if (origin.locationFlags & XR_SPACE_LOCATION_POSITION_VALID_BIT) {
         world->origin_height = origin.pose.position.y;
@@ -70,8 +71,9 @@ bool xr_world_update(World *world, XrTime time, bool *out_recentred, Error *erro
 bool xr_world_locate(const World *world, XrSpace space, XrTime time, Location *out_location, Error *error) {
     XrSpaceLocation location = {.type = XR_TYPE_SPACE_LOCATION};
     *out_location = (Location){0};
-    if (!XR_CALL(error, xrLocateSpace, space, world->local, time, &location)) {
-        return false;
+    XrResult result = xrLocateSpace(space, world->local, time, &location);
+    if (XR_FAILED(result)) {
+        return xr_check_not_lost(result, "xrLocateSpace", error);
     }
     if (xr_has_flags(location.locationFlags,
                      XR_SPACE_LOCATION_ORIENTATION_VALID_BIT | XR_SPACE_LOCATION_POSITION_VALID_BIT)) {

@@ -12,6 +12,8 @@
 static const double FIRST_RETRY_SECONDS = 0.25;
 static const double LONGEST_RETRY_SECONDS = 4;
 static const double RETRY_POLL_SECONDS = 0.05;
+// A connection that is lost before it has ended this many frames counts as one more failed retry.
+static const uint32_t FRAMES_TO_TRUST = 10;
 
 typedef struct XrHost {
     Host host;
@@ -22,7 +24,8 @@ typedef struct XrHost {
     // The last frame's time, and when that was by the wall clock: each connection has a clock of its own.
     double frame_time, frame_clock;
 
-    bool away; // From the loss until the next frame.
+    bool away;             // From the loss until the next frame.
+    uint32_t frames_ended; // On this connection, up to FRAMES_TO_TRUST.
     double retry_delay, retry_at;
     Error obstacle; // The last reason that the user was given.
 } XrHost;
@@ -40,6 +43,11 @@ static bool connect_headset(XrHost *self, Error *error) {
     if (!self->headset) {
         return false;
     }
+    self->frames_ended = 0;
+    const Warnings *warnings = xr_headset_warnings(self->headset);
+    for (size_t i = 0; i < warnings->count && i < MAX_WARNINGS; i++) {
+        notify(self, "warning", warnings->messages[i]);
+    }
     const Offer *offer = xr_headset_offer(self->headset);
     snprintf(self->description, sizeof self->description, "%s on %s, %s display", offer->headset,
              offer->runtime, xr_blend_mode_name(xr_best_blend_mode(offer)));
@@ -49,7 +57,6 @@ static bool connect_headset(XrHost *self, Error *error) {
 static void wait_to_retry(XrHost *self, const Error *obstacle) {
     if (!self->away) {
         self->away = true;
-        self->retry_delay = FIRST_RETRY_SECONDS;
         notify(self, "lost the headset, and waiting for it", obstacle->message);
     } else if (strcmp(obstacle->message, self->obstacle.message) != 0) {
         notify(self, "still waiting for the headset", obstacle->message);
@@ -109,7 +116,13 @@ static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, E
 
 static bool end_frame(Host *host, const FrameInput *input, const DrawList *list, Error *error) {
     XrHost *self = (XrHost *)host;
-    return xr_headset_end_frame(self->headset, input->eyes, list, error) || absorb_loss(self, error);
+    if (!xr_headset_end_frame(self->headset, input->eyes, list, error)) {
+        return absorb_loss(self, error);
+    }
+    if (self->frames_ended < FRAMES_TO_TRUST && ++self->frames_ended == FRAMES_TO_TRUST) {
+        self->retry_delay = FIRST_RETRY_SECONDS;
+    }
+    return true;
 }
 
 static void destroy(Host *host) {
@@ -129,6 +142,7 @@ Host *xr_host_create(const XrHostOptions *options, Error *error) {
     }
     self->host = (Host){.begin_frame = begin_frame, .end_frame = end_frame, .destroy = destroy};
     self->options = *options;
+    self->retry_delay = FIRST_RETRY_SECONDS;
     self->frame_clock = clock_now();
     if (!connect_headset(self, error)) {
         free(self);

@@ -5,13 +5,15 @@
 
 // Zero is a valid choice.
 typedef struct XrHostOptions {
-    // Told, in a sentence, when the headset is lost, why it cannot be had back yet, and when it is back.
+    // Told, in a sentence, when the headset is lost, why it cannot be had back yet, when it is back,
+    // and when an optional feature fails.
     void (*notice)(void *context, const char *message);
     void *notice_context;
 } XrHostOptions;
 
-// With no runtime or no headset, fails with ERROR_UNAVAILABLE and says what to do. A headset that is lost
-// later is not an error: begin_frame gives HOST_NO_FRAME until it is back.
+// With no runtime or no headset, fails with ERROR_UNAVAILABLE and says what to do; a headset that is there
+// but cannot be used gives another code. One that is lost later is not an error: begin_frame gives
+// HOST_NO_FRAME until it is back.
 Host *xr_host_create(const XrHostOptions *options, Error *error);
 
 // One line that names the headset, its runtime and the blend mode. The host owns it.

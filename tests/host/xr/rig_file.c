@@ -31,6 +31,11 @@ Rig *rig_reset(void) {
     return rig;
 }
 
+void rig_break(Rig *rig, const char *function, XrResult failure) {
+    snprintf(rig->failing_function, sizeof rig->failing_function, "%s", function);
+    rig->failure = failure;
+}
+
 void rig_hold(RigHand *hand, const char *profile, const char *component) {
     snprintf(hand->profile, sizeof hand->profile, "/interaction_profiles/%s", profile);
     snprintf(hand->component, sizeof hand->component, "%s", component);

@@ -52,7 +52,7 @@ TEST(json_says_the_same) {
     cJSON_ArrayForEach(feature, cJSON_GetObjectItem(headset, "features")) {
         available += cJSON_IsTrue(cJSON_GetObjectItem(feature, "available"));
     }
-    assert_int_equal(available, 4);
+    assert_int_equal(available, 5);
     cJSON_Delete(root);
     process_result_free(&result);
 }
@@ -72,6 +72,33 @@ TEST(a_missing_runtime_or_headset_is_explained_without_the_loaders_noise) {
         assert_true(i == 0 || !result.errors[0]);
         process_result_free(&result);
     }
+}
+
+TEST(a_headset_that_view_cannot_use_is_described_but_not_passed) {
+    static const char *const PROBLEMS[] = {"missing  Stand-in 1.2.3 needs Vulkan 2.1",
+                                           "missing  xrCreateSession failed",
+                                           "missing  Stand-in 1.2.3 offers no 8-bit sRGB"};
+    for (size_t i = 0; i < 3; i++) {
+        Rig *rig = rig_reset();
+        rig->offer = (RigOffer){.needs_vulkan_2 = i == 0, .no_srgb_format = i == 2};
+        rig_break(rig, i == 1 ? "xrCreateSession" : "", XR_ERROR_RUNTIME_FAILURE);
+        ProcessResult result = doctor(NULL, NULL);
+        assert_contains(result.output, "ok       Headset: Test headset");
+        assert_contains(result.output, PROBLEMS[i]);
+        assert_contains(result.output, "Headset: no.");
+        assert_string_equal(rig->violation, "");
+        process_result_free(&result);
+    }
+}
+
+TEST(a_refused_feature_is_missing_and_no_session_is_begun) {
+    Rig *rig = rig_reset();
+    rig->offer.refuses_depth_swapchain = true;
+    ProcessResult result = doctor(NULL, NULL);
+    assert_contains(result.output, "missing  Depth layer");
+    assert_contains(result.output, "Headset: yes.");
+    assert_int_equal(rig->sessions_begun, 0);
+    process_result_free(&result);
 }
 
 TEST(with_no_runtime_installed_it_says_what_to_install) {
@@ -101,6 +128,8 @@ int main(void) {
         cmocka_unit_test(it_lists_what_there_is_and_advises_on_the_rest),
         cmocka_unit_test(json_says_the_same),
         cmocka_unit_test(a_missing_runtime_or_headset_is_explained_without_the_loaders_noise),
+        cmocka_unit_test(a_headset_that_view_cannot_use_is_described_but_not_passed),
+        cmocka_unit_test(a_refused_feature_is_missing_and_no_session_is_begun),
         cmocka_unit_test(with_no_runtime_installed_it_says_what_to_install),
         cmocka_unit_test(without_a_vulkan_driver_it_fails_and_says_what_to_install),
     };

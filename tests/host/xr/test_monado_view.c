@@ -12,6 +12,8 @@ static const float EYE_DISTANCE = 0.063F;
 static const float HALF_WIDTH_TANGENT = 0.9163F;
 static const float HALF_HEIGHT_TANGENT = 0.9868F;
 
+static const int PINCH_ATTEMPTS = 4;
+
 #define WAIT_UNTIL(condition)                                                                                \
     for (double deadline = clock_now() + 20; !(condition); clock_sleep(0.05)) {                              \
         if (clock_now() > deadline) {                                                                        \
@@ -66,13 +68,13 @@ static void aim_at(Monado *monado, float share, int row, float trigger) {
     monado_send(monado);
 }
 
-// The program sees the trigger once a frame, however slow that is, so this tries one tempo after another.
+// The program sees the trigger once a frame, so a busy machine can miss a pull. Each attempt is slower.
 static void pull_twice(Monado *monado, float share, int row, int attempt) {
     for (int step = 0; step < 4; step++) {
         aim_at(monado, share, row, step % 2 == 0 ? 1 : 0);
-        clock_sleep(0.1 + 0.04 * (attempt % 5));
+        clock_sleep(0.16 + 0.03 * attempt);
     }
-    clock_sleep(0.6);
+    clock_sleep(1.2);
 }
 
 static int stop_program(void **state) {
@@ -110,7 +112,8 @@ static void a_user_walks_points_selects_and_zooms(void **state) {
 
     aim_at(&monado, 0.95F, 2, 0);
     WAIT_UNTIL(viewing_count(viewing, "inspect", "hand", "draw"));
-    for (int attempt = 0; attempt < 100 && !viewing_count(viewing, "zoom", NULL, NULL); attempt++) {
+    for (int attempt = 0; attempt < PINCH_ATTEMPTS && !viewing_count(viewing, "zoom", NULL, NULL); attempt++) {
+        print_message("double pinch, attempt %d\n", attempt + 1);
         pull_twice(&monado, 0.95F, 2, attempt);
     }
     assert_true(viewing_count(viewing, "zoom", "hand", "draw") > 0);

@@ -106,6 +106,24 @@ BENCH_TEST(depth_needs_both_the_extension_and_a_format) {
     }
 }
 
+BENCH_TEST(a_refused_depth_swapchain_leaves_colour) {
+    rig->capture = true;
+    rig->offer.refuses_depth_swapchain = true;
+    bench_start(bench);
+    assert_false(rig->frame.has_depth);
+    assert_box_seen_from(bench, eye_pose(rig->head, 1), 1);
+    assert_contains(bench->notices, "going without XR_KHR_composition_layer_depth: xrCreateSwapchain");
+}
+
+BENCH_TEST(a_software_driver_draws_a_large_headset_smaller_and_in_proportion) {
+    rig->offer.size_factor = 20;
+    bench_start(bench);
+    XrExtent2Di size = rig->swapchain_size;
+    assert_near(size.width * size.height, 800 * 900, 1000);
+    assert_near((double)size.width / size.height, (double)RIG_WIDTH / RIG_HEIGHT, 0.002);
+    assert_int_equal(rig->frame.layer_count, 1);
+}
+
 BENCH_TEST(frames_with_nothing_to_show_are_ended_with_no_layer) {
     bench_start(bench);
     bool *causes[] = {&rig->hides_frames, &rig->views_lost};
@@ -139,6 +157,8 @@ int main(void) {
         bench_test(moved_eyes_are_drawn_from_but_the_real_ones_are_submitted),
         bench_test(a_see_through_blend_mode_is_preferred),
         bench_test(depth_needs_both_the_extension_and_a_format),
+        bench_test(a_refused_depth_swapchain_leaves_colour),
+        bench_test(a_software_driver_draws_a_large_headset_smaller_and_in_proportion),
         bench_test(frames_with_nothing_to_show_are_ended_with_no_layer),
         bench_test(a_busy_image_costs_frames_until_it_is_free),
     };

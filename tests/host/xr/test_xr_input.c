@@ -196,6 +196,7 @@ BENCH_TEST(each_optional_feature_may_be_missing) {
         {.hidden_extensions = "XR_EXT_hand_interaction"},
         {.hidden_extensions = "XR_EXT_hand_tracking"},
         {.hidden_extensions = "XR_EXT_eye_gaze_interaction"},
+        {.hidden_extensions = "XR_EXT_user_presence"},
         {.no_hand_tracker = true},
         {.no_eye_tracker = true},
         {.unknown_profile = "/interaction_profiles/oculus/touch_controller"},
@@ -216,6 +217,83 @@ BENCH_TEST(each_optional_feature_may_be_missing) {
     }
 }
 
+BENCH_TEST(a_refused_hand_tracker_costs_only_the_joints) {
+    hold_controller(rig, HAND_RIGHT);
+    show_joints(&rig->hands[HAND_LEFT], 0, 0.05F);
+    rig_break(rig, "xrCreateHandTrackerEXT", XR_ERROR_RUNTIME_FAILURE);
+    bench_start(bench);
+    FrameInput input = bench_frame(bench);
+    assert_true(input.hands[HAND_RIGHT].has_ray && !input.hands[HAND_LEFT].has_ray);
+    assert_contains(bench->notices, "going without XR_EXT_hand_tracking: xrCreateHandTrackerEXT failed");
+}
+
+BENCH_TEST(what_cannot_be_located_is_untracked_for_that_frame) {
+    static const XrResult FAILURES[] = {XR_ERROR_TIME_INVALID, XR_ERROR_RUNTIME_FAILURE};
+    hold_controller(rig, HAND_RIGHT);
+    show_joints(&rig->hands[HAND_LEFT], 0, 0.05F);
+    rig->gaze = (RigGaze){.permitted = true, .tracked = true, .pose = rig->head};
+    for (size_t i = 0; i < sizeof FAILURES / sizeof *FAILURES; i++) {
+        rig_break(rig, "xrLocateSpace", FAILURES[i]);
+        bench_start(bench);
+        FrameInput input = bench_frame(bench);
+        assert_true(input.hands[HAND_LEFT].has_ray && !input.hands[HAND_RIGHT].has_ray);
+        assert_int_equal(input.gaze.source, GAZE_HEAD);
+
+        rig_break(rig, "xrLocateHandJointsEXT", FAILURES[i]);
+        input = bench_frame(bench);
+        assert_true(!input.hands[HAND_LEFT].has_ray && input.hands[HAND_RIGHT].has_ray);
+        assert_int_equal(input.gaze.source, GAZE_EYES);
+
+        rig_break(rig, "", XR_SUCCESS);
+        assert_true(bench_frame(bench).hands[HAND_LEFT].has_ray);
+        assert_string_equal(bench->notices, "");
+        bench_stop(bench);
+    }
+}
+
+BENCH_TEST(the_first_focused_and_tracked_frame_recentres_unless_it_is_the_first_of_all) {
+    for (int cause = 0; cause < 3; cause++) {
+        rig->withholds_focus = cause == 1;
+        rig->position_guessed = cause == 2;
+        Error error = {0};
+        require(bench_try_start(bench, &error));
+        assert_false(bench_frame(bench).recentred);
+        assert_false(bench_frame(bench).recentred);
+        if (rig->withholds_focus) {
+            rig_push_state(rig, XR_SESSION_STATE_FOCUSED);
+        }
+        rig->position_guessed = false;
+        assert_int_equal(bench_frame(bench).recentred, cause != 0);
+
+        rig->position_guessed = true;
+        bench_frame(bench);
+        rig->position_guessed = false;
+        assert_false(bench_frame(bench).recentred);
+        bench_stop(bench);
+    }
+}
+
+static void push_presence(Rig *rig, bool present) {
+    rig_push_event(rig, (RigEvent){.type = RIG_PRESENCE_EVENT, .user_present = present});
+}
+
+BENCH_TEST(putting_the_headset_on_recentres_the_first_time_once_it_is_tracked) {
+    bench_start(bench);
+    push_presence(rig, false);
+    assert_false(bench_frame(bench).recentred);
+    rig->position_guessed = true;
+    push_presence(rig, true);
+    assert_false(bench_frame(bench).recentred);
+    rig->position_guessed = false;
+    assert_true(bench_frame(bench).recentred);
+    assert_false(bench_frame(bench).recentred);
+
+    push_presence(rig, false);
+    bench_frame(bench);
+    push_presence(rig, true);
+    assert_false(bench_frame(bench).recentred);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         bench_test(the_floor_is_the_stages_or_a_guess),
@@ -228,6 +306,10 @@ int main(void) {
         bench_test(a_pinch_does_not_outlast_the_focus),
         bench_test(the_gaze_bridges_a_blink_and_then_follows_the_head),
         bench_test(each_optional_feature_may_be_missing),
+        bench_test(a_refused_hand_tracker_costs_only_the_joints),
+        bench_test(what_cannot_be_located_is_untracked_for_that_frame),
+        bench_test(the_first_focused_and_tracked_frame_recentres_unless_it_is_the_first_of_all),
+        bench_test(putting_the_headset_on_recentres_the_first_time_once_it_is_tracked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

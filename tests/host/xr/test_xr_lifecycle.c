@@ -10,8 +10,8 @@ BENCH_TEST(what_is_missing_is_named_with_a_remedy) {
     } CASES[] = {
         {{.no_service = true}, ERROR_UNAVAILABLE, "start its service"},
         {{.no_headset = true}, ERROR_UNAVAILABLE, "Stand-in 1.2.3 finds no headset; connect one"},
-        {{.hidden_extensions = "XR_KHR_vulkan_enable2"}, ERROR_UNAVAILABLE, "lacks XR_KHR_vulkan_enable2"},
-        {{.needs_vulkan_2 = true}, ERROR_UNAVAILABLE, "needs Vulkan 2.1"},
+        {{.hidden_extensions = "XR_KHR_vulkan_enable2"}, ERROR_DEVICE, "lacks XR_KHR_vulkan_enable2"},
+        {{.needs_vulkan_2 = true}, ERROR_DEVICE, "needs Vulkan 2.1"},
         {{.no_srgb_format = true}, ERROR_DEVICE, "no 8-bit sRGB"},
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
@@ -21,6 +21,14 @@ BENCH_TEST(what_is_missing_is_named_with_a_remedy) {
         assert_int_equal(error.code, CASES[i].code);
         assert_contains(error.message, CASES[i].message);
     }
+}
+
+BENCH_TEST(a_headset_that_gives_no_session_is_a_fault_and_not_an_absence) {
+    rig_break(rig, "xrCreateSession", XR_ERROR_RUNTIME_FAILURE);
+    Error error = {0};
+    assert_false(bench_try_start(bench, &error));
+    assert_int_equal(error.code, ERROR_DEVICE);
+    assert_contains(error.message, "xrCreateSession failed");
 }
 
 BENCH_TEST(a_session_waits_stops_and_starts_again) {
@@ -117,6 +125,45 @@ BENCH_TEST(a_runtime_that_restarts_is_waited_for) {
     assert_int_equal(bench_step(bench), HOST_NO_FRAME); // And the host is destroyed while it waits.
 }
 
+// After this, a loss is retried soon again.
+static void earn_trust(Bench *bench) {
+    for (int frame = 0; frame < 10; frame++) {
+        bench_frame(bench);
+    }
+}
+
+// The turns of the loop until the next connection. A slow machine takes fewer, never more.
+static uint32_t count_waits(Bench *bench) {
+    uint32_t turns = 0;
+    for (; bench->rig->live_instances == 0; turns++) {
+        bench_step(bench);
+    }
+    return turns;
+}
+
+BENCH_TEST(a_runtime_that_fails_every_picture_is_retried_ever_more_slowly) {
+    bench_start(bench);
+    double lost_at = 0;
+    for (int loss = 0; loss < 3; loss++) {
+        FrameInput input;
+        Error error = {0};
+        while (bench->host->begin_frame(bench->host, false, &input, &error) != HOST_FRAME) {
+            assert_int_equal(error.code, ERROR_NONE);
+        }
+        rig_break(rig, "xrEndFrame", XR_ERROR_RUNTIME_FAILURE);
+        lost_at = clock_now();
+        require(bench_draw(bench, &input, &error) && rig->live_instances == 0);
+        rig_break(rig, "", XR_SUCCESS);
+    }
+    count_waits(bench);
+    assert_true(clock_now() - lost_at >= 1);
+
+    earn_trust(bench);
+    rig_push_state(rig, XR_SESSION_STATE_LOSS_PENDING);
+    assert_int_equal(bench_step(bench), HOST_NO_FRAME);
+    assert_in_range(count_waits(bench), 1, 7); // 0.25 s, in sleeps of 0.05 s.
+}
+
 static void use_every_input(Rig *rig) {
     rig_hold(&rig->hands[HAND_LEFT], "khr/simple_controller", "select/click");
     rig->hands[HAND_LEFT].aim = rig->head;
@@ -138,6 +185,7 @@ BENCH_TEST(a_loss_at_any_call_of_a_frame_is_survived) {
         assert_int_equal(rig->live_instances, 0);
         assert_contains(bench->notices, rig->failed_function);
         assert_comes_back(bench, last_time);
+        earn_trust(bench);
         last_time = bench_frame(bench).time;
     }
 }
@@ -153,13 +201,17 @@ BENCH_TEST(any_other_failure_is_reported_and_leaves_nothing_behind) {
         while (status == HOST_NO_FRAME) {
             status = bench_try_step(bench, &input, &error);
         }
-        if (status == HOST_FRAME) {
-            assert_true(rig->call_count < rig->failing_call);
+        if (rig->call_count < rig->failing_call) {
+            assert_int_equal(status, HOST_FRAME);
             break;
         }
+        // A failure to locate is lost tracking, and that of an optional feature is a warning.
+        const char *report = status == HOST_FRAME ? bench->notices : error.message;
         bool started = rig->failing_call > 1;
-        assert_contains(error.message, started ? "failed with XR_ERROR_OUT_OF_MEMORY" : "did not start");
-        assert_contains(error.message, started ? rig->failed_function : "start its service");
+        if (status != HOST_FRAME || !strstr(rig->failed_function, "xrLocate")) {
+            assert_contains(report, started ? "failed with XR_ERROR_OUT_OF_MEMORY" : "did not start");
+            assert_contains(report, started ? rig->failed_function : "start its service");
+        }
         bench_stop(bench);
         assert_int_equal(rig->live_instances, 0);
         // The paths are all made by one line.
@@ -183,7 +235,6 @@ BENCH_TEST(a_function_that_an_extension_lacks_is_named) {
     static const RigOffer OFFERS[] = {
         {.missing_function = "xrCreateVulkanInstanceKHR"},
         {.missing_function = "xrCreateVulkanDeviceKHR"},
-        {.missing_function = "xrLocateHandJointsEXT"},
     };
     unsetenv("XR_ENABLE_API_LAYERS");
     for (size_t i = 0; i < sizeof OFFERS / sizeof *OFFERS; i++) {
@@ -192,16 +243,21 @@ BENCH_TEST(a_function_that_an_extension_lacks_is_named) {
         assert_false(bench_try_start(bench, &error));
         assert_contains(error.message, OFFERS[i].missing_function);
     }
+    rig->offer = (RigOffer){.missing_function = "xrLocateHandJointsEXT"};
+    bench_start(bench);
+    assert_contains(bench->notices, "lacks xrLocateHandJointsEXT");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         bench_test(what_is_missing_is_named_with_a_remedy),
+        bench_test(a_headset_that_gives_no_session_is_a_fault_and_not_an_absence),
         bench_test(a_session_waits_stops_and_starts_again),
         bench_test(the_runtime_can_close_the_program),
         bench_test(destroying_the_host_ends_the_session_in_order_or_gives_up),
         bench_test(a_lost_headset_is_waited_for_and_may_come_back_different),
         bench_test(a_runtime_that_restarts_is_waited_for),
+        bench_test(a_runtime_that_fails_every_picture_is_retried_ever_more_slowly),
         bench_test(a_loss_at_any_call_of_a_frame_is_survived),
         bench_test(any_other_failure_is_reported_and_leaves_nothing_behind),
         bench_test(a_result_from_a_later_version_is_given_by_number),

@@ -1,6 +1,7 @@
 // XR_KHR_vulkan_enable2 and swapchains, with real images on the program's own device.
 #include "stand_in.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 static const VulkanApi *const vk = &stand_in.vk;
@@ -32,6 +33,8 @@ static XrResult create_vulkan_instance(XrInstance instance, const XrVulkanInstan
     if (*out_result == VK_SUCCESS) {
         vulkan_load_instance(&stand_in.vk, *out_instance);
     }
+    // If the validation layer is there, it stays loaded, so that leaks.txt can know it by name at exit.
+    (void)dlopen("libVkLayer_khronos_validation.so", RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
     return XR_SUCCESS;
 }
 
@@ -108,9 +111,18 @@ static XrResult create_swapchain(XrSession session, const XrSwapchainCreateInfo 
     bool is_depth = info->format == VK_FORMAT_D32_SFLOAT;
     Swapchain *swapchain = &((Session *)session)->swapchains[is_depth];
     DEMAND(is_depth || info->format == VK_FORMAT_R8G8B8A8_SRGB, XR_ERROR_SWAPCHAIN_FORMAT_UNSUPPORTED);
-    DEMAND(info->width == RIG_WIDTH && info->height == RIG_HEIGHT && info->arraySize == MAX_EYES &&
-               info->faceCount == 1 && info->mipCount == 1 && info->sampleCount == 1,
+    Rig *rig = stand_in.rig;
+    // Only the plain size can be captured.
+    DEMAND((info->width == RIG_WIDTH && info->height == RIG_HEIGHT) ||
+               (rig->offer.size_factor && !rig->capture),
            XR_ERROR_VALIDATION_FAILURE);
+    DEMAND(info->arraySize == MAX_EYES && info->faceCount == 1 && info->mipCount == 1 &&
+               info->sampleCount == 1,
+           XR_ERROR_VALIDATION_FAILURE);
+    if (is_depth && rig->offer.refuses_depth_swapchain) {
+        return XR_ERROR_FEATURE_UNSUPPORTED;
+    }
+    rig->swapchain_size = (XrExtent2Di){(int32_t)info->width, (int32_t)info->height};
     DEMAND(!swapchain->alive, XR_ERROR_LIMIT_REACHED);
     // The two run out of step, so that mixing up their indices shows.
     *swapchain = (Swapchain){.alive = true, .is_depth = is_depth, .index = is_depth};
@@ -118,7 +130,7 @@ static XrResult create_swapchain(XrSession session, const XrSwapchainCreateInfo 
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .imageType = VK_IMAGE_TYPE_2D,
         .format = (VkFormat)info->format,
-        .extent = {RIG_WIDTH, RIG_HEIGHT, 1},
+        .extent = {info->width, info->height, 1},
         .mipLevels = 1,
         .arrayLayers = MAX_EYES,
         .samples = VK_SAMPLE_COUNT_1_BIT,

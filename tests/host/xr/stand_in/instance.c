@@ -12,11 +12,12 @@ static const XrSystemId SYSTEM_ID = 7;
 static const char *const EXTENSIONS[] = {
     "XR_KHR_vulkan_enable2",   "XR_KHR_composition_layer_depth", "XR_MSFT_hand_interaction",
     "XR_EXT_hand_interaction", "XR_EXT_hand_tracking",           "XR_EXT_eye_gaze_interaction",
+    "XR_EXT_user_presence",
 };
 
 XrResult count_call(const char *name) {
     Rig *rig = stand_in.rig;
-    if (++rig->call_count != rig->failing_call) {
+    if (++rig->call_count != rig->failing_call && strcmp(name, rig->failing_function) != 0) {
         return XR_SUCCESS;
     }
     snprintf(rig->failed_function, sizeof rig->failed_function, "%s", name);
@@ -137,12 +138,13 @@ static XrResult enumerate_views(XrInstance instance, XrSystemId system, XrViewCo
     MAY_FAIL(xrEnumerateViewConfigurationViews);
     DEMAND(system == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     DEMAND(type == XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO, XR_ERROR_VIEW_CONFIGURATION_TYPE_UNSUPPORTED);
+    uint32_t factor = stand_in.rig->offer.size_factor ? stand_in.rig->offer.size_factor : 1;
     XrViewConfigurationView view = {
         .type = XR_TYPE_VIEW_CONFIGURATION_VIEW,
-        .recommendedImageRectWidth = RIG_WIDTH,
-        .maxImageRectWidth = 2 * RIG_WIDTH,
-        .recommendedImageRectHeight = RIG_HEIGHT,
-        .maxImageRectHeight = 2 * RIG_HEIGHT,
+        .recommendedImageRectWidth = factor * RIG_WIDTH,
+        .maxImageRectWidth = 2 * factor * RIG_WIDTH,
+        .recommendedImageRectHeight = factor * RIG_HEIGHT,
+        .maxImageRectHeight = 2 * factor * RIG_HEIGHT,
         .recommendedSwapchainSampleCount = 1,
         .maxSwapchainSampleCount = 1,
     };

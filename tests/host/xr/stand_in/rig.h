@@ -26,6 +26,8 @@ typedef struct RigOffer {
     char missing_function[RIG_TEXT_SIZE];
     bool no_service, no_headset, no_stage, no_eye_tracker, no_hand_tracker;
     bool no_srgb_format, no_depth_format, needs_vulkan_2;
+    bool refuses_depth_swapchain;
+    uint32_t size_factor; // It recommends this many times RIG_WIDTH and RIG_HEIGHT, if not zero.
     XrEnvironmentBlendMode blend_modes[4]; // Up to the first zero. None means opaque.
 } RigOffer;
 
@@ -53,7 +55,11 @@ typedef struct RigEvent {
     XrSessionState state;
     XrReferenceSpaceType space;
     XrTime time;
+    bool user_present;
 } RigEvent;
+
+// XR_TYPE_EVENT_DATA_USER_PRESENCE_CHANGED_EXT: the first type of extension 471.
+#define RIG_PRESENCE_EVENT ((XrStructureType)(1000000000 + (471 - 1) * 1000))
 
 // What the last xrEndFrame was given.
 typedef struct RigFrame {
@@ -80,12 +86,13 @@ typedef struct Rig {
     RigHand hands[HAND_COUNT];
     RigGaze gaze;
 
-    bool stays_idle, ignores_exit_request;
-    bool hides_frames, views_lost, stage_lost, depth_image_busy;
+    bool stays_idle, withholds_focus, ignores_exit_request;
+    bool hides_frames, views_lost, position_guessed, stage_lost, depth_image_busy;
     bool capture;
 
-    // The call with this number, counting from 1, fails.
+    // The call with this number, counting from 1, fails, and so does every call of this function.
     uint32_t failing_call, call_count;
+    char failing_function[RIG_TEXT_SIZE];
     XrResult failure;
     char failed_function[RIG_TEXT_SIZE];
 
@@ -97,6 +104,7 @@ typedef struct Rig {
     atomic_uint frame_limit, frames_requested;
 
     XrTime time;
+    XrExtent2Di swapchain_size;
     RigFrame frame;
     uint32_t frames_ended, instances_created, sessions_begun, sessions_ended, exit_requests;
     uint32_t live_instances;

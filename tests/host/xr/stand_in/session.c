@@ -85,6 +85,14 @@ static XrResult poll_event(XrInstance instance, XrEventDataBuffer *buffer) {
                                                          .referenceSpaceType = event.space,
                                                          .changeTime = event.time};
         memcpy(buffer, &change, sizeof change);
+    } else if (event.type == RIG_PRESENCE_EVENT) {
+        DEMAND(is_enabled("XR_EXT_user_presence"), XR_EVENT_UNAVAILABLE);
+        struct {
+            XrEventDataBaseHeader header;
+            XrSession session;
+            XrBool32 present;
+        } change = {{event.type, NULL}, session, event.user_present};
+        memcpy(buffer, &change, sizeof change);
     }
     return XR_SUCCESS;
 }
@@ -172,7 +180,9 @@ static XrResult locate_views(XrSession handle, const XrViewLocateInfo *info, XrV
     DEMAND(capacity >= MAX_EYES, XR_ERROR_SIZE_INSUFFICIENT);
     Pose base;
     locate_in_stage(info->space, info->displayTime, &base);
-    state->viewStateFlags = rig->views_lost ? XR_VIEW_STATE_ORIENTATION_VALID_BIT : FULLY_TRACKED;
+    XrViewStateFlags flags =
+        rig->position_guessed ? VALID_ONLY | XR_VIEW_STATE_ORIENTATION_TRACKED_BIT : FULLY_TRACKED;
+    state->viewStateFlags = rig->views_lost ? XR_VIEW_STATE_ORIENTATION_VALID_BIT : flags;
     *out_count = MAX_EYES;
     for (uint32_t eye = 0; eye < MAX_EYES; eye++) {
         Pose in_head = pose_from_angles(vec3_of(((float)eye - 0.5F) * RIG_EYE_DISTANCE, 0, 0),
@@ -219,9 +229,10 @@ static XrResult begin_frame(XrSession handle, const XrFrameBeginInfo *info) {
 static bool is_whole_layer(const XrSwapchainSubImage *image, uint32_t eye, bool is_depth) {
     const Swapchain *swapchain = (const Swapchain *)image->swapchain;
     XrRect2Di rect = image->imageRect;
+    XrExtent2Di size = stand_in.rig->swapchain_size;
     return swapchain->released && swapchain->is_depth == is_depth && image->imageArrayIndex == eye &&
-           rect.offset.x == 0 && rect.offset.y == 0 && rect.extent.width == RIG_WIDTH &&
-           rect.extent.height == RIG_HEIGHT;
+           rect.offset.x == 0 && rect.offset.y == 0 && rect.extent.width == size.width &&
+           rect.extent.height == size.height;
 }
 
 static XrResult record_depth(const XrCompositionLayerDepthInfoKHR *depth, uint32_t eye) {
@@ -274,7 +285,9 @@ static void advance_state(Session *session) {
     } else if (!session->synchronised) {
         rig_push_state(rig, XR_SESSION_STATE_SYNCHRONIZED);
         rig_push_state(rig, XR_SESSION_STATE_VISIBLE);
-        rig_push_state(rig, XR_SESSION_STATE_FOCUSED);
+        if (!rig->withholds_focus) {
+            rig_push_state(rig, XR_SESSION_STATE_FOCUSED);
+        }
     }
     session->synchronised = true;
 }
