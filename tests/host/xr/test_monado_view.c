@@ -112,7 +112,8 @@ static void a_user_walks_points_selects_and_zooms(void **state) {
 
     aim_at(&monado, 0.95F, 2, 0);
     WAIT_UNTIL(viewing_count(viewing, "inspect", "hand", "draw"));
-    for (int attempt = 0; attempt < PINCH_ATTEMPTS && !viewing_count(viewing, "zoom", NULL, NULL); attempt++) {
+    for (int attempt = 0; attempt < PINCH_ATTEMPTS && !viewing_count(viewing, "zoom", NULL, NULL);
+         attempt++) {
         print_message("double pinch, attempt %d\n", attempt + 1);
         pull_twice(&monado, 0.95F, 2, attempt);
     }
