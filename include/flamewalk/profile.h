@@ -78,7 +78,8 @@ typedef struct Profile {
     SampleColumns samples;
     WeightUnit unit;
     uint32_t decimals; // Weights and counts are to be divided by 10 to this power. Only with UNIT_SAMPLES.
-    const char *event; // What was measured, such as "cycles:u", or "".
+    uint32_t file_unit_size; // Above 1 if the file's unit is a multiple of `unit` that divides every weight.
+    const char *event;       // What was measured, such as "cycles:u", or "".
     uint64_t total_weight;
     uint64_t total_samples;
     struct Arena *strings;

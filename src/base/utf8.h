@@ -17,3 +17,8 @@ size_t utf8_encode(uint32_t code_point, char out[UTF8_MAX_BYTES]);
 static inline bool is_control_character(uint32_t code_point) {
     return code_point < 0x20 || (code_point >= 0x7F && code_point < 0xA0);
 }
+
+// These would turn the rest of a line round, and its figures with it.
+static inline bool is_direction_control(uint32_t character) {
+    return (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
+}

@@ -2,11 +2,12 @@
 #include "cli/load_profile.h"
 #include "cli/print.h"
 #include "formats/folded.h"
+#include "formats/writing.h"
 #include "profile/format.h"
 
 static const Option option_to = {
     .name = "--to",
-    .choices = LIST(char *, "folded"),
+    .choices = LIST(char *, "folded", "cpuprofile", "speedscope"),
     .help = "The format to write",
     .is_required = true,
 };
@@ -21,6 +22,7 @@ static const Option option_output = {
 typedef struct LineWriter {
     const Profile *profile;
     FILE *stream;
+    uint32_t unit_size; // Text has weights in the file's own unit.
     bool is_terminal;
     bool has_written;
 } LineWriter;
@@ -32,7 +34,7 @@ static bool write_text_line(void *context, const FoldedLine *line) {
     } else {
         fputs(line->stack, writer->stream);
     }
-    fprintf(writer->stream, " %s\n", format_exact(writer->profile, line->weight).text);
+    fprintf(writer->stream, " %s\n", format_exact(writer->profile, line->weight / writer->unit_size).text);
     return !ferror(writer->stream);
 }
 
@@ -55,9 +57,10 @@ static bool write_json_line(void *context, const FoldedLine *line) {
     return !ferror(writer->stream);
 }
 
-// A failed write shows when the file is committed.
 static bool write_stacks(FILE *stream, const LoadedProfile *loaded, bool as_json, Error *error) {
-    LineWriter writer = {&loaded->profile, stream, .is_terminal = stream_is_terminal(stream)};
+    uint32_t unit_size = loaded->measure == MEASURE_WEIGHT ? loaded->profile.file_unit_size : 1;
+    LineWriter writer = {&loaded->profile, stream, unit_size ? unit_size : 1,
+                         .is_terminal = stream_is_terminal(stream)};
     if (!as_json) {
         return folded_visit_lines(&loaded->profile, loaded->measure, write_text_line, &writer, error);
     }
@@ -68,6 +71,18 @@ static bool write_stacks(FILE *stream, const LoadedProfile *loaded, bool as_json
     }
     fputs("\n  ]\n}\n", stream);
     return true;
+}
+
+// A failed write shows when the file is committed.
+static bool write_format(const Arguments *arguments, const LoadedProfile *loaded, const Writing *writing) {
+    if (arguments_is(arguments, &option_to, "cpuprofile")) {
+        return cpuprofile_write(writing);
+    }
+    if (arguments_is(arguments, &option_to, "speedscope")) {
+        return speedscope_write(writing);
+    }
+    writing_warn_of_folding(writing);
+    return write_stacks(writing->stream, loaded, arguments_has(arguments, &option_json), writing->error);
 }
 
 static bool run_convert(const Arguments *arguments, Error *error) {
@@ -82,9 +97,13 @@ static bool run_convert(const Arguments *arguments, Error *error) {
     OutputFile output;
     bool ok = output_file_open(path ? path : "-", &output, error);
     if (ok) {
-        ok = write_stacks(output.stream, &loaded, arguments_has(arguments, &option_json), error) &&
-             output_file_commit(&output, error);
+        Warnings warnings = {0};
+        Writing writing = {&loaded.profile, loaded.measure, output.stream, &warnings, error};
+        ok = write_format(arguments, &loaded, &writing) && output_file_commit(&output, error);
         output_file_discard(&output);
+        if (ok) {
+            print_warnings(&warnings);
+        }
     }
     profile_free(&loaded.profile);
     return ok;
@@ -95,10 +114,14 @@ const Command command_convert = {
     .operands = "FILE",
     .min_operands = 1,
     .max_operands = 1,
-    .summary = "Write a profile as folded stacks",
-    .description = "Each distinct stack is one line, \"outer;inner WEIGHT\". Weights are microseconds.",
+    .summary = "Write a profile in another format",
+    .description =
+        "folded has one line for each distinct stack, \"outer;inner WEIGHT\". cpuprofile is for Chrome\n"
+        "DevTools, and speedscope keeps threads and units. A warning names what the format cannot hold.",
     .options = LIST(Option *, &option_to, &option_output, PROFILE_OPTIONS, &option_json),
     .examples = LIST(char *, "flamewalk convert app.cpuprofile --to folded -o app.folded",
+                     "flamewalk convert perf.data --to cpuprofile --thread 4711 -o app.cpuprofile",
+                     "flamewalk convert trace.json --to speedscope -o app.speedscope.json",
                      "flamewalk convert app.cpuprofile --to folded --weight samples | grep parse"),
     .run = run_convert,
 };

@@ -1,16 +1,12 @@
 #include "cli/print.h"
 
 #include "base/utf8.h"
+#include "formats/json_write.h"
 
 #include <unistd.h>
 
 bool stream_is_terminal(FILE *stream) {
     return isatty(fileno(stream)) != 0;
-}
-
-// These would turn the rest of a line round, and its figures with it.
-static bool is_direction_control(uint32_t character) {
-    return (character >= 0x202A && character <= 0x202E) || (character >= 0x2066 && character <= 0x2069);
 }
 
 void print_harmless(FILE *stream, const char *text) {
@@ -29,22 +25,7 @@ void print_harmless(FILE *stream, const char *text) {
 }
 
 void print_json_string(FILE *stream, const char *text, size_t length) {
-    const char *end = text + length;
-    const char *unwritten = text;
-    fputc('"', stream);
-    while (text < end) {
-        const char *start = text;
-        uint32_t character = utf8_next(&text);
-        bool needs_backslash = character == '"' || character == '\\';
-        if (needs_backslash || character == REPLACEMENT_CHARACTER || is_control_character(character) ||
-            is_direction_control(character)) {
-            fwrite(unwritten, 1, (size_t)(start - unwritten), stream);
-            fprintf(stream, needs_backslash ? "\\%c" : "\\u%04x", (int)character);
-            unwritten = text;
-        }
-    }
-    fwrite(unwritten, 1, (size_t)(end - unwritten), stream);
-    fputc('"', stream);
+    json_write_string(stream, (Text){text, length});
 }
 
 static void print_message(const char *prefix, const char *message) {

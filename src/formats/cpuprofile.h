@@ -48,11 +48,33 @@ typedef struct CpuProfile {
     bool has_start_time, has_end_time;
 } CpuProfile;
 
+// Where the samples go when the file is one of several in a trace.
+typedef struct ThreadPlace {
+    uint32_t thread;
+    const uint32_t *lines;     // Of each sample, or 0. May be NULL.
+    int64_t stand_in_gap_ns;   // How long a lone sample lasts if the file does not say.
+    int64_t covered_until_ns;  // Samples up to here are left out. It moves to the last sample.
+    uint64_t repeated_samples; // Counts those.
+} ThreadPlace;
+
 // Reads the value of a top-level key. False if the key is not of this format, and then nothing is read.
 bool cpuprofile_read_member(CpuProfile *file, JsonReader *json, Text key);
 bool cpuprofile_build_tree(CpuProfile *file, Warnings *warnings, Error *error);
 bool cpuprofile_add_samples(CpuProfile *file, WeightUnit *out_unit, Warnings *warnings, Error *error);
+bool cpuprofile_add_to_thread(CpuProfile *file, ThreadPlace *place, WeightUnit *out_unit, Warnings *warnings,
+                              Error *error);
 void cpuprofile_free(CpuProfile *file);
 
 // The index of the node with this id, or NO_ITEM. The tree must be built.
 uint32_t cpuprofile_find_node(const CpuProfile *file, uint64_t id);
+
+// Knows V8's names for what is not a function.
+static inline FrameKind cpuprofile_frame_kind(Text name, Text url) {
+    if (url.length > 0) {
+        return FRAME_CODE;
+    }
+    return text_equals(name, "(idle)")                ? FRAME_IDLE
+           : text_equals(name, "(garbage collector)") ? FRAME_GARBAGE_COLLECTOR
+           : text_equals(name, "(program)")           ? FRAME_RUNTIME
+                                                      : FRAME_CODE;
+}

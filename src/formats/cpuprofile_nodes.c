@@ -75,21 +75,11 @@ static void read_frame_member(TreeReader *reader, OpenNode *node, Text key, int 
     }
 }
 
-static FrameKind kind_of(Text name, Text url) {
-    if (url.length > 0) {
-        return FRAME_CODE;
-    }
-    return text_equals(name, "(idle)")                ? FRAME_IDLE
-           : text_equals(name, "(garbage collector)") ? FRAME_GARBAGE_COLLECTOR
-           : text_equals(name, "(program)")           ? FRAME_RUNTIME
-                                                      : FRAME_CODE;
-}
-
 static uint32_t add_frame(TreeReader *reader, const OpenNode *node) {
     JsonReader *json = reader->json;
     Text name = span_text(reader, node->name);
     Text url = span_text(reader, node->url);
-    FrameKey key = {name, url, url, node->line, node->column, kind_of(name, url)};
+    FrameKey key = {name, url, url, node->line, node->column, cpuprofile_frame_kind(name, url)};
     uint32_t frame = PROFILE_ROOT;
     if (!json->failed && !text_equals(name, "(root)")) {
         check(json, profile_builder_frame(reader->file->builder, &key, &frame, json->error));

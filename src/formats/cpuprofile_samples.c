@@ -1,6 +1,7 @@
 // Gives each sample of a .cpuprofile its stack and its duration.
 #include "formats/cpuprofile.h"
 
+#include "formats/stand_in.h"
 #include "profile/format.h"
 
 #include <inttypes.h>
@@ -14,26 +15,35 @@ typedef struct TimedSample {
 
 typedef struct SampleAdder {
     CpuProfile *file;
+    ThreadPlace *place; // NULL if the file stands alone.
+    int64_t origin_ns;  // The first sample's time.
     Warnings *warnings;
     Error *error;
     uint64_t unknown_samples, stackless_samples;
 } SampleAdder;
 
-// A sample that has no frame is kept under a stand-in, so that the totals stay whole.
-static bool add_sample(SampleAdder *adder, uint32_t file_node, Sample sample) {
+static bool add_sample(SampleAdder *adder, uint32_t file_node, uint32_t line, Sample sample) {
     ProfileBuilder *builder = adder->file->builder;
     bool is_unknown = file_node == NO_ITEM;
     sample.node = is_unknown ? PROFILE_ROOT : adder->file->nodes[file_node].stack;
+    sample.thread = adder->place ? adder->place->thread : 0;
     if (sample.node == PROFILE_ROOT) {
         *(is_unknown ? &adder->unknown_samples : &adder->stackless_samples) += sample.count;
-        FrameKey key = {.name = text_of(is_unknown ? "(unknown)" : NO_STACK_NAME), .kind = FRAME_RUNTIME};
-        uint32_t frame;
-        if (!profile_builder_frame(builder, &key, &frame, adder->error) ||
-            !profile_builder_child(builder, PROFILE_ROOT, frame, &sample.node, adder->error)) {
+        if (!stand_in_node(builder, is_unknown ? UNKNOWN_STACK_NAME : NO_STACK_NAME, &sample.node,
+                           adder->error)) {
+            return false;
+        }
+    } else if (line > 0) {
+        LineHits hits = {profile_builder_peek(builder)->nodes[sample.node].frame, line, 1};
+        if (!profile_builder_line_hits(builder, hits, adder->error)) {
             return false;
         }
     }
     return profile_builder_sample(builder, sample, adder->error);
+}
+
+static uint32_t sampled_line(const SampleAdder *adder, size_t position) {
+    return adder->place && adder->place->lines ? adder->place->lines[position] : 0;
 }
 
 static uint32_t sampled_node(const CpuProfile *file, size_t position) {
@@ -88,7 +98,7 @@ static bool add_untimed(SampleAdder *adder, WeightUnit *out_unit) {
         counted += count;
         // Rounding the running total keeps the sum exact.
         uint64_t end = has_duration ? (uint64_t)llround(duration * ((double)counted / total)) : counted;
-        if (!add_sample(adder, uses_hits ? i : sampled_node(file, i),
+        if (!add_sample(adder, uses_hits ? i : sampled_node(file, i), uses_hits ? 0 : sampled_line(adder, i),
                         (Sample){.weight = end - elapsed, .count = count})) {
             return false;
         }
@@ -149,18 +159,21 @@ static int64_t lone_sample_ns(const CpuProfile *file) {
 }
 
 // Sorts the samples, counts their times from the first, and adds one more entry: the end of the last.
-static bool place_samples(const SampleAdder *adder, TimedSample *samples, size_t timed_count) {
+static bool place_samples(SampleAdder *adder, TimedSample *samples, size_t timed_count) {
     CpuProfile *file = adder->file;
     for (uint32_t i = 0; i < timed_count; i++) {
         samples[i] = (TimedSample){file->times_ns[i], i};
     }
     sort_by_time(samples, timed_count);
-    int64_t origin_ns = samples[0].time_ns;
+    adder->origin_ns = samples[0].time_ns;
     for (size_t i = 0; i < timed_count; i++) {
-        samples[i].time_ns -= origin_ns;
+        samples[i].time_ns -= adder->origin_ns;
     }
     int64_t gap_ns =
         timed_count > 1 ? median_gap_ns(samples, timed_count, file->times_ns) : lone_sample_ns(file);
+    if (adder->place && timed_count == 1 && gap_ns == 0) {
+        gap_ns = adder->place->stand_in_gap_ns;
+    }
     for (size_t i = timed_count; i <= file->sample_count; i++) {
         if (samples[i - 1].time_ns > MAX_TIME_NS - gap_ns) {
             return FAIL(adder->error, ERROR_LIMIT, "the samples span more than the limit of 146 years");
@@ -189,15 +202,25 @@ static void warn_of_unpaired_times(const SampleAdder *adder) {
 }
 
 static bool add_placed(SampleAdder *adder, const TimedSample *samples) {
+    ThreadPlace *place = adder->place;
+    int64_t covered_until_ns = place ? place->covered_until_ns : INT64_MIN;
     for (size_t i = 0; i < adder->file->sample_count; i++) {
         Sample sample = {
             .weight = nearest_microsecond(samples[i + 1].time_ns) - nearest_microsecond(samples[i].time_ns),
             .count = 1,
             .has_time = true,
-            .time_ns = samples[i].time_ns,
+            .time_ns = samples[i].time_ns + (place ? adder->origin_ns : 0),
         };
-        if (!add_sample(adder, sampled_node(adder->file, samples[i].position), sample)) {
+        if (place && sample.time_ns <= covered_until_ns) {
+            place->repeated_samples++;
+            continue;
+        }
+        uint32_t position = samples[i].position;
+        if (!add_sample(adder, sampled_node(adder->file, position), sampled_line(adder, position), sample)) {
             return false;
+        }
+        if (place) {
+            place->covered_until_ns = sample.time_ns;
         }
     }
     warn_of_unpaired_times(adder);
@@ -213,25 +236,27 @@ static bool add_timed(SampleAdder *adder, size_t timed_count, WeightUnit *out_un
     *out_unit = UNIT_MICROSECONDS;
     bool ok = place_samples(adder, samples, timed_count);
     if (ok) {
-        bool clock_moves = nearest_microsecond(samples[count].time_ns) > 0;
+        // Threads must share one unit, so in a trace the caller has decided this.
+        bool clock_moves = adder->place || nearest_microsecond(samples[count].time_ns) > 0;
         ok = clock_moves ? add_placed(adder, samples) : add_untimed(adder, out_unit);
     }
     free(samples);
     return ok;
 }
 
-bool cpuprofile_add_samples(CpuProfile *file, WeightUnit *out_unit, Warnings *warnings, Error *error) {
-    SampleAdder adder = {.file = file, .warnings = warnings, .error = error};
+bool cpuprofile_add_to_thread(CpuProfile *file, ThreadPlace *place, WeightUnit *out_unit, Warnings *warnings,
+                              Error *error) {
+    SampleAdder adder = {.file = file, .place = place, .warnings = warnings, .error = error};
     size_t timed_count = file->time_count < file->sample_count ? file->time_count : file->sample_count;
     bool has_times = timed_count > 1 || (timed_count == 1 && file->sample_count == 1);
     if (!(has_times ? add_timed(&adder, timed_count, out_unit) : add_untimed(&adder, out_unit))) {
         return false;
     }
-    if (adder.unknown_samples > 0 && adder.unknown_samples == file->sample_count) {
+    if (!place && adder.unknown_samples > 0 && adder.unknown_samples == file->sample_count) {
         return FAIL(error, ERROR_BAD_INPUT, "no sample refers to a node that the file has");
     }
     if (adder.unknown_samples > 0) {
-        warnings_add(warnings, "put %s of nodes that the file lacks under (unknown)",
+        warnings_add(warnings, "put %s of nodes that the file lacks under " UNKNOWN_STACK_NAME,
                      format_counted(adder.unknown_samples, "sample").text);
     }
     if (adder.stackless_samples > 0) {
@@ -239,4 +264,8 @@ bool cpuprofile_add_samples(CpuProfile *file, WeightUnit *out_unit, Warnings *wa
                      format_counted(adder.stackless_samples, "sample").text);
     }
     return true;
+}
+
+bool cpuprofile_add_samples(CpuProfile *file, WeightUnit *out_unit, Warnings *warnings, Error *error) {
+    return cpuprofile_add_to_thread(file, NULL, out_unit, warnings, error);
 }

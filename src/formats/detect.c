@@ -18,6 +18,7 @@ typedef struct Format {
 static const Format formats[] = {
     {json_document_detect, json_document_read},
     {perf_data_detect, perf_data_read},
+    {pprof_detect, pprof_read},
     {perf_script_detect, perf_script_read}, // Before folded stacks: a tracepoint's line can end in a number.
     {folded_detect, folded_read},
 };

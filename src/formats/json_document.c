@@ -1,71 +1,144 @@
-// Tells the JSON formats apart while reading them.
-#include "base/array.h"
-#include "formats/cpuprofile.h"
-#include "formats/reader.h"
+// Tells the JSON formats apart while reading them. Keys come in any order and cannot be read twice, so each
+// is offered to the reader that knows it. What the file is shows only at the end.
+#include "formats/speedscope.h"
+#include "formats/trace.h"
 
-// Something that people try to open, and what to tell them.
+#define RECORD_INSTEAD "record with `node --cpu-prof` or the Performance panel of DevTools"
+#define FIREFOX_PROFILE "a Firefox Profiler file; open it in speedscope and export it from there"
+#define PACKAGE_FILE "an npm package file; " RECORD_INSTEAD
+
+// A top-level key of something that people try to open, and what to tell them.
 typedef struct NearMiss {
-    const char *sign;
+    const char *key;
     const char *description;
+    bool has_other_nodes; // Its "nodes" are not a call tree.
 } NearMiss;
 
-static const NearMiss near_misses_by_key[] = {
-    {"traceEvents", "a Chrome trace"},
-    {"profiles", "a speedscope file"},
-    {"snapshot", "a heap snapshot; record with `node --cpu-prof`"},
+// Of several that fit, the first is taken.
+static const NearMiss near_misses[] = {
+    {"snapshot", "a heap snapshot, which holds objects and no stacks; " RECORD_INSTEAD, true},
+    {"edges", "a graph of nodes and edges; " RECORD_INSTEAD, true},
+    {"libs", FIREFOX_PROFILE, false},
+    {"pausedRanges", FIREFOX_PROFILE, false},
+    {"log", "a HAR file, which holds network requests; " RECORD_INSTEAD, false},
+    {"lighthouseVersion", "a Lighthouse report; open the trace that --save-assets writes", false},
+    {"javascriptStack", "a Node.js diagnostic report; " RECORD_INSTEAD, false},
+    {"mappings", "a source map; open the profile of the program that it belongs to", false},
+    {"lockfileVersion", PACKAGE_FILE, false},
+    {"dependencies", PACKAGE_FILE, false},
+    {"devDependencies", PACKAGE_FILE, false},
+    {"scripts", PACKAGE_FILE, false},
+    {"dataForRoots", "a React Profiler export, which holds components and no stacks; " RECORD_INSTEAD, false},
+    {"stacks", "a JS Self-Profiling or Sentry profile; " RECORD_INSTEAD, false},
+    {"threads", FIREFOX_PROFILE, false},
 };
 
-static const char *near_miss_for_key(Text key) {
-    for (size_t i = 0; i < COUNT_OF(near_misses_by_key); i++) {
-        if (text_equals(key, near_misses_by_key[i].sign)) {
-            return near_misses_by_key[i].description;
+typedef struct Document {
+    CpuProfile cpu_profile;
+    Trace trace;
+    Speedscope speedscope;
+    const NearMiss *near_miss;
+} Document;
+
+static void note_near_miss(Document *document, Text key) {
+    const NearMiss *end = document->near_miss ? document->near_miss : near_misses + COUNT_OF(near_misses);
+    for (const NearMiss *near_miss = near_misses; near_miss < end; near_miss++) {
+        if (text_equals(key, near_miss->key)) {
+            document->near_miss = near_miss;
         }
     }
-    return NULL;
 }
 
-// Keys come in any order and cannot be read twice, so each is offered to the reader that knows it. What the
-// file is shows only at the end.
-static bool read_members(JsonReader *json, CpuProfile *file) {
-    const char *description = "JSON with neither \"nodes\" nor \"head\"";
-    bool is_near_miss = false;
+static void read_cpu_profile_member(Document *document, JsonReader *json, Text key) {
+    bool is_foreign =
+        document->near_miss && document->near_miss->has_other_nodes && !document->cpu_profile.has_tree;
+    if (is_foreign || !cpuprofile_read_member(&document->cpu_profile, json, key)) {
+        json_skip(json);
+    }
+}
+
+static void read_member(Document *document, JsonReader *json, Text key) {
+    note_near_miss(document, key);
+    if (text_equals(key, "profile") || text_equals(key, "result")) {
+        // The inspector's Profiler.stop returns these wrappers, and people save them as they are.
+        field_enter(json, JSON_OBJECT);
+    } else if (text_equals(key, "traceEvents")) {
+        trace_read_events(&document->trace, json, false);
+    } else if (text_equals(key, "stackFrames")) {
+        trace_read_stack_frames(&document->trace, json);
+    } else if (text_equals(key, "shared")) {
+        speedscope_read_shared(&document->speedscope, json);
+    } else if (text_equals(key, "profiles")) {
+        speedscope_read_profiles(&document->speedscope, json);
+    } else if (!text_equals(key, "samples")) {
+        read_cpu_profile_member(document, json, key);
+    } else if (field_is_object_list(json) && !document->cpu_profile.has_tree) {
+        trace_read_samples(&document->trace, json);
+    } else {
+        read_cpu_profile_member(document, json, text_of("samples")); // Looking ahead has moved the key.
+    }
+}
+
+static void read_members(Document *document, JsonReader *json) {
     json_enter(json, JSON_OBJECT);
     while (json->depth > 0 && !json->failed) {
         Text key;
-        if (!json_next_key(json, &key)) {
-            continue;
-        }
-        const char *near_miss = file->has_tree ? NULL : near_miss_for_key(key);
-        if (near_miss) {
-            description = near_miss;
-            is_near_miss = true;
-        }
-        if (text_equals(key, "profile")) {
-            // The inspector's Profiler.stop returns this wrapper, and people save it as it is.
-            json_peek(json) == JSON_OBJECT ? json_enter(json, JSON_OBJECT) : json_skip(json);
-        } else if (is_near_miss || !cpuprofile_read_member(file, json, key)) {
-            json_skip(json);
+        if (json_next_key(json, &key)) {
+            read_member(document, json, key);
         }
     }
-    return json_finish(json) && (file->has_tree || FAIL_FOREIGN(json->error, description));
+}
+
+static bool add_samples(Document *document, Reading *reading, bool is_list) {
+    CpuProfile *file = &document->cpu_profile;
+    const Trace *trace = &document->trace;
+    if (file->has_tree) {
+        if (trace->sample_count + trace->incomplete_samples > 0) {
+            return FAIL(reading->error, ERROR_BAD_INPUT, "\"samples\" holds objects, not the ids of nodes");
+        }
+        return cpuprofile_build_tree(file, reading->warnings, reading->error) &&
+               cpuprofile_add_samples(file, &reading->unit, reading->warnings, reading->error);
+    }
+    if (trace->has_events || trace->has_stack_frames) {
+        return trace_add_samples(&document->trace);
+    }
+    if (document->speedscope.has_profiles || document->speedscope.has_frames) {
+        return speedscope_add_samples(&document->speedscope);
+    }
+    return FAIL_FOREIGN(reading->error,
+                        document->near_miss ? document->near_miss->description
+                        : is_list
+                            ? "a JSON list with no trace events, which are objects with \"ph\""
+                            : "JSON with none of \"nodes\", \"head\", \"traceEvents\" and \"profiles\"");
 }
 
 bool json_document_read(Reading *reading) {
-    CpuProfile file = {.builder = reading->builder};
+    Document document = {{.builder = reading->builder}, {.reading = reading}, {.reading = reading}, NULL};
     JsonReader json = {.input = reading->input, .error = reading->error};
-    bool ok = read_members(&json, &file) && cpuprofile_build_tree(&file, reading->warnings, reading->error) &&
-              cpuprofile_add_samples(&file, &reading->unit, reading->warnings, reading->error);
-    cpuprofile_free(&file);
+    bool is_list = json_peek(&json) == JSON_ARRAY;
+    if (is_list) {
+        trace_read_events(&document.trace, &json, true);
+    } else {
+        read_members(&document, &json);
+    }
+    bool ok = json_finish(&json) && add_samples(&document, reading, is_list);
+    cpuprofile_free(&document.cpu_profile);
+    trace_free(&document.trace);
+    speedscope_free(&document.speedscope);
     return ok;
 }
 
-// A folded stack can start with a bracket too, but not with a bracket and then a quote.
+static const char *after_space(const char *cursor) {
+    return cursor + strspn(cursor, " \t\r\n");
+}
+
+// A folded stack can start with a bracket too, but not with a brace and then a quote.
 bool json_document_detect(Text head) {
-    static const char space[] = " \t\r\n";
-    const char *cursor = head.data + strspn(head.data, space);
+    const char *cursor = after_space(head.data);
+    cursor = *cursor == '[' ? after_space(cursor + 1) : cursor;
     if (*cursor != '{') {
         return false;
     }
-    cursor += 1 + strspn(cursor + 1, space);
+    cursor = after_space(cursor + 1);
     return *cursor == '"' || *cursor == '}' || *cursor == '\0';
 }

@@ -59,6 +59,7 @@ bool profile_load(const ProfileSource *source, Profile *out_profile, Warnings *w
     if (ok) {
         *out_profile = profile_builder_finish(reading.builder, reading.unit);
         out_profile->decimals = reading.decimals;
+        out_profile->file_unit_size = reading.file_unit_size;
         ok = narrow(out_profile, &reading);
     } else {
         profile_builder_destroy(reading.builder);

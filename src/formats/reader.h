@@ -21,7 +21,7 @@ typedef struct Reading {
 
     // The reader sets these.
     WeightUnit unit;
-    uint32_t decimals;
+    uint32_t decimals, file_unit_size;
     bool has_events; // It has looked at the source's `event`, which is otherwise refused.
 } Reading;
 
@@ -31,6 +31,9 @@ bool read_any_format(Reading *reading);
 // Any of the formats that are JSON.
 bool json_document_detect(Text head);
 bool json_document_read(Reading *reading);
+
+bool pprof_detect(Text head);
+bool pprof_read(Reading *reading);
 
 // Names what people often try in place of a profile, with what to do instead. NULL if it is none of those.
 const char *near_miss_describe(Text head);
