@@ -48,13 +48,21 @@ typedef struct CpuProfile {
     bool has_start_time, has_end_time;
 } CpuProfile;
 
+// Both ends are included.
+typedef struct TimeRange {
+    int64_t first_ns, last_ns;
+} TimeRange;
+
+#define NO_TIME_RANGE ((TimeRange){INT64_MAX, INT64_MIN})
+
 // Where the samples go when the file is one of several in a trace.
 typedef struct ThreadPlace {
     uint32_t thread;
-    const uint32_t *lines;     // Of each sample, or 0. May be NULL.
-    int64_t stand_in_gap_ns;   // How long a lone sample lasts if the file does not say.
-    int64_t covered_until_ns;  // Samples up to here are left out. It moves to the last sample.
-    uint64_t repeated_samples; // Counts those.
+    const uint32_t *lines;   // Of each sample, or 0. May be NULL.
+    int64_t stand_in_gap_ns; // How long a lone sample lasts if the file does not say.
+    // Samples at these times are left out and counted. `covered` grows to hold those that are added.
+    TimeRange reserved, covered;
+    uint64_t repeated_samples;
 } ThreadPlace;
 
 // Reads the value of a top-level key. False if the key is not of this format, and then nothing is read.

@@ -201,26 +201,43 @@ static void warn_of_unpaired_times(const SampleAdder *adder) {
     }
 }
 
+static bool is_in(TimeRange range, int64_t time_ns) {
+    return time_ns >= range.first_ns && time_ns <= range.last_ns;
+}
+
+// False if the thread has a sample for this time from another profile. Times count from `origin_ns`.
+static bool claim_time(ThreadPlace *place, TimeRange covered, int64_t origin_ns, int64_t start_ns,
+                       int64_t *end_ns) {
+    int64_t time_ns = origin_ns + start_ns;
+    if (is_in(place->reserved, time_ns) || is_in(covered, time_ns)) {
+        place->repeated_samples++;
+        return false;
+    }
+    if (time_ns < place->reserved.first_ns && origin_ns + *end_ns > place->reserved.first_ns) {
+        *end_ns = place->reserved.first_ns - origin_ns;
+    }
+    place->covered.first_ns = time_ns < place->covered.first_ns ? time_ns : place->covered.first_ns;
+    place->covered.last_ns = time_ns > place->covered.last_ns ? time_ns : place->covered.last_ns;
+    return true;
+}
+
 static bool add_placed(SampleAdder *adder, const TimedSample *samples) {
     ThreadPlace *place = adder->place;
-    int64_t covered_until_ns = place ? place->covered_until_ns : INT64_MIN;
+    TimeRange covered = place ? place->covered : NO_TIME_RANGE;
     for (size_t i = 0; i < adder->file->sample_count; i++) {
+        int64_t end_ns = samples[i + 1].time_ns;
+        if (place && !claim_time(place, covered, adder->origin_ns, samples[i].time_ns, &end_ns)) {
+            continue;
+        }
         Sample sample = {
-            .weight = nearest_microsecond(samples[i + 1].time_ns) - nearest_microsecond(samples[i].time_ns),
+            .weight = nearest_microsecond(end_ns) - nearest_microsecond(samples[i].time_ns),
             .count = 1,
             .has_time = true,
             .time_ns = samples[i].time_ns + (place ? adder->origin_ns : 0),
         };
-        if (place && sample.time_ns <= covered_until_ns) {
-            place->repeated_samples++;
-            continue;
-        }
         uint32_t position = samples[i].position;
         if (!add_sample(adder, sampled_node(adder->file, position), sampled_line(adder, position), sample)) {
             return false;
-        }
-        if (place) {
-            place->covered_until_ns = sample.time_ns;
         }
     }
     warn_of_unpaired_times(adder);

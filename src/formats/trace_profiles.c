@@ -42,7 +42,6 @@ static int compare_recordings(const void *first_pointer, const void *second_poin
     const Recording *second = second_pointer;
     int order = COMPARE(first->thread, second->thread);
     order = order ? order : COMPARE(first->origin_ns, second->origin_ns);
-    order = order ? order : COMPARE(second->sample_count, first->sample_count);
     return order ? order : COMPARE(first->pieces->position, second->pieces->position);
 }
 
@@ -194,24 +193,39 @@ static bool add_recording(Joiner *joiner, const Recording *recording, ThreadPlac
     return ok;
 }
 
-static bool add_recordings(Joiner *joiner) {
-    if (joiner->recording_count > 1) {
-        qsort(joiner->recordings, joiner->recording_count, sizeof(Recording), compare_recordings);
+// Two profilers can watch one thread at once. The one with most samples goes first, and the others fill in
+// the times that it lacks.
+static bool add_thread(Joiner *joiner, const Recording *recordings, size_t count) {
+    const Recording *fullest = recordings;
+    for (size_t i = 1; i < count; i++) {
+        fullest = recordings[i].sample_count > fullest->sample_count ? &recordings[i] : fullest;
     }
-    ThreadPlace place = {.stand_in_gap_ns = joiner->mean_gap_ns};
-    for (size_t i = 0; i < joiner->recording_count; i++) {
-        const Recording *recording = &joiner->recordings[i];
-        if (i == 0 || recording->thread != recording[-1].thread) {
-            place.covered_until_ns = INT64_MIN;
-            if (!trace_keep_thread(joiner->trace, recording->thread, &place.thread)) {
-                return false;
-            }
+    ThreadPlace place = {
+        .stand_in_gap_ns = joiner->mean_gap_ns, .reserved = NO_TIME_RANGE, .covered = NO_TIME_RANGE};
+    bool ok = trace_keep_thread(joiner->trace, fullest->thread, &place.thread) &&
+              add_recording(joiner, fullest, &place);
+    place.reserved = place.covered;
+    place.covered = NO_TIME_RANGE;
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = &recordings[i] == fullest || add_recording(joiner, &recordings[i], &place);
+    }
+    joiner->repeated_samples += place.repeated_samples;
+    return ok;
+}
+
+static bool add_recordings(Joiner *joiner) {
+    Recording *recordings = joiner->recordings;
+    if (joiner->recording_count > 1) {
+        qsort(recordings, joiner->recording_count, sizeof *recordings, compare_recordings);
+    }
+    for (size_t start = 0, end = 0; start < joiner->recording_count; start = end) {
+        while (end < joiner->recording_count && recordings[end].thread == recordings[start].thread) {
+            end++;
         }
-        if (!add_recording(joiner, recording, &place)) {
+        if (!add_thread(joiner, recordings + start, end - start)) {
             return false;
         }
     }
-    joiner->repeated_samples = place.repeated_samples;
     return true;
 }
 
@@ -225,7 +239,7 @@ static void warn(const Joiner *joiner, Warnings *warnings) {
                      format_counted(joiner->extra_times, "value").text);
     }
     if (joiner->repeated_samples > 0) {
-        warnings_add(warnings, "left out %s from times that an earlier profile of the same thread covers",
+        warnings_add(warnings, "left out %s from times that another profile of the same thread covers",
                      format_counted(joiner->repeated_samples, "sample").text);
     }
 }

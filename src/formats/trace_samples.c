@@ -170,7 +170,7 @@ static bool add_timed(Trace *trace) {
             tree->sample_ids[tree->sample_count++] = trace->samples[i].frame_id;
         }
         tree->time_count = gap_ns > 0 ? tree->sample_count : 0;
-        ThreadPlace place = {.stand_in_gap_ns = gap_ns, .covered_until_ns = INT64_MIN};
+        ThreadPlace place = {.stand_in_gap_ns = gap_ns, .reserved = NO_TIME_RANGE, .covered = NO_TIME_RANGE};
         if (!trace_keep_thread(trace, thread, &place.thread) ||
             !cpuprofile_add_to_thread(tree, &place, &reading->unit, reading->warnings, reading->error)) {
             return false;

@@ -37,6 +37,32 @@ TEST(json_gives_each_stack_as_a_list) {
     scratch_remove(&folder);
 }
 
+TEST(the_other_formats_read_back_the_same) {
+    Path folder = scratch_create();
+    Path profile = write_small_profile(&folder);
+    Path copy = scratch_path(&folder, "copy");
+    const char *const formats[] = {"cpuprofile", "speedscope"};
+    for (int i = 0; i < 2; i++) {
+        expect_output(FLAMEWALK("convert", profile.text, "--to", formats[i], "--json", "-o", copy.text), "");
+        expect_output(CONVERT(copy.text), SMALL_FOLDED_TIME);
+        expect_output(CONVERT(copy.text, "--weight", "samples"), SMALL_FOLDED_SAMPLES);
+    }
+    scratch_remove(&folder);
+}
+
+TEST(folded_weights_are_in_the_files_own_unit_and_merged_threads_are_named) {
+    Path folder = scratch_create();
+#define THREAD "{\"unit\":\"seconds\",\"samples\":[[0]],\"weights\":[7]}"
+    Path profile = scratch_write(
+        &folder, "in", "{\"shared\":{\"frames\":[{\"name\":\"a\"}]},\"profiles\":[" THREAD "," THREAD "]}");
+    expect_output(CONVERT(profile.text, "--thread", "2"), "a 7\n");
+    ProcessResult result = process_run(CONVERT(profile.text));
+    assert_string_equal(result.output, "a 14\n");
+    assert_contains(result.errors, "folded stacks have no threads");
+    process_result_free(&result);
+    scratch_remove(&folder);
+}
+
 TEST(an_output_file_is_replaced_whole_or_not_at_all) {
     Path folder = scratch_create();
     Path profile = write_small_profile(&folder);
@@ -81,6 +107,8 @@ static void expect_failed_writes(ProcessOptions options, const char *message) {
     for (int i = 0; i < 2; i++) {
         expect_failure(CONVERT(profiles[i].text), options, 1, message);
         expect_failure(CONVERT(profiles[i].text, "--json"), options, 1, message);
+        expect_failure(FLAMEWALK("convert", profiles[i].text, "--to", "cpuprofile"), options, 1, message);
+        expect_failure(FLAMEWALK("convert", profiles[i].text, "--to", "speedscope"), options, 1, message);
         expect_failure(FLAMEWALK("top", profiles[i].text), options, 1, message);
     }
     expect_failure(FLAMEWALK("--help"), options, 1, message);
@@ -105,6 +133,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_go_to_standard_output_by_time_or_by_samples),
         cmocka_unit_test(json_gives_each_stack_as_a_list),
+        cmocka_unit_test(the_other_formats_read_back_the_same),
+        cmocka_unit_test(folded_weights_are_in_the_files_own_unit_and_merged_threads_are_named),
         cmocka_unit_test(an_output_file_is_replaced_whole_or_not_at_all),
         cmocka_unit_test(the_input_is_never_overwritten),
         cmocka_unit_test(an_output_that_cannot_be_made_is_named),

@@ -1,0 +1,204 @@
+#include "base/array.h"
+#include "formats/protobuf_writer.h"
+#include "formats/reader.h"
+#include "support/testing.h"
+
+enum {
+    SAMPLES = 1,
+    COUNT,
+    CPU,
+    NANOSECONDS,
+    SPACE,
+    BYTES,
+    MAIN,
+    OUTER,
+    INNER,
+    SOURCE,
+    PROGRAM,
+};
+
+static const char *const strings[] = {"",      "samples", "count", "cpu",   "nanoseconds", "space",
+                                      "bytes", "main",    "outer", "inner", "app.go",      "/bin/app"};
+
+// Locations. An id can be as large as an address.
+#define IN_MAIN 0xFFFF000000000001U
+#define IN_INLINED 20
+#define UNNAMED 30
+
+static void put_location(FILE *stream, uint64_t id, const uint64_t *functions, size_t count) {
+    Buffer location;
+    buffer_open(&location);
+    put_number(location.stream, 1, id);
+    put_number(location.stream, 2, 9);
+    for (size_t i = 0; i < count; i++) {
+        PUT_MESSAGE(location.stream, 4, 1, functions[i], 2, 100 + functions[i]);
+    }
+    put_buffer(stream, 4, &location);
+}
+
+static void put_sample(Buffer *file, bool is_packed, const uint64_t *stack, size_t depth,
+                       const uint64_t *values, size_t count) {
+    Buffer sample;
+    buffer_open(&sample);
+    put_list(sample.stream, 2, is_packed, values, count);
+    PUT_MESSAGE(sample.stream, 3, 1, SPACE, 3, 64); // A label.
+    put_list(sample.stream, 1, is_packed, stack, depth);
+    put_buffer(file->stream, 2, &sample);
+}
+
+static void open_cpu_profile(Buffer *out_file) {
+    buffer_open(out_file);
+    put_number(out_file->stream, 9, 1700000000000000000); // Go starts with the time.
+    PUT_MESSAGE(out_file->stream, 1, 1, SAMPLES, 2, COUNT);
+    PUT_MESSAGE(out_file->stream, 1, 1, CPU, 2, NANOSECONDS);
+    put_sample(out_file, true, NUMBERS(IN_INLINED, IN_MAIN), NUMBERS(3, 30));
+    put_sample(out_file, false, NUMBERS(IN_MAIN), NUMBERS(1, 10));
+}
+
+static Bytes finish(Buffer *file) {
+    put_location(file->stream, IN_MAIN, NUMBERS(MAIN));
+    put_location(file->stream, IN_INLINED, NUMBERS(INNER, OUTER));
+    put_location(file->stream, UNNAMED, NULL, 0);
+    for (uint64_t name = MAIN; name <= INNER; name++) {
+        PUT_MESSAGE(file->stream, 5, 1, name, name == OUTER ? 3 : 2, name, 4, SOURCE, 5, 50);
+    }
+    PUT_MESSAGE(file->stream, 3, 1, 9, 5, PROGRAM);
+    fwrite("\xA1\x06"
+           "8 bytes."
+           "\xA5\x06"
+           "four",
+           1, 16, file->stream); // Field 100, which is unknown.
+    for (size_t i = 0; i < COUNT_OF(strings); i++) {
+        put_bytes(file->stream, 6, text_bytes(strings[i]));
+    }
+    return buffer_bytes(file);
+}
+
+static bool load_event(Bytes input, const char *event, Profile *out_profile, Error *error) {
+    return profile_load(&(ProfileSource){"", .bytes = input, .event = event}, out_profile, &(Warnings){0},
+                        error);
+}
+
+TEST(inlined_lines_become_frames) {
+    Buffer file;
+    open_cpu_profile(&file);
+    Bytes bytes = finish(&file);
+    expect_folded(bytes, MEASURE_WEIGHT, "main 10\nmain;outer;inner 30\n");
+    expect_folded(bytes, MEASURE_SAMPLES, "main 1\nmain;outer;inner 3\n");
+    Profile profile = load_cleanly(bytes);
+    ProfileNode leaf = profile.nodes[profile.samples.node[0]];
+    assert_int_equal(profile.unit, UNIT_NANOSECONDS);
+    assert_string_equal(profile.event, "cpu");
+    assert_int_equal(profile.frames[leaf.frame].kind, FRAME_INLINED);
+    assert_int_equal(profile.frames[profile.nodes[leaf.parent].frame].kind, FRAME_CODE);
+    assert_string_equal(profile.frames[leaf.frame].file, "app.go");
+    assert_string_equal(profile.frames[leaf.frame].module, "/bin/app");
+    assert_int_equal(profile.frames[leaf.frame].line, 50);
+    assert_int_equal(profile.line_hit_count, 2);
+    assert_memory_equal(&profile.line_hits[0], &((LineHits){leaf.frame, 100 + INNER, 3}), sizeof(LineHits));
+    profile_free(&profile);
+    buffer_free(&file);
+}
+
+TEST(code_with_no_symbol_goes_by_its_module) {
+    Buffer file;
+    open_cpu_profile(&file);
+    put_sample(&file, true, NUMBERS(UNNAMED, IN_MAIN), NUMBERS(1, 7));
+    expect_warning(finish(&file), "1 location with no symbol", MEASURE_WEIGHT,
+                   "main 10\nmain;[app] 7\nmain;outer;inner 30\n");
+    buffer_free(&file);
+}
+
+TEST(the_sample_type_is_the_one_asked_for_else_the_default_else_the_last) {
+    Buffer file;
+    buffer_open(&file);
+    PUT_MESSAGE(file.stream, 1, 1, SPACE, 2, BYTES);
+    PUT_MESSAGE(file.stream, 1, 1, CPU, 2, COUNT);
+    put_sample(&file, true, NUMBERS(IN_MAIN), NUMBERS(4096, 2));
+    put_sample(&file, true, NUMBERS(IN_INLINED), NUMBERS(8, 0));
+    expect_warning(finish(&file), "showing 'cpu'; --event picks one of space, cpu", MEASURE_WEIGHT,
+                   "main 2\n");
+    put_number(file.stream, 14, SPACE);
+    Bytes bytes = buffer_bytes(&file);
+    expect_warning(bytes, "showing 'space'", MEASURE_SAMPLES, "main 4096\nouter;inner 8\n");
+    Profile profile;
+    Error error;
+    require(load_event(bytes, "space", &profile, &error));
+    assert_int_equal(profile.unit, UNIT_BYTES);
+    profile_free(&profile);
+    require(load_event(bytes, "cpu", &profile, &error));
+    assert_int_equal(profile.unit, UNIT_EVENTS);
+    assert_int_equal(profile.total_weight, 2);
+    profile_free(&profile);
+    assert_false(load_event(bytes, "time", &profile, &error));
+    assert_contains(error.message, "no sample type 'time'; it has space, cpu");
+    buffer_free(&file);
+}
+
+static void expect_bad_sample(const uint64_t *stack, size_t depth, const uint64_t *values, size_t count,
+                              ErrorCode code, const char *cause) {
+    Buffer file;
+    open_cpu_profile(&file);
+    put_sample(&file, true, stack, depth, values, count);
+    expect_error(finish(&file), code, cause);
+    buffer_free(&file);
+}
+
+TEST(bad_samples_are_named) {
+    expect_bad_sample(NUMBERS(IN_MAIN), NUMBERS(1, (uint64_t)-5), ERROR_BAD_INPUT,
+                      "sample 3 has a negative value");
+    expect_bad_sample(NUMBERS(IN_MAIN), NUMBERS(1), ERROR_BAD_INPUT, "1 value for 2 sample types");
+    expect_bad_sample(NUMBERS(77), NUMBERS(1, 1), ERROR_BAD_INPUT, "location 77, which the file lacks");
+    expect_bad_sample(NUMBERS(IN_MAIN), NUMBERS(1, INT64_MAX), ERROR_LIMIT, "2^63");
+    static uint64_t deep[MAX_STACK_DEPTH + 1];
+    for (size_t i = 0; i < COUNT_OF(deep); i++) {
+        deep[i] = IN_INLINED;
+    }
+    expect_bad_sample(deep, COUNT_OF(deep), NUMBERS(1, 1), ERROR_LIMIT, "65,536 frames");
+    expect_bad_sample(deep, MAX_STACK_DEPTH / 2 + 1, NUMBERS(1, 1), ERROR_LIMIT, "65,536 frames");
+}
+
+TEST(a_claimed_length_is_not_believed) {
+    Buffer file;
+    open_cpu_profile(&file);
+    fputc(2 << 3 | 2, file.stream);
+    put_varint(file.stream, UINT64_MAX);
+    expect_error(buffer_bytes(&file), ERROR_LIMIT, "more than the limit of 64 MiB");
+    buffer_free(&file);
+}
+
+TEST(a_cut_off_file_never_loads) {
+    Buffer file;
+    open_cpu_profile(&file);
+    Bytes bytes = finish(&file);
+    expect_error((Bytes){bytes.data, bytes.size - 1}, ERROR_BAD_INPUT, "the data is cut off");
+    for (size_t size = 1; size < bytes.size; size++) {
+        Profile profile;
+        Error error;
+        assert_false(load_event((Bytes){bytes.data, size}, NULL, &profile, &error));
+    }
+    buffer_free(&file);
+}
+
+TEST(text_is_not_taken_for_pprof) {
+    // Each starts as a valid field would.
+    static const char *const texts[] = {"\n\n(a(b(c(d(e 1\n",
+                                        "2 threads;main;a long enough name of a function 5\n", "Hash;Put 3\n",
+                                        "\n\t\t\t\t\t\t\t\t\t\t\tmain 1\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        assert_false(pprof_detect(text_of(texts[i])));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(inlined_lines_become_frames),
+        cmocka_unit_test(code_with_no_symbol_goes_by_its_module),
+        cmocka_unit_test(the_sample_type_is_the_one_asked_for_else_the_default_else_the_last),
+        cmocka_unit_test(bad_samples_are_named),
+        cmocka_unit_test(a_claimed_length_is_not_believed),
+        cmocka_unit_test(a_cut_off_file_never_loads),
+        cmocka_unit_test(text_is_not_taken_for_pprof),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

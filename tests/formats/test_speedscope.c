@@ -1,0 +1,130 @@
+#include "formats/loading.h"
+#include "profile/builder.h"
+#include "support/testing.h"
+
+#define SHARED "'shared':{'frames':[{'name':'a','file':'a.py','line':3,'col':4},{'name':'b','file':null}]}"
+#define SAMPLED(unit, weights)                                                                               \
+    "{'type':'sampled','weights':[" weights "],'samples':[[0],[0,1],[0]],'unit':'" unit "'}"
+#define O(frame, at) "{'type':'O','frame':" #frame ",'at':" #at "}"
+#define C(frame, at) "{'at':" #at ",'frame':" #frame ",'type':'C'}"
+
+static Bytes file_of(const char *profiles) {
+    return json_bytes("{'profiles':[%s]," SHARED "}", profiles);
+}
+
+static Bytes evented(const char *unit, const char *events) {
+    return json_bytes("{" SHARED ",'profiles':[{'events':[%s],'endValue':20,'unit':'%s'}]}", events, unit);
+}
+
+TEST(a_sample_has_a_count_and_a_weight) {
+    expect_folded(file_of(SAMPLED("bytes", "1,20,300")), MEASURE_WEIGHT, "a 301\na;b 20\n");
+    expect_folded(file_of(SAMPLED("bytes", "1,20,300")), MEASURE_SAMPLES, "a 2\na;b 1\n");
+    Profile profile = load_cleanly(file_of(SAMPLED("none", "1,1,1")));
+    const ProfileFrame *frame = &profile.frames[profile.nodes[profile.samples.node[0]].frame];
+    assert_string_equal(frame->file, "a.py");
+    assert_int_equal(frame->line, 3);
+    assert_int_equal(frame->column, 4);
+    assert_null(profile.samples.time_ns);
+    profile_free(&profile);
+}
+
+TEST(units_and_fractions_lose_nothing) {
+    static const struct {
+        const char *profiles;
+        uint64_t total;
+        WeightUnit unit;
+        uint32_t decimals, file_unit_size;
+    } cases[] = {
+        {SAMPLED("seconds", "1,2,3"), 6000000, UNIT_MICROSECONDS, 0, 1000000},
+        {SAMPLED("seconds", "0.001,0.07,0.1"), 171000, UNIT_MICROSECONDS, 0, 1},
+        {SAMPLED("milliseconds", "1,2,0.0005"), 3000500, UNIT_NANOSECONDS, 0, 1},
+        {SAMPLED("microseconds", "1,2,3") "," SAMPLED("seconds", "1,0,0"), 1000006, UNIT_MICROSECONDS, 0, 1},
+        {SAMPLED("nanoseconds", "1000,2000,3000"), 6000, UNIT_NANOSECONDS, 0, 1},
+        {SAMPLED("bytes", "1,2,3"), 6, UNIT_BYTES, 0, 1},
+        {SAMPLED("none", "1,1,1"), 3, UNIT_SAMPLES, 0, 1},
+        {SAMPLED("none", "1,2,3"), 6, UNIT_EVENTS, 0, 1},
+        {SAMPLED("none", "0.25,2,3"), 525, UNIT_SAMPLES, 2, 1},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        Profile profile = load_cleanly(file_of(cases[i].profiles));
+        assert_int_equal(profile.total_weight, cases[i].total);
+        assert_int_equal(profile.unit, cases[i].unit);
+        assert_int_equal(profile.decimals, cases[i].decimals);
+        assert_int_equal(profile.file_unit_size, cases[i].file_unit_size);
+        profile_free(&profile);
+    }
+    expect_warning(file_of(SAMPLED("bytes", "0.4,7,0.4")), "rounded 2 fractional weights", MEASURE_WEIGHT,
+                   "a 1\na;b 7\n");
+}
+
+TEST(different_quantities_are_never_added) {
+    Bytes file = file_of(SAMPLED("microseconds", "1,2,3") "," SAMPLED("bytes", "10,20,30"));
+    expect_warning(file, "--thread 2 shows one in 'bytes'", MEASURE_WEIGHT, "a 4\na;b 2\n");
+    Profile profile;
+    Error error;
+    require(
+        profile_load(&(ProfileSource){"", .bytes = file, .thread = "2"}, &profile, &(Warnings){0}, &error));
+    assert_int_equal(profile.unit, UNIT_BYTES);
+    assert_int_equal(profile.total_weight, 60);
+    profile_free(&profile);
+}
+
+TEST(time_between_events_belongs_to_the_open_stack) {
+    const char *events = O(0, 1) "," O(1, 3) "," C(1, 7) "," C(0, 8) "," O(1, 15) "," C(1, 17);
+    expect_folded(evented("milliseconds", events), MEASURE_WEIGHT, "a 3000\na;b 4000\nb 2000\n");
+    expect_folded(evented("milliseconds", events), MEASURE_SAMPLES, "a 3\na;b 4\nb 2\n");
+    expect_folded(evented("nanoseconds", O(0, 1700000000000000001) "," C(0, 1700000000000000004)),
+                  MEASURE_WEIGHT, "a 3\n");
+    expect_warning(evented("none", O(0, 1) "," O(1, 3)), "closed 2 frames at \"endValue\"", MEASURE_WEIGHT,
+                   "a 2\na;b 17\n");
+}
+
+TEST(an_empty_stack_is_kept) {
+    expect_warning(file_of("{'samples':[[],[1]],'weights':[2,3]}"), "1 sample with an empty stack",
+                   MEASURE_WEIGHT, "(no stack) 2\nb 3\n");
+}
+
+TEST(faults_are_named) {
+    static const char *const cases[][2] = {
+        {"{'samples':[[2]],'weights':[1]}", "frame index 2, but \"shared\" has 2 frames"},
+        {"{'samples':[[-1]],'weights':[1]}", "-1 is not the index of a frame"},
+        {"{'samples':[[0.5]],'weights':[1]}", "0.5 is not the index"},
+        {SAMPLED("none", "1,2"), "profile 1 has 3 \"samples\" but 2 \"weights\""},
+        {SAMPLED("none", "1,-2,1"), "the weight -2 is negative"},
+        {SAMPLED("hours", "1,2,3"), "the unit 'hours'"},
+        {"{'events':[" O(0, 1) "," C(1, 2) "]}", "frame 1 closes, but the innermost open frame is 0"},
+        {"{'events':[" C(1, 2) "]}", "when no frame is open"},
+        {"{'events':[" O(0, 5) "," C(0, 2) "]}", "an event at 2 follows one at 5"},
+        {"{'events':[{'type':'X','frame':0,'at':0}]}", "an event needs"},
+        {"", "no samples"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        expect_error(file_of(cases[i][0]), ERROR_BAD_INPUT, cases[i][1]);
+    }
+}
+
+TEST(limits_hold) {
+    expect_error(file_of(SAMPLED("bytes", "1,1e999,1")), ERROR_LIMIT, "2^63");
+    expect_error(file_of(SAMPLED("seconds", "5e9,1,1")), ERROR_LIMIT, "146 years");
+    Buffer buffer;
+    buffer_open(&buffer);
+    fputs("{\"profiles\":[{\"samples\":[[", buffer.stream);
+    for (int i = 0; i <= MAX_STACK_DEPTH; i++) {
+        fputs("0,", buffer.stream);
+    }
+    expect_error(buffer_bytes(&buffer), ERROR_LIMIT, "65,536 frames");
+    buffer_free(&buffer);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sample_has_a_count_and_a_weight),
+        cmocka_unit_test(units_and_fractions_lose_nothing),
+        cmocka_unit_test(different_quantities_are_never_added),
+        cmocka_unit_test(time_between_events_belongs_to_the_open_stack),
+        cmocka_unit_test(an_empty_stack_is_kept),
+        cmocka_unit_test(faults_are_named),
+        cmocka_unit_test(limits_hold),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
