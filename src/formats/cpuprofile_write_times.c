@@ -30,8 +30,10 @@ static Scale choose_scale(const Writing *writing) {
         scale.weight_per_microsecond *= 10;
     }
     if (is_scaled) {
-        warnings_add(writing->warnings, "a cpuprofile holds only time, so %s of the %s is written as 1 µs",
-                     format_exact(profile, scale.weight_per_microsecond).text, unit_name(unit));
+        Formatted amount = format_exact(profile, scale.weight_per_microsecond);
+        const char *plural = unit_name(unit);
+        warnings_add(writing->warnings, "a cpuprofile holds only time, so each 1 µs in it stands for %s %.*s",
+                     amount.text, (int)strlen(plural) - (strcmp(amount.text, "1") == 0), plural);
     }
     for (uint32_t i = 0; i < profile->decimals; i++) {
         scale.count_per_sample *= 10;

@@ -209,14 +209,20 @@ static void read_event(Trace *trace, JsonReader *json, Event *event) {
 }
 
 // A writer that can be killed at any time never closes the list, so it may end before or after a comma.
+// Such a writer puts a comma after every event, and may then add the bracket all the same.
 static bool next_event(JsonReader *json, bool is_bare) {
     if (json->failed) {
         return false;
     }
-    if (json_next_item(json) && json_peek(json) != JSON_NONE) {
+    bool has_item = json_next_item(json);
+    if (has_item && json_peek(json) != JSON_NONE) {
         return true;
     }
     const Input *input = json->input;
+    if (has_item && json->error->code == ERROR_BAD_INPUT && *input->cursor == ']') {
+        json->failed = false;
+        return json_next_item(json);
+    }
     if (json->failed && is_bare && input->is_drained && input_available(input) == 0 &&
         strstr(json->error->message, "the JSON is cut off")) {
         json->failed = false;

@@ -21,6 +21,11 @@ static const Recording recordings[] = {
     {CORPUS "public/speedscope/sucrase.cpuprofile", 17138, 0},
     {CORPUS "public/speedscope/simple.cpuprofile", 29, 0},
     {CORPUS "public/speedscope/old-head.cpuprofile", 29, 0},
+    {CORPUS "public/speedscope/chrome-116-trace.json", 1600, 4},
+    {CORPUS "public/speedscope/chrome-70-worker.json", 3380, 14},
+    {CORPUS "public/speedscope/evented.speedscope.json", 14, 3},
+    {CORPUS "public/speedscope/two-sampled.speedscope.json", 10, 3},
+    {CORPUS "public/speedscope/simple.pprof", 150, 12},
 };
 
 static void has_its_known_totals(void **state) {

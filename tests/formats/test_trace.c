@@ -34,6 +34,7 @@ TEST(chunks_continue_one_another_in_order_of_time) {
 TEST(only_the_closing_bracket_of_a_bare_list_may_be_missing) {
     expect_folded(json_bytes("[" EVENTS), MEASURE_WEIGHT, FOLDED);
     expect_folded(json_bytes("[\r\n" EVENTS ",\r\n"), MEASURE_WEIGHT, FOLDED);
+    expect_folded(json_bytes("{'traceEvents':[" EVENTS ",\n]}"), MEASURE_WEIGHT, FOLDED);
     expect_error(json_bytes("[" EVENTS ",{"), ERROR_BAD_INPUT, "the JSON is cut off");
     expect_error(json_bytes("[" EVENTS ",{'ph':'X','ts':1"), ERROR_BAD_INPUT, "the JSON is cut off");
     expect_error(json_bytes("{'traceEvents':[" EVENTS), ERROR_BAD_INPUT, "the JSON is cut off");
