@@ -5,6 +5,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MAX_PROFILES = 1000000
+};
+
 static const SpeedscopeUnit units[] = {
     {"none", UNIT_EVENTS, 1},
     {"bytes", UNIT_BYTES, 1},
@@ -304,6 +308,8 @@ void speedscope_read_profiles(Speedscope *file, JsonReader *json) {
     }
     while (json_next_item(json)) {
         if (!field_enter(json, JSON_OBJECT) ||
+            !(file->profile_count < MAX_PROFILES ||
+              JSON_FAIL(json, ERROR_LIMIT, "more than the limit of a million profiles")) ||
             !FIELD_RESERVE(json, file->profiles, file->profile_capacity, file->profile_count + 1)) {
             continue;
         }

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MAX_PIECES = 10000000
+};
+
 typedef struct Event {
     TraceOwner owner;
     TextCopy name, category, phase, given_name;
@@ -106,6 +110,14 @@ static void read_member(JsonReader *json, Text key, Event *event) {
 
 static bool keep_piece(Trace *trace, Event *event, PieceKind kind, Error *error) {
     TracePiece *piece = &event->piece;
+    const CpuProfile *content = &piece->content;
+    if (kind == PIECE_CHUNK && content->node_count + content->sample_count + content->time_count == 0 &&
+        !content->has_end_time) {
+        return true;
+    }
+    if (trace->piece_count == MAX_PIECES) {
+        return FAIL(error, ERROR_LIMIT, "more than the limit of 10 million profile events");
+    }
     piece->kind = kind;
     piece->process_id = event->owner.process_id;
     piece->position = trace->piece_count;
@@ -116,7 +128,7 @@ static bool keep_piece(Trace *trace, Event *event, PieceKind kind, Error *error)
     if (!ARRAY_RESERVE(trace->pieces, trace->piece_capacity, trace->piece_count + 1)) {
         return FAIL_OUT_OF_MEMORY(error);
     }
-    if (piece->content.sample_count > 0) {
+    if (content->sample_count > 0) {
         trace->has_cpu_samples = true;
         free(trace->spans);
         trace->spans = NULL;
