@@ -22,7 +22,7 @@ typedef struct CallNode {
 } CallNode;
 
 // Nodes lie row by row and left to right, so both a row and a node's children are runs sorted by `start`.
-// Siblings are heaviest first, then by name. Stacks without samples are left out.
+// Stacks without samples are left out.
 typedef struct CallTree {
     const Profile *profile;
     CallNode *nodes;
@@ -33,9 +33,15 @@ typedef struct CallTree {
     uint64_t hidden; // Weight that the options left out.
 } CallTree;
 
+typedef enum SiblingOrder {
+    ORDER_BY_WEIGHT, // Heaviest first, then by name.
+    ORDER_BY_NAME,
+} SiblingOrder;
+
 typedef struct CallTreeOptions {
     Measure measure;
     bool hide_idle;
+    SiblingOrder order;
 } CallTreeOptions;
 
 // The profile must outlive the tree.

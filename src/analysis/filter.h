@@ -1,0 +1,30 @@
+// Keeps or drops whole samples by what is on their stacks.
+#pragma once
+
+#include "analysis/selector.h"
+#include "profile/call_tree.h"
+
+enum {
+    MAX_FILTERS = 8
+};
+
+// Focusing keeps the samples that pass through a selected function, and hiding drops them.
+typedef struct Filter {
+    bool hides;
+    Selector selector;
+} Filter;
+
+typedef struct Filters {
+    uint32_t count;
+    Filter items[MAX_FILTERS]; // Each narrows what the one before has left.
+} Filters;
+
+typedef struct FilterEffect {
+    uint64_t removed; // In the measure that was asked for.
+    uint64_t removed_samples;
+    uint32_t functions; // How many it selects.
+} FilterEffect;
+
+// Drops the samples from the profile itself, which may be left with none.
+bool filters_apply(Profile *profile, const Filters *filters, Measure measure, FilterEffect *out_effects,
+                   Error *error);

@@ -1,0 +1,40 @@
+// Names a set of functions, for a filter or a search.
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+#include "flamewalk/profile.h"
+
+enum {
+    PATTERN_SIZE = 256
+};
+
+typedef enum SelectorKind {
+    SELECT_NOTHING,
+    SELECT_PATTERN,
+    SELECT_FUNCTION, // The one frame.
+    SELECT_MODULE,   // Every frame whose module has the same name as that frame's.
+} SelectorKind;
+
+typedef struct Selector {
+    SelectorKind kind;
+    uint32_t frame;
+    char pattern[PATTERN_SIZE];
+} Selector;
+
+typedef struct FrameSet {
+    bool *has; // For each frame. Never the root.
+    uint32_t count;
+    bool is_regex, is_of_modules; // How a pattern was read.
+} FrameSet;
+
+// A pattern is the first of these that matches something: text in a function's name, a regular expression on
+// it, and then the same two on its module. "/RE/" insists on a regular expression, and "module:" before
+// either on modules. With `is_lenient`, a pattern with no capital letter ignores case.
+bool frame_set_find(const Profile *profile, const Selector *selector, bool is_lenient, FrameSet *out_set,
+                    Error *error);
+void frame_set_free(FrameSet *set);
+
+// A script's or binary's base name. An npm package is one module, and so is all of Node's own code. Empty if
+// the frame has no module.
+Text frame_module_name(const ProfileFrame *frame);

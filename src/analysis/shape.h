@@ -1,0 +1,61 @@
+// Everything that one graph shows, derived from a profile by a recipe. It is slow to make, and then
+// read-only.
+#pragma once
+
+#include "analysis/filter.h"
+#include "analysis/function_table.h"
+
+enum {
+    MAX_STEPS = 12,
+    SKYLINE_COLUMNS = 96,
+};
+
+// Each step turns stacks into other stacks.
+typedef enum StepKind {
+    STEP_INVERT,   // Leaf first.
+    STEP_COLLAPSE, // A function that is already on the stack goes back to that call: a;b;c;b;d becomes a;b;d.
+    STEP_CALLEES,  // From the outermost call of `frame` on. Other samples are dropped.
+    STEP_CALLERS,  // From the outermost call of `frame` back to the root. Other samples are dropped.
+    STEP_SUBTREE,  // From the last frame of `path` on, of the stacks that start with all of it.
+} StepKind;
+
+typedef struct Step {
+    StepKind kind;
+    uint32_t frame;
+    const uint32_t *path; // Frames, without the root.
+    uint32_t path_length;
+} Step;
+
+// Idle time goes first, then what the filters drop, and then the steps are taken.
+typedef struct Recipe {
+    CallTreeOptions options;
+    Filters filters;
+    uint32_t step_count;
+    Step steps[MAX_STEPS];
+} Recipe;
+
+typedef struct Shape {
+    CallTree tree;    // Its profile is the original. It may be only a root, of no weight.
+    bool is_reversed; // A node's children are its callers.
+    bool is_by_leaf;  // And its first row is the functions that were running, so their totals are self time.
+    uint64_t whole;   // The whole profile's weight, idle time included.
+    uint64_t idle;    // Whether it is hidden or not.
+    FilterEffect effects[MAX_FILTERS];
+
+    // Each function's true self and total, and depths, over the samples that the tree holds. Rows are by
+    // self.
+    FunctionTable table;
+    uint32_t *rows_by_total; // Indices of the table's rows.
+    uint32_t *place_by_self; // For each frame, its position in either order; UINT32_MAX if it has no row.
+    uint32_t *place_by_total;
+    uint32_t *heaviest_node; // For each frame; 0 if it is not in the tree.
+
+    uint32_t skyline[SKYLINE_COLUMNS]; // The most rows anywhere in each equal part of the width.
+} Shape;
+
+// The profile must outlive the shape; the recipe need not. On failure there is nothing to free.
+bool shape_build(const Profile *profile, const Recipe *recipe, Shape *out_shape, Error *error);
+void shape_free(Shape *shape);
+
+// Follows the frames up from the root for as long as the tree has them. Returns the last node reached.
+uint32_t call_tree_follow(const CallTree *tree, const uint32_t *path, uint32_t path_length);
