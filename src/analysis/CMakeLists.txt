@@ -1,3 +1,5 @@
 flamewalk_library(analysis
-    SOURCES function_table.c
-    USES base profile)
+    SOURCES filter.c function_table.c matcher.c search.c selector.c shape.c source.c source_file.c stacks.c
+        steps.c
+    USES base profile
+    LINKS deps::pcre2)

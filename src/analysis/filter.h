@@ -23,6 +23,8 @@ typedef struct FilterEffect {
     uint64_t removed; // In the measure that was asked for.
     uint64_t removed_samples;
     uint32_t functions; // How many it selects.
+    uint32_t undecided; // These three as in its FrameSet.
+    bool is_regex, is_of_modules;
 } FilterEffect;
 
 // Drops the samples from the profile itself, which may be left with none.

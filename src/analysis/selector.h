@@ -26,14 +26,19 @@ typedef struct FrameSet {
     bool *has; // For each frame. Never the root.
     uint32_t count;
     bool is_regex, is_of_modules; // How a pattern was read.
+    uint32_t undecided;           // Frames left out because the expression ran into its limits on them.
 } FrameSet;
 
 // A pattern is the first of these that matches something: text in a function's name, a regular expression on
 // it, and then the same two on its module. "/RE/" insists on a regular expression, and "module:" before
-// either on modules. With `is_lenient`, a pattern with no capital letter ignores case.
+// either on modules. With `is_lenient`, a pattern with no capital letter ignores case. A module is tried by
+// its name, and then by its path.
 bool frame_set_find(const Profile *profile, const Selector *selector, bool is_lenient, FrameSet *out_set,
                     Error *error);
 void frame_set_free(FrameSet *set);
+
+// Fails, with ERROR_USAGE, only for a "/RE/" that does not compile. So does frame_set_find.
+bool selector_check(const Selector *selector, Error *error);
 
 // A script's or binary's base name. An npm package is one module, and so is all of Node's own code. Empty if
 // the frame has no module.

@@ -43,14 +43,15 @@ typedef struct Shape {
     FilterEffect effects[MAX_FILTERS];
 
     // Each function's true self and total, and depths, over the samples that the tree holds. Rows are by
-    // self.
+    // self. After STEP_CALLEES or STEP_SUBTREE, only the functions in the tree have one.
     FunctionTable table;
     uint32_t *rows_by_total; // Indices of the table's rows.
     uint32_t *place_by_self; // For each frame, its position in either order; UINT32_MAX if it has no row.
     uint32_t *place_by_total;
     uint32_t *heaviest_node; // For each frame; 0 if it is not in the tree.
 
-    uint32_t skyline[SKYLINE_COLUMNS]; // The most rows anywhere in each equal part of the width.
+    // The most rows anywhere in each equal part of the width, the root's included. 0 if there is no weight.
+    uint32_t skyline[SKYLINE_COLUMNS];
 } Shape;
 
 // The profile must outlive the shape; the recipe need not. On failure there is nothing to free.

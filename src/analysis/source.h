@@ -6,6 +6,7 @@
 
 enum {
     MAX_SOURCE_SIZE = 32 * 1024 * 1024,
+    SOURCE_PATH_SIZE = 1024,
     SOURCE_LINE_SIZE = 200,
     MAX_EXCERPT_LINES = 400,
 };
@@ -17,11 +18,12 @@ typedef struct SourceLine {
 
 // From a few lines before the function's definition, or its first hot line, to past its last hot line.
 typedef struct SourceExcerpt {
-    char path[1024];     // The file that was read.
-    uint32_t first_line; // The number of lines[0], from 1.
+    char path[SOURCE_PATH_SIZE]; // The file that was read.
+    uint32_t first_line;         // The number of lines[0], from 1.
     uint32_t line_count;
     uint32_t hottest_line; // 0 if the profile has no line figures for the function.
     uint64_t samples;      // Over all its lines.
+    char note[200];        // What the reader should know, such as that the file has changed. Often empty.
     SourceLine lines[MAX_EXCERPT_LINES];
 } SourceExcerpt;
 

@@ -68,6 +68,9 @@ static void print_table(const LoadedProfile *loaded, const FunctionTable *table,
         fputs(" of ", stdout);
         print_harmless(stdout, profile->event);
     }
+    if (loaded->filters.count > 0) {
+        printf(" after filters (%s of the profile)", format_share(table->total, loaded->unfiltered).text);
+    }
     printf(", %s, stacks up to %s deep\n\n", format_counted(table->row_count, "function").text,
            format_count(table->max_depth).text);
     printf("%*s %6s  %*s %6s  %7s  %s\n", WEIGHT_WIDTH, "Self", "%", WEIGHT_WIDTH, "Total", "%", "Depth",
@@ -137,6 +140,7 @@ const Command command_top = {
     .options = LIST(Option *, &option_limit, PROFILE_OPTIONS, &option_json),
     .examples = LIST(char *, "flamewalk top app.cpuprofile",
                      "flamewalk top app.cpuprofile.gz --weight samples --limit 10",
+                     "flamewalk top app.cpuprofile --focus render --hide module:lodash",
                      "flamewalk top - --json < app.cpuprofile"),
     .run = run_top,
 };

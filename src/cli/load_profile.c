@@ -4,6 +4,8 @@
 #include "cli/progress_bar.h"
 #include "profile/format.h"
 
+#include <inttypes.h>
+
 const Option option_weight = {
     .name = "--weight",
     .choices = LIST(char *, "samples", "time"),
@@ -18,10 +20,48 @@ const Option option_event = {
 
 const Option option_thread = {.name = "--thread", .value_name = "ID|NAME", .help = "Keep only this thread"};
 
+const Option option_focus = {
+    .name = "--focus",
+    .value_name = "PATTERN",
+    .help = "Keep only stacks with this: text, /REGEX/ or module:NAME",
+};
+
+const Option option_hide = {
+    .name = "--hide",
+    .value_name = "PATTERN",
+    .help = "Drop stacks with this; both can be repeated",
+};
+
 const Option option_json = {.name = "--json", .help = "Write JSON, with every row"};
 
-bool load_profile(const Arguments *arguments, const ProfileSource *source, LoadedProfile *out_loaded,
-                  Error *error) {
+bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error) {
+    *out_filters = (Filters){0};
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        GivenOption given = arguments->options[i];
+        if (given.option != &option_focus && given.option != &option_hide) {
+            continue;
+        }
+        if (out_filters->count == MAX_FILTERS) {
+            return FAIL(error, ERROR_USAGE, "--focus and --hide can be given %d times in all", MAX_FILTERS);
+        }
+        size_t length = strlen(given.value);
+        if (length >= PATTERN_SIZE) {
+            return FAIL(error, ERROR_USAGE, "%s takes a pattern of at most %d bytes, not %zu",
+                        given.option->name, PATTERN_SIZE - 1, length);
+        }
+        Filter *filter = &out_filters->items[out_filters->count++];
+        *filter = (Filter){.hides = given.option == &option_hide, .selector.kind = SELECT_PATTERN};
+        memcpy(filter->selector.pattern, given.value, length + 1);
+        if (!selector_check(&filter->selector, error)) {
+            error_add_context(error, "%s", given.option->name);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *source,
+                             LoadedProfile *out_loaded, Error *error) {
     *out_loaded = (LoadedProfile){.name = profile_source_name(source)};
     Warnings warnings = {0};
     ProfileSource chosen = *source;
@@ -40,7 +80,68 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
     bool counts_samples = arguments_is(arguments, &option_weight, "samples");
     out_loaded->measure = counts_samples ? MEASURE_SAMPLES : MEASURE_WEIGHT;
     out_loaded->unit = counts_samples ? UNIT_SAMPLES : out_loaded->profile.unit;
+    out_loaded->unfiltered =
+        counts_samples ? out_loaded->profile.total_samples : out_loaded->profile.total_weight;
     return true;
+}
+
+static void print_effect(const LoadedProfile *loaded, uint32_t index) {
+    const Filter *filter = &loaded->filters.items[index];
+    const FilterEffect *effect = &loaded->effects[index];
+    const char *option = filter->hides ? option_hide.name : option_focus.name;
+    const char *pattern = filter->selector.pattern;
+    Warnings warnings = {0};
+    if (effect->functions == 0) {
+        warnings_add(&warnings, "%s '%s' matches no function or module", option, pattern);
+    } else {
+        char message[MESSAGE_SIZE];
+        snprintf(message, sizeof message, "%s '%s' matched %s by %s%s and removed %s (%s)", option, pattern,
+                 format_counted(effect->functions, "function").text,
+                 effect->is_of_modules ? "module" : "name",
+                 effect->is_regex ? ", as a regular expression," : "",
+                 format_share(effect->removed, loaded->unfiltered).text,
+                 format_amount(&loaded->profile, effect->removed, loaded->unit).text);
+        print_notice(message);
+    }
+    if (effect->undecided > 0) {
+        warnings_add(&warnings, "%s '%s' backtracks too much, and was taken not to match %s", option, pattern,
+                     format_counted(effect->undecided, "function").text);
+    }
+    print_warnings(&warnings);
+}
+
+bool load_profile(const Arguments *arguments, const ProfileSource *source, LoadedProfile *out_loaded,
+                  Error *error) {
+    Filters filters;
+    if (!filters_from_arguments(arguments, &filters, error) ||
+        !load_unfiltered_profile(arguments, source, out_loaded, error)) {
+        return false;
+    }
+    out_loaded->filters = filters;
+    bool ok = filters_apply(&out_loaded->profile, &filters, out_loaded->measure, out_loaded->effects, error);
+    for (uint32_t i = 0; ok && i < filters.count; i++) {
+        print_effect(out_loaded, i);
+    }
+    if (ok && filters.count > 0 && out_loaded->profile.samples.length == 0) {
+        ok = FAIL(error, ERROR_BAD_INPUT, "%s: the filters leave no samples", out_loaded->name);
+    }
+    if (!ok) {
+        profile_free(&out_loaded->profile);
+    }
+    return ok;
+}
+
+static void print_json_filter(FILE *stream, const LoadedProfile *loaded, uint32_t index) {
+    const Filter *filter = &loaded->filters.items[index];
+    const FilterEffect *effect = &loaded->effects[index];
+    fprintf(stream, "{\"action\": \"%s\", \"pattern\": ", filter->hides ? "hide" : "focus");
+    print_json_string(stream, filter->selector.pattern, strlen(filter->selector.pattern));
+    fprintf(stream, ", \"regex\": %s, \"by\": \"%s\", \"functions\": %" PRIu32,
+            effect->is_regex ? "true" : "false", effect->is_of_modules ? "module" : "name",
+            effect->functions);
+    fprintf(stream, ", \"removed_samples\": %s, \"removed_weight\": %s}",
+            format_exact(&loaded->profile, effect->removed_samples).text,
+            format_exact(&loaded->profile, effect->removed).text);
 }
 
 void print_json_totals(FILE *stream, const LoadedProfile *loaded) {
@@ -51,5 +152,10 @@ void print_json_totals(FILE *stream, const LoadedProfile *loaded) {
             unit_name(loaded->unit));
     fputs("  \"event\": ", stream);
     print_json_string(stream, profile->event, strlen(profile->event));
-    fputs(",\n", stream);
+    fputs(",\n  \"filters\": [", stream);
+    for (uint32_t i = 0; i < loaded->filters.count; i++) {
+        fputs(i > 0 ? ",\n    " : "\n    ", stream);
+        print_json_filter(stream, loaded, i);
+    }
+    fputs(loaded->filters.count > 0 ? "\n  ],\n" : "],\n", stream);
 }

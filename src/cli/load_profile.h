@@ -1,6 +1,7 @@
 // What every command that reads a profile shares.
 #pragma once
 
+#include "analysis/filter.h"
 #include "cli/command.h"
 #include "formats/load.h"
 #include "profile/builder.h"
@@ -8,21 +9,31 @@
 
 #include <stdio.h>
 
-extern const Option option_weight, option_event, option_thread, option_json;
+extern const Option option_weight, option_event, option_thread, option_focus, option_hide, option_json;
 
 // For a command's list of options.
-#define PROFILE_OPTIONS &option_weight, &option_event, &option_thread
+#define PROFILE_OPTIONS &option_weight, &option_event, &option_thread, &option_focus, &option_hide
 
 typedef struct LoadedProfile {
     Profile profile; // Free it with profile_free.
     const char *name;
     Measure measure;
     WeightUnit unit; // Of that measure.
+    Filters filters; // Those that have been applied to the profile.
+    FilterEffect effects[MAX_FILTERS];
+    uint64_t unfiltered; // The whole before them, in the measure.
 } LoadedProfile;
 
-// Applies PROFILE_OPTIONS, and prints any warnings.
+// --focus and --hide, in the order given. What is wrong with them is an ERROR_USAGE.
+bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error);
+
+// Applies PROFILE_OPTIONS, and prints any warnings and what the filters did. It fails if they leave no
+// samples.
 bool load_profile(const Arguments *arguments, const ProfileSource *source, LoadedProfile *out_loaded,
                   Error *error);
+// The same without --focus and --hide, for a caller that applies them itself.
+bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *source,
+                             LoadedProfile *out_loaded, Error *error);
 
 // Opens a JSON report with the keys that all of them have. The caller writes the next key.
 void print_json_totals(FILE *stream, const LoadedProfile *loaded);

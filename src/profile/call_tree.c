@@ -1,52 +1,55 @@
 #include "profile/call_tree.h"
 
+#include "profile/samples.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-// What the samples say about one node of the profile.
+// What the samples say about one node of the profile. It is small, as an inverted tree has millions.
 typedef struct Tally {
-    uint64_t total, self;
-    uint64_t total_samples, self_samples;
+    uint64_t total, total_samples;
     uint32_t first_child, next_sibling; // Among nodes with samples. The root ends the list.
-    bool is_hidden;
 } Tally;
 
 typedef struct Sibling {
-    uint64_t total;
-    const char *name;
+    uint64_t rank; // The highest goes first.
+    const ProfileFrame *frame;
     uint32_t node; // Of the profile.
 } Sibling;
 
-static uint64_t add_samples(const Profile *profile, CallTreeOptions options, Tally *tallies) {
-    for (uint32_t i = 1; options.hide_idle && i < profile->node_count; i++) {
-        ProfileNode node = profile->nodes[i];
-        tallies[i].is_hidden =
-            tallies[node.parent].is_hidden || profile->frames[node.frame].kind == FRAME_IDLE;
-    }
+static void add_samples(const Profile *profile, Measure measure, Tally *tallies) {
     const SampleColumns *samples = &profile->samples;
-    uint64_t hidden = 0;
     for (size_t i = 0; i < samples->length; i++) {
         Tally *tally = &tallies[samples->node[i]];
-        uint64_t count = samples->count ? samples->count[i] : 1;
-        uint64_t weight = options.measure == MEASURE_SAMPLES ? count : samples->weight[i];
-        if (tally->is_hidden) {
-            hidden += weight;
-        } else {
-            tally->self += weight;
-            tally->self_samples += count;
+        tally->total += measure == MEASURE_SAMPLES ? samples_in_row(samples, i) : samples->weight[i];
+        tally->total_samples += samples_in_row(samples, i);
+    }
+}
+
+static bool take_out_idle(CallTree *tree, Tally *tallies) {
+    const Profile *profile = tree->profile;
+    bool *is_idle = calloc(profile->node_count, sizeof *is_idle);
+    if (!is_idle) {
+        return false;
+    }
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        ProfileNode node = profile->nodes[i];
+        is_idle[i] = is_idle[node.parent] || profile->frames[node.frame].kind == FRAME_IDLE;
+        if (is_idle[i]) {
+            tree->hidden += tallies[i].total;
+            tallies[i] = (Tally){0};
         }
     }
-    return hidden;
+    free(is_idle);
+    return true;
 }
 
 // Children come after their parents, so one backward pass is enough. Returns how many nodes the tree needs.
 static uint32_t add_up_and_link(const Profile *profile, Tally *tallies) {
     uint32_t used = 1;
-    for (uint32_t i = profile->node_count; i-- > 0;) {
+    for (uint32_t i = profile->node_count; --i > 0;) {
         Tally *tally = &tallies[i];
-        tally->total += tally->self;
-        tally->total_samples += tally->self_samples;
-        if (i != PROFILE_ROOT && tally->total_samples > 0) {
+        if (tally->total_samples > 0) {
             Tally *parent = &tallies[profile->nodes[i].parent];
             parent->total += tally->total;
             parent->total_samples += tally->total_samples;
@@ -61,59 +64,64 @@ static uint32_t add_up_and_link(const Profile *profile, Tally *tallies) {
 static int compare_siblings(const void *first_pointer, const void *second_pointer) {
     const Sibling *first = first_pointer;
     const Sibling *second = second_pointer;
-    if (first->total != second->total) {
-        return first->total > second->total ? -1 : 1;
+    if (first->rank != second->rank) {
+        return first->rank > second->rank ? -1 : 1;
     }
-    int by_name = strcmp(first->name, second->name);
-    return by_name ? by_name : (first->node > second->node) - (first->node < second->node);
+    const ProfileFrame *a = first->frame;
+    const ProfileFrame *b = second->frame;
+    int order = strcmp(a->name, b->name);
+    order = order ? order : strcmp(a->file, b->file);
+    order = order ? order : (a->line > b->line) - (a->line < b->line);
+    return order ? order : (a > b) - (a < b);
 }
 
+// Until its children are appended, all its weight is its own, and `first_child` is a node of the profile.
 static CallNode call_node_of(const Tally *tally, uint32_t frame) {
     return (CallNode){
         .total = tally->total,
-        .self = tally->self,
+        .self = tally->total,
         .total_samples = tally->total_samples,
-        .self_samples = tally->self_samples,
+        .self_samples = tally->total_samples,
         .frame = frame,
+        .first_child = tally->first_child,
     };
 }
 
-// `order` has the profile's node for each node of the tree.
-static void append_children(CallTree *tree, uint32_t parent_index, const Tally *tallies, Sibling *order) {
+static void append_children(CallTree *tree, uint32_t parent_index, const Tally *tallies, SiblingOrder order,
+                            Sibling *siblings) {
     const Profile *profile = tree->profile;
     CallNode *parent = &tree->nodes[parent_index];
-    parent->first_child = tree->node_count;
-    Sibling *siblings = order + tree->node_count;
-    for (uint32_t child = tallies[order[parent_index].node].first_child; child != PROFILE_ROOT;
-         child = tallies[child].next_sibling) {
-        const char *name = profile->frames[profile->nodes[child].frame].name;
-        siblings[parent->child_count++] = (Sibling){tallies[child].total, name, child};
+    for (uint32_t child = parent->first_child; child != PROFILE_ROOT; child = tallies[child].next_sibling) {
+        uint64_t rank = order == ORDER_BY_WEIGHT ? tallies[child].total : 0;
+        siblings[parent->child_count++] =
+            (Sibling){rank, &profile->frames[profile->nodes[child].frame], child};
     }
     if (parent->child_count > 1) {
         qsort(siblings, parent->child_count, sizeof *siblings, compare_siblings);
     }
-    uint64_t start = parent->start;
+    parent->first_child = tree->node_count;
     for (uint32_t i = 0; i < parent->child_count; i++) {
         CallNode child = call_node_of(&tallies[siblings[i].node], profile->nodes[siblings[i].node].frame);
-        child.start = start;
+        child.start = parent->start + (parent->total - parent->self);
         child.parent = parent_index;
         child.depth = parent->depth + 1;
         tree->nodes[tree->node_count++] = child;
-        start += child.total;
+        parent->self -= child.total;
+        parent->self_samples -= child.total_samples;
     }
 }
 
-static bool place_nodes(CallTree *tree, const Tally *tallies, uint32_t used) {
+static bool place_nodes(CallTree *tree, const Tally *tallies, uint32_t used, SiblingOrder order) {
     tree->nodes = malloc(used * sizeof(CallNode));
-    Sibling *order = calloc(used, sizeof(Sibling));
-    bool ok = tree->nodes && order;
+    Sibling *siblings = malloc(tree->profile->frame_count * sizeof(Sibling)); // No two share a frame.
+    bool ok = tree->nodes && siblings;
     if (ok) {
         tree->nodes[tree->node_count++] = call_node_of(&tallies[PROFILE_ROOT], PROFILE_ROOT);
         for (uint32_t i = 0; i < tree->node_count; i++) {
-            append_children(tree, i, tallies, order);
+            append_children(tree, i, tallies, order, siblings);
         }
     }
-    free(order);
+    free(siblings);
     return ok;
 }
 
@@ -135,8 +143,10 @@ bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *
     if (!tallies) {
         return FAIL_OUT_OF_MEMORY(error);
     }
-    out_tree->hidden = add_samples(profile, options, tallies);
-    bool ok = place_nodes(out_tree, tallies, add_up_and_link(profile, tallies)) && index_rows(out_tree);
+    add_samples(profile, options.measure, tallies);
+    bool ok = (!options.hide_idle || take_out_idle(out_tree, tallies)) &&
+              place_nodes(out_tree, tallies, add_up_and_link(profile, tallies), options.order) &&
+              index_rows(out_tree);
     free(tallies);
     if (!ok) {
         call_tree_free(out_tree);

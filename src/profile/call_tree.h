@@ -35,7 +35,7 @@ typedef struct CallTree {
 
 typedef enum SiblingOrder {
     ORDER_BY_WEIGHT, // Heaviest first, then by name.
-    ORDER_BY_NAME,
+    ORDER_BY_NAME,   // Bytewise, then by file and line.
 } SiblingOrder;
 
 typedef struct CallTreeOptions {

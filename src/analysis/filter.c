@@ -1,0 +1,73 @@
+#include "analysis/filter.h"
+
+#include "profile/samples.h"
+
+#include <stdlib.h>
+
+static void move_row(SampleColumns *samples, size_t from, size_t to) {
+    samples->node[to] = samples->node[from];
+    samples->weight[to] = samples->weight[from];
+    if (samples->count) {
+        samples->count[to] = samples->count[from];
+    }
+    if (samples->time_ns) {
+        samples->time_ns[to] = samples->time_ns[from];
+    }
+    if (samples->thread) {
+        samples->thread[to] = samples->thread[from];
+    }
+}
+
+static void drop_samples(Profile *profile, const bool *is_selected, bool hides, Measure measure,
+                         FilterEffect *effect) {
+    SampleColumns *samples = &profile->samples;
+    size_t kept = 0;
+    uint64_t weight = 0;
+    for (size_t i = 0; i < samples->length; i++) {
+        if (is_selected[samples->node[i]] == hides) {
+            weight += samples->weight[i];
+            effect->removed_samples += samples_in_row(samples, i);
+        } else {
+            move_row(samples, i, kept++);
+        }
+    }
+    samples->length = kept;
+    profile->total_weight -= weight;
+    profile->total_samples -= effect->removed_samples;
+    effect->removed = measure == MEASURE_SAMPLES ? effect->removed_samples : weight;
+}
+
+static bool apply_filter(Profile *profile, const Filter *filter, Measure measure, FilterEffect *out_effect,
+                         Error *error) {
+    FrameSet set;
+    if (!frame_set_find(profile, &filter->selector, false, &set, error)) {
+        return false;
+    }
+    *out_effect = (FilterEffect){
+        .functions = set.count,
+        .undecided = set.undecided,
+        .is_regex = set.is_regex,
+        .is_of_modules = set.is_of_modules,
+    };
+    bool *is_selected = calloc(profile->node_count, sizeof *is_selected);
+    bool ok = is_selected || FAIL_OUT_OF_MEMORY(error);
+    if (ok) {
+        for (uint32_t i = 1; i < profile->node_count; i++) {
+            is_selected[i] = is_selected[profile->nodes[i].parent] || set.has[profile->nodes[i].frame];
+        }
+        drop_samples(profile, is_selected, filter->hides, measure, out_effect);
+    }
+    free(is_selected);
+    frame_set_free(&set);
+    return ok;
+}
+
+bool filters_apply(Profile *profile, const Filters *filters, Measure measure, FilterEffect *out_effects,
+                   Error *error) {
+    for (uint32_t i = 0; i < filters->count; i++) {
+        if (!apply_filter(profile, &filters->items[i], measure, &out_effects[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,83 @@
+#include "analysis/search.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+typedef struct Found {
+    uint64_t total, start;
+    uint32_t node;
+} Found;
+
+static int compare_found(const void *first_pointer, const void *second_pointer) {
+    const Found *a = first_pointer;
+    const Found *b = second_pointer;
+    if (a->total != b->total) {
+        return a->total > b->total ? -1 : 1;
+    }
+    return a->start != b->start ? (a->start < b->start ? -1 : 1) : (a->node > b->node) - (a->node < b->node);
+}
+
+static bool find_outermost(const CallTree *tree, Matches *matches) {
+    bool *is_covered = calloc(tree->node_count, sizeof *is_covered);
+    Found *found = NULL;
+    size_t capacity = 0;
+    size_t count = 0;
+    bool ok = is_covered && ARRAY_RESERVE(found, capacity, 1);
+    for (uint32_t i = 1; ok && i < tree->node_count; i++) {
+        const CallNode *node = &tree->nodes[i];
+        is_covered[i] = is_covered[node->parent] || matches->frames.has[node->frame];
+        if (is_covered[i] && !is_covered[node->parent]) {
+            ok = ARRAY_RESERVE(found, capacity, count + 1);
+            if (ok) {
+                found[count++] = (Found){node->total, node->start, i};
+            }
+        }
+    }
+    matches->outermost = ok ? malloc((count + 1) * sizeof(uint32_t)) : NULL;
+    if (matches->outermost && found) {
+        qsort(found, count, sizeof *found, compare_found);
+        for (size_t i = 0; i < count; i++) {
+            matches->outermost[matches->outermost_count++] = found[i].node;
+            matches->weight += found[i].total;
+        }
+    }
+    free(found);
+    free(is_covered);
+    return matches->outermost != NULL;
+}
+
+static bool count_holders(const CallTree *tree, Matches *matches) {
+    matches->holders_before = calloc((size_t)tree->node_count + 1, sizeof(uint32_t));
+    if (!matches->holders_before) {
+        return false;
+    }
+    uint32_t *holds = matches->holders_before + 1;
+    for (uint32_t i = tree->node_count; --i > 0;) {
+        holds[i] |= matches->frames.has[tree->nodes[i].frame];
+        holds[tree->nodes[i].parent] |= holds[i];
+    }
+    for (uint32_t i = 1; i < tree->node_count; i++) {
+        holds[i] += holds[i - 1];
+    }
+    return true;
+}
+
+bool matches_find(const CallTree *tree, const Selector *selector, Matches *out_matches, Error *error) {
+    *out_matches = (Matches){0};
+    if (!frame_set_find(tree->profile, selector, true, &out_matches->frames, error)) {
+        return false;
+    }
+    if (!find_outermost(tree, out_matches) || !count_holders(tree, out_matches)) {
+        matches_free(out_matches);
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    return true;
+}
+
+void matches_free(Matches *matches) {
+    frame_set_free(&matches->frames);
+    free(matches->outermost);
+    free(matches->holders_before);
+    *matches = (Matches){0};
+}

@@ -1,0 +1,181 @@
+#include "analysis/shape.h"
+
+#include "analysis/stacks.h"
+
+#include <stdlib.h>
+
+typedef struct RankedRow {
+    uint64_t total;
+    uint32_t row;
+} RankedRow;
+
+// Follows which end of the stacks, if either, is still the function that was running.
+static void find_direction(const Recipe *recipe, Shape *shape) {
+    bool starts_at_leaf = false;
+    bool ends_at_leaf = true;
+    for (uint32_t i = 0; i < recipe->step_count; i++) {
+        const Step *step = &recipe->steps[i];
+        if (step->kind == STEP_CALLEES || (step->kind == STEP_SUBTREE && step->path_length > 1)) {
+            starts_at_leaf = false;
+        }
+        if (step_reverses(step)) {
+            bool kept_its_leaf = ends_at_leaf && step->kind == STEP_INVERT;
+            ends_at_leaf = starts_at_leaf;
+            starts_at_leaf = kept_its_leaf;
+            shape->is_reversed = !shape->is_reversed;
+        }
+    }
+    shape->is_by_leaf = starts_at_leaf;
+}
+
+static bool is_scoped(const Recipe *recipe) {
+    for (uint32_t i = 0; i < recipe->step_count; i++) {
+        if (recipe->steps[i].kind == STEP_CALLEES || recipe->steps[i].kind == STEP_SUBTREE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool build_tree_and_table(const Profile *profile, const Recipe *recipe, Shape *shape, Error *error) {
+    Stacks stacks;
+    bool ok = stacks_gather(profile, recipe, &stacks, shape->effects, error);
+    for (uint32_t i = 0; ok && i < recipe->step_count; i++) {
+        ok = stacks_take_step(&stacks, &recipe->steps[i], error);
+    }
+    Profile survivors = *profile;
+    survivors.samples = stacks.profile.samples;
+    survivors.samples.node = stacks.origins;
+    CallTreeOptions options = {.measure = recipe->options.measure, .order = recipe->options.order};
+    ok = ok && function_table_build(&survivors, options, &shape->table, error) &&
+         call_tree_build(&stacks.profile, options, &shape->tree, error);
+    shape->tree.profile = profile;
+    shape->tree.hidden = recipe->options.hide_idle ? stacks.idle : 0;
+    shape->whole = stacks.whole;
+    shape->idle = stacks.idle;
+    stacks_free(&stacks);
+    return ok;
+}
+
+// Where a column starts, in whole units of weight. Multiplying first could overflow.
+static uint64_t column_edge(uint64_t width, uint32_t column, bool rounds_up) {
+    uint64_t rest = width % SKYLINE_COLUMNS * column + (rounds_up ? SKYLINE_COLUMNS - 1 : 0);
+    return width / SKYLINE_COLUMNS * column + rest / SKYLINE_COLUMNS;
+}
+
+// The top of the graph is made of the nodes' self time.
+static void raise_skyline(Shape *shape, const CallNode *node) {
+    uint64_t width = shape->tree.nodes[0].total;
+    uint64_t end = node->start + node->total;
+    uint64_t start = end - node->self;
+    uint32_t estimate = (uint32_t)((double)start / (double)width * SKYLINE_COLUMNS);
+    for (uint32_t column = estimate - (estimate > 0);
+         column < SKYLINE_COLUMNS && column_edge(width, column, false) < end; column++) {
+        if (column_edge(width, column + 1, true) > start && node->depth >= shape->skyline[column]) {
+            shape->skyline[column] = node->depth + 1;
+        }
+    }
+}
+
+static bool survey_nodes(Shape *shape) {
+    const CallTree *tree = &shape->tree;
+    shape->heaviest_node = calloc(tree->profile->frame_count, sizeof(uint32_t));
+    for (uint32_t i = 0; shape->heaviest_node && i < tree->node_count; i++) {
+        const CallNode *node = &tree->nodes[i];
+        uint32_t *heaviest = &shape->heaviest_node[node->frame];
+        if (*heaviest == 0 || node->total > tree->nodes[*heaviest].total) {
+            *heaviest = i;
+        }
+        if (node->self > 0) {
+            raise_skyline(shape, node);
+        }
+    }
+    return shape->heaviest_node != NULL;
+}
+
+static void keep_rows_in_tree(Shape *shape) {
+    FunctionTable *table = &shape->table;
+    size_t kept = 0;
+    table->max_depth = 0;
+    for (size_t i = 0; i < table->row_count; i++) {
+        FunctionRow row = table->rows[i];
+        if (shape->heaviest_node[row.frame - shape->tree.profile->frames] != 0) {
+            table->rows[kept++] = row;
+            table->max_depth = row.max_depth > table->max_depth ? row.max_depth : table->max_depth;
+        }
+    }
+    table->row_count = kept;
+}
+
+static int compare_totals(const void *first_pointer, const void *second_pointer) {
+    const RankedRow *a = first_pointer;
+    const RankedRow *b = second_pointer;
+    return a->total != b->total ? (a->total > b->total ? -1 : 1) : (a->row > b->row) - (a->row < b->row);
+}
+
+static bool index_table(Shape *shape) {
+    const Profile *profile = shape->tree.profile;
+    const FunctionTable *table = &shape->table;
+    size_t size = profile->frame_count * sizeof(uint32_t);
+    shape->rows_by_total = malloc(size);
+    shape->place_by_self = malloc(size);
+    shape->place_by_total = malloc(size);
+    RankedRow *ranked = malloc(profile->frame_count * sizeof *ranked);
+    bool ok = shape->rows_by_total && shape->place_by_self && shape->place_by_total && ranked;
+    if (ok) {
+        memset(shape->place_by_self, 0xFF, size);
+        memset(shape->place_by_total, 0xFF, size);
+        for (uint32_t i = 0; i < table->row_count; i++) {
+            shape->place_by_self[table->rows[i].frame - profile->frames] = i;
+            ranked[i] = (RankedRow){table->rows[i].total, i};
+        }
+        qsort(ranked, table->row_count, sizeof *ranked, compare_totals);
+        for (uint32_t i = 0; i < table->row_count; i++) {
+            shape->rows_by_total[i] = ranked[i].row;
+            shape->place_by_total[table->rows[ranked[i].row].frame - profile->frames] = i;
+        }
+    }
+    free(ranked);
+    return ok;
+}
+
+bool shape_build(const Profile *profile, const Recipe *recipe, Shape *out_shape, Error *error) {
+    *out_shape = (Shape){0};
+    find_direction(recipe, out_shape);
+    bool ok = build_tree_and_table(profile, recipe, out_shape, error) &&
+              (survey_nodes(out_shape) || FAIL_OUT_OF_MEMORY(error));
+    if (ok && is_scoped(recipe)) {
+        keep_rows_in_tree(out_shape);
+    }
+    ok = ok && (index_table(out_shape) || FAIL_OUT_OF_MEMORY(error));
+    if (!ok) {
+        shape_free(out_shape);
+    }
+    return ok;
+}
+
+void shape_free(Shape *shape) {
+    call_tree_free(&shape->tree);
+    function_table_free(&shape->table);
+    free(shape->rows_by_total);
+    free(shape->place_by_self);
+    free(shape->place_by_total);
+    free(shape->heaviest_node);
+    *shape = (Shape){0};
+}
+
+uint32_t call_tree_follow(const CallTree *tree, const uint32_t *path, uint32_t path_length) {
+    uint32_t node = PROFILE_ROOT;
+    for (uint32_t i = 0; i < path_length; i++) {
+        uint32_t child = tree->nodes[node].first_child;
+        uint32_t end = child + tree->nodes[node].child_count;
+        while (child < end && tree->nodes[child].frame != path[i]) {
+            child++;
+        }
+        if (child == end) {
+            break;
+        }
+        node = child;
+    }
+    return node;
+}

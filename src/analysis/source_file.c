@@ -1,0 +1,180 @@
+#include "analysis/source_file.h"
+
+#include "base/descriptor.h"
+#include "base/file.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum {
+    QUOTED_LENGTH = 80 // Of a path, in a message for the card.
+};
+
+typedef struct Location {
+    char path[SOURCE_PATH_SIZE];  // Decoded, and without a URL's scheme, host and query.
+    char parts[SOURCE_PATH_SIZE]; // The same, joined by "/", and with no part that is empty, "." or "..".
+    bool is_absolute;             // And on this machine.
+} Location;
+
+static bool is_separator(char character) {
+    return character == '/' || character == '\\';
+}
+
+static bool starts_with_drive(const char *path) {
+    return isalpha((unsigned char)path[0]) && path[1] == ':' && is_separator(path[2]);
+}
+
+// False if it does not fit, or holds a zero byte.
+static bool copy_path(Text text, bool is_encoded, char *out) {
+    size_t length = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        char character = text.data[i];
+        if (is_encoded && character == '%' && i + 2 < text.length &&
+            isxdigit((unsigned char)text.data[i + 1]) && isxdigit((unsigned char)text.data[i + 2])) {
+            character = (char)strtol((char[]){text.data[i + 1], text.data[i + 2], '\0'}, NULL, 16);
+            i += 2;
+        }
+        if (character == '\0' || length + 1 == SOURCE_PATH_SIZE) {
+            return false;
+        }
+        out[length++] = character;
+    }
+    out[length] = '\0';
+    return true;
+}
+
+static void join_parts(const char *path, char *out) {
+    size_t length = 0;
+    while (*path) {
+        Text part = {path, strcspn(path, "/\\")};
+        path += part.length + (path[part.length] != '\0');
+        if (text_equals(part, "..")) {
+            while (length > 0 && out[--length] != '/') {
+            }
+        } else if (part.length > 0 && !text_equals(part, ".")) {
+            if (length > 0) {
+                out[length++] = '/';
+            }
+            memcpy(out + length, part.data, part.length);
+            length += part.length;
+        }
+    }
+    out[length] = '\0';
+}
+
+static bool locate(const char *name, Location *out) {
+    Text scheme = {name, strcspn(name, ":/\\")};
+    bool is_url = scheme.length > 1 && strncmp(name + scheme.length, "://", 3) == 0;
+    bool is_local = !is_url;
+    Text path = text_of(name);
+    if (is_url) {
+        const char *rest = name + scheme.length + 3;
+        Text host = {rest, starts_with_drive(rest) ? 0 : strcspn(rest, "/?#")};
+        is_local = text_equals(scheme, "file") && (host.length == 0 || text_equals(host, "localhost"));
+        path = (Text){rest + host.length, strcspn(rest + host.length, "?#")};
+    }
+    if (!copy_path(path, is_url, out->path)) {
+        return false;
+    }
+    if (is_url && out->path[0] == '/' && starts_with_drive(out->path + 1)) {
+        memmove(out->path, out->path + 1, strlen(out->path));
+    }
+    // On Windows, a path that starts with two separators or with "\??" can name another machine.
+    bool is_rooted = out->path[0] == '/' && !is_separator(out->path[1]) && out->path[1] != '?';
+    out->is_absolute = is_local && (is_rooted || starts_with_drive(out->path));
+    join_parts(out->path, out->parts);
+    return true;
+}
+
+// Asked before opening, as merely opening a device can set something off.
+static bool is_regular_file(const char *path) {
+    return file_is_same(path, path);
+}
+
+static bool find_file(const Location *location, const char *const *roots, char *out_path) {
+    for (const char *suffix = location->parts; *suffix;) {
+        for (const char *const *root = roots; root && *root; root++) {
+            const char *folder = **root ? *root : ".";
+            const char *separator = is_separator(folder[strlen(folder) - 1]) ? "" : "/";
+            int length = snprintf(out_path, SOURCE_PATH_SIZE, "%s%s%s", folder, separator, suffix);
+            if (length < SOURCE_PATH_SIZE && is_regular_file(out_path)) {
+                return true;
+            }
+        }
+        suffix += strcspn(suffix, "/");
+        suffix += *suffix == '/';
+    }
+    memcpy(out_path, location->path, strlen(location->path) + 1);
+    return location->is_absolute && is_regular_file(out_path);
+}
+
+// No more than the size that it had when it was opened: the system's endless files have none.
+static bool read_contents(Descriptor descriptor, SourceFile *file, Error *error) {
+    if (descriptor.may_block) {
+        return FAIL(error, ERROR_BAD_INPUT, "not a regular file");
+    }
+    if (descriptor.size > MAX_SOURCE_SIZE) {
+        return FAIL(error, ERROR_LIMIT, "larger than the limit of %d MiB", MAX_SOURCE_SIZE >> 20);
+    }
+    file->contents = malloc((size_t)descriptor.size + 1);
+    if (!file->contents) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    size_t size = 0;
+    for (size_t got = 1; got > 0 && size < descriptor.size; size += got) {
+        ReadStatus status =
+            descriptor_read(descriptor, file->contents + size, (size_t)descriptor.size - size, &got, error);
+        if (status != READ_DONE) {
+            return status == READ_NOT_YET ? FAIL(error, ERROR_IO, "cannot be read without waiting") : false;
+        }
+    }
+    file->contents[size] = '\0';
+    if (strlen(file->contents) < size) {
+        return FAIL(error, ERROR_BAD_INPUT, "not a text file, or not in UTF-8");
+    }
+    return size > 0 || FAIL(error, ERROR_BAD_INPUT, "the file is empty");
+}
+
+typedef struct Quoted {
+    char text[QUOTED_LENGTH + sizeof "…"];
+} Quoted;
+
+// The end of a path says the most.
+static Quoted quote(const char *path) {
+    size_t length = strlen(path);
+    const char *start = length > QUOTED_LENGTH ? path + length - QUOTED_LENGTH : path;
+    while (start > path && (*start & 0xC0) == 0x80) {
+        start++;
+    }
+    Quoted quoted;
+    snprintf(quoted.text, sizeof quoted.text, "%s%.*s", start > path ? "…" : "", QUOTED_LENGTH, start);
+    return quoted;
+}
+
+bool source_file_read(const char *name, const char *const *roots, SourceFile *out_file, Error *error) {
+    *out_file = (SourceFile){0};
+    if (strncmp(name, "node:", 5) == 0) {
+        return FAIL(error, ERROR_IO, "%s is built into Node.js, and has no file.", quote(name).text);
+    }
+    Location location = {0};
+    if (!locate(name, &location)) {
+        return FAIL(error, ERROR_BAD_INPUT, "%s cannot be the name of a file.", quote(name).text);
+    }
+    if (!find_file(&location, roots, out_file->path)) {
+        return FAIL(error, ERROR_IO, "No source file found for %s%s. Name its folder with --source-root DIR.",
+                    quote(location.is_absolute ? location.path : name).text,
+                    roots && *roots ? " under any source root" : "");
+    }
+    Descriptor descriptor;
+    bool ok = descriptor_open(out_file->path, &descriptor, error);
+    if (ok) {
+        ok = read_contents(descriptor, out_file, error);
+        descriptor_close(descriptor);
+    }
+    if (!ok) {
+        error_add_context(error, "%s", quote(out_file->path).text);
+        free(out_file->contents);
+        out_file->contents = NULL;
+    }
+    return ok;
+}

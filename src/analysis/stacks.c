@@ -1,0 +1,74 @@
+#include "analysis/stacks.h"
+
+#include "profile/samples.h"
+
+#include <stdlib.h>
+
+typedef struct NodeState {
+    uint32_t row_after; // Its row plus one; 0 while it has none.
+    bool is_idle;
+} NodeState;
+
+static void add_up(const Profile *profile, CallTreeOptions options, NodeState *states, Stacks *stacks) {
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        ProfileNode node = profile->nodes[i];
+        states[i].is_idle = states[node.parent].is_idle || profile->frames[node.frame].kind == FRAME_IDLE;
+    }
+    const SampleColumns *samples = &profile->samples;
+    SampleColumns *rows = &stacks->profile.samples;
+    for (size_t i = 0; i < samples->length; i++) {
+        NodeState *state = &states[samples->node[i]];
+        uint64_t count = samples_in_row(samples, i);
+        uint64_t weight = options.measure == MEASURE_SAMPLES ? count : samples->weight[i];
+        stacks->whole += weight;
+        stacks->idle += state->is_idle ? weight : 0;
+        if (state->is_idle && options.hide_idle) {
+            continue;
+        }
+        if (state->row_after == 0) {
+            rows->node[rows->length] = samples->node[i];
+            state->row_after = (uint32_t)++rows->length;
+        }
+        rows->weight[state->row_after - 1] += weight;
+        rows->count[state->row_after - 1] += count;
+        stacks->profile.total_weight += weight;
+        stacks->profile.total_samples += count;
+    }
+}
+
+bool stacks_gather(const Profile *profile, const Recipe *recipe, Stacks *out_stacks,
+                   FilterEffect *out_effects, Error *error) {
+    size_t most =
+        1 + (profile->samples.length < profile->node_count ? profile->samples.length : profile->node_count);
+    *out_stacks = (Stacks){.profile = *profile, .origins = calloc(most, sizeof(uint32_t))};
+    out_stacks->profile.total_weight = out_stacks->profile.total_samples = 0;
+    SampleColumns *rows = &out_stacks->profile.samples;
+    *rows = (SampleColumns){
+        .node = calloc(most, sizeof(uint32_t)),
+        .weight = calloc(most, sizeof(uint64_t)),
+        .count = calloc(most, sizeof(uint64_t)),
+    };
+    NodeState *states = calloc(profile->node_count, sizeof *states);
+    bool ok = (states && out_stacks->origins && rows->node && rows->weight && rows->count) ||
+              FAIL_OUT_OF_MEMORY(error);
+    if (ok) {
+        add_up(profile, recipe->options, states, out_stacks);
+    }
+    free(states);
+    if (!ok || !filters_apply(&out_stacks->profile, &recipe->filters, MEASURE_WEIGHT, out_effects, error)) {
+        return false;
+    }
+    memcpy(out_stacks->origins, rows->node, rows->length * sizeof(uint32_t));
+    return true;
+}
+
+void stacks_free(Stacks *stacks) {
+    if (stacks->owns_nodes) {
+        free(stacks->profile.nodes);
+    }
+    free(stacks->profile.samples.node);
+    free(stacks->profile.samples.weight);
+    free(stacks->profile.samples.count);
+    free(stacks->origins);
+    *stacks = (Stacks){0};
+}
