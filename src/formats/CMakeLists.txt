@@ -6,7 +6,8 @@ flamewalk_library(formats
         json_document.c json_fields.c
         cpuprofile_nodes.c cpuprofile_parse.c cpuprofile_samples.c cpuprofile_tree.c
         lines.c folded_read.c folded_read_line.c
-        perf_data.c perf_events.c perf_frame.c perf_header.c perf_layout.c perf_memo.c perf_samples.c perf_script.c
+        perf_data.c perf_events.c perf_frame.c perf_header.c perf_layout.c perf_memo.c
+        perf_read.c perf_samples.c perf_scan.c perf_script.c
         trace.c trace_events.c trace_profiles.c trace_samples.c trace_spans.c
         speedscope_parse.c speedscope_samples.c
         pprof_columns.c pprof_parse.c pprof_samples.c protobuf.c

@@ -34,18 +34,23 @@ bool lines_next_after_filling(LineReader *lines, Text *out_line) {
             lines->failed = !FAIL_LINE_TOO_LONG(lines->error);
             return lines_blame(lines);
         }
-        if (end || (input->is_drained && length > 0)) {
+        bool has_ended = input->is_drained && !lines->read_error;
+        if (end || (has_ended && length > 0)) {
             *out_line = trim_end((Text){input->cursor, length});
+            lines->starts_with_tab = *input->cursor == '\t';
             input->cursor = end ? end + 1 : input->end;
             lines->is_unterminated = !end;
             lines->number++;
             return true;
         }
-        if (input->is_drained) {
+        if (has_ended || lines->is_stream_cut) {
             return false;
         }
         searched = available;
-        if (!input_fill(input, available + 1, lines->error)) {
+        if (lines->read_error) {
+            *lines->error = *lines->read_error;
+        }
+        if (lines->read_error || !input_fill(input, available + 1, lines->error)) {
             lines->is_stream_cut = lines->error->code == ERROR_BAD_INPUT &&
                                    strstr(lines->error->message, "gzip data is cut off");
             lines->is_cut_off = lines->is_stream_cut;

@@ -7,10 +7,12 @@
 typedef struct LineReader {
     Input *input;
     Error *error;
-    uint64_t number;      // Of the line last given, from 1.
-    bool is_unterminated; // That line is the last, and has no line break.
-    bool is_cut_off;      // The input is known to stop early.
-    bool is_stream_cut;   // Its gzip wrapper does. The line that this broke is not given.
+    uint64_t number;         // Of the line last given, from 1.
+    bool is_unterminated;    // That line is the last, and has no line break.
+    bool is_cut_off;         // The input is known to stop early.
+    bool is_stream_cut;      // Its gzip wrapper does. The line that this broke is not given.
+    bool starts_with_tab;    // The unterminated line does, or did before it was trimmed.
+    const Error *read_error; // Of one who read ahead. It comes due when the unread lines are used up.
     bool failed;
     uint64_t skipped, first_skipped;
 } LineReader;

@@ -13,8 +13,8 @@ enum {
 };
 
 bool perf_events_find(PerfEvents *events, Text name, uint32_t *out_event, Error *error) {
-    MemoKey key = {.first = name};
-    *out_event = memo_find(&events->names, &key);
+    MemoKey key = {name, .second = text_of("")};
+    *out_event = memo_find(&events->names, key);
     if (*out_event != NO_ITEM) {
         return true;
     }
@@ -22,7 +22,7 @@ bool perf_events_find(PerfEvents *events, Text name, uint32_t *out_event, Error 
         return FAIL(error, ERROR_LIMIT, "more than the limit of 4,096 events");
     }
     if (!ARRAY_RESERVE(events->items, events->capacity, events->count + 1) ||
-        (*out_event = memo_add(&events->names, &key)) == NO_ITEM) {
+        (*out_event = memo_add(&events->names, key)) == NO_ITEM) {
         return FAIL_OUT_OF_MEMORY(error);
     }
     ProfileBuilder *builder = profile_builder_create();

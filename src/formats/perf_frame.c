@@ -1,10 +1,5 @@
 #include "formats/perf_syntax.h"
 
-#if defined(__SSE2__) || defined(_M_X64)
-#include <emmintrin.h>
-#define HAS_SSE2
-#endif
-
 enum {
     ADDRESS_DIGITS = 16,
     MAX_LINE_DIGITS = 9,
@@ -19,33 +14,6 @@ static const char *skip_hex(const char *cursor, const char *end) {
         cursor++;
     }
     return cursor;
-}
-
-// Whether the line starts just as perf writes a frame: a tab, an address that is padded to 16, and a blank.
-static bool has_padded_address(Text line) {
-#ifdef HAS_SSE2
-    if (line.length <= ADDRESS_DIGITS + 2 || line.data[0] != '\t' || line.data[ADDRESS_DIGITS + 1] != ' ' ||
-        is_blank(line.data[ADDRESS_DIGITS + 2])) {
-        return false;
-    }
-    __m128i bytes = _mm_loadu_si128((const __m128i *)(const void *)(line.data + 1));
-    __m128i digits = _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('0' - 1)),
-                                   _mm_cmplt_epi8(bytes, _mm_set1_epi8('9' + 1)));
-    __m128i letters = _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('a' - 1)),
-                                    _mm_cmplt_epi8(bytes, _mm_set1_epi8('f' + 1)));
-    int hex = _mm_movemask_epi8(_mm_or_si128(digits, letters));
-    int padding = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(' ')));
-    return (hex | padding) == 0xFFFF && hex != 0 && (padding & (padding + 1)) == 0;
-#else
-    (void)line;
-    return false;
-#endif
-}
-
-// Takes 16 digits. All ones is what a failed unwind leaves.
-static bool is_kernel_address(const char *digits) {
-    return memcmp(digits, "ffff", 4) == 0 && digits[4] >= '8' &&
-           memcmp(digits, "ffffffffffffffff", ADDRESS_DIGITS) != 0;
 }
 
 static void split_at_offset(Text text, PerfFrame *frame) {
@@ -73,17 +41,12 @@ static bool parse_from_address(Text text, PerfFrame *frame) {
     if (after == text.data || after - text.data > ADDRESS_DIGITS || (after < end && !is_blank(*after))) {
         return false;
     }
-    frame->has_kernel_address = after - text.data == ADDRESS_DIGITS && is_kernel_address(text.data);
+    frame->has_kernel_address = after - text.data == ADDRESS_DIGITS && perf_is_kernel_address(text.data);
     split_at_offset(trim_start(text_between(after, end)), frame);
     return true;
 }
 
 bool perf_parse_frame(Text line, PerfFrame *out_frame) {
-    if (has_padded_address(line)) {
-        out_frame->has_kernel_address = is_kernel_address(line.data + 1);
-        split_at_offset(text_between(line.data + ADDRESS_DIGITS + 2, text_end(line)), out_frame);
-        return true;
-    }
     // Without an indent, a number and some words are not enough.
     return parse_from_address(trim_start(line), out_frame) &&
            (is_blank(*line.data) || out_frame->has_offset || perf_parse_symbol(out_frame).has_module);
@@ -237,7 +200,7 @@ bool perf_parse_source_line(Text line, PerfSourceLine *out_source) {
     }
     // Without debug data perf gives "MODULE[ADDRESS]" or "SYMBOL+OFFSET".
     return text.length == 0 || text_ends_with(text, "]") || text_ends_with(text, ":?") ||
-           (is_blank(*line.data) && last_word(text).length == text.length);
+           (text.data == line.data + strlen("  ") && last_word(text).length == text.length);
 }
 
 void perf_locate_script(FrameKey *key) {

@@ -50,6 +50,7 @@ static const char *parse_time(Text line, const char *dot, size_t min_decimals, P
     }
     *header = (PerfHeader){
         .task = trim_end(text_between(line.data, start)),
+        .event = {colon, 0},
         .time_ns = (int64_t)(seconds * NANOSECONDS_PER_SECOND + fraction),
         .has_time = true,
     };
@@ -116,7 +117,8 @@ PerfHeader perf_parse_untimed_header(Text line) {
     const char *end = text_end(line);
     const char *frame = perf_find_lone_frame(line);
     Text fields = text_between(line.data, frame ? frame : end);
-    PerfHeader header = {.task = trim_end(fields), .extras = text_between(text_end(fields), end)};
+    PerfHeader header = {
+        .task = trim_end(fields), .event = {end, 0}, .extras = text_between(text_end(fields), end)};
     for (Text word = first_word(fields); word.length > 0;
          word = first_word(text_between(text_end(word), text_end(fields)))) {
         if (is_event(word)) {

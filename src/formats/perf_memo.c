@@ -4,99 +4,124 @@
 
 #include <stdlib.h>
 
-static uint64_t load_word(const char *bytes) {
+enum {
+    SHORTCUT_BITS = 15
+};
+
+static inline bool matches(const MemoEntry *entry, MemoKey key) {
+    return entry->tag == key.tag && entry->first_length == key.first.length &&
+           entry->second_length == key.second.length &&
+           memcmp(entry->bytes, key.first.data, key.first.length) == 0 &&
+           memcmp(entry->bytes + key.first.length, key.second.data, key.second.length) == 0;
+}
+
+static uint32_t hash_key(MemoKey key) {
+    uint64_t hash = hash_bytes(key.tag, key.first.data, key.first.length);
+    return (uint32_t)hash_bytes(hash, key.second.data, key.second.length);
+}
+
+MemoKey memo_key(const Memo *memo, uint32_t item) {
+    const MemoEntry *entry = &memo->entries[item];
+    return (MemoKey){{entry->bytes, entry->first_length},
+                     {entry->bytes + entry->first_length, entry->second_length},
+                     entry->tag};
+}
+
+static HashSlot *find_slot(const Memo *memo, MemoKey key, uint32_t hash) {
+    HashSlot *slot = hash_index_find(&memo->index, hash);
+    while (slot->item != NO_ITEM && !matches(&memo->entries[slot->item], key)) {
+        slot = hash_index_find_next(&memo->index, slot, hash);
+    }
+    return slot;
+}
+
+uint32_t memo_find(const Memo *memo, MemoKey key) {
+    return memo->index.count > 0 ? find_slot(memo, key, hash_key(key))->item : NO_ITEM;
+}
+
+static const char *copy_key(Memo *memo, MemoKey key) {
+    size_t size = key.first.length + key.second.length;
+    if (!ARRAY_RESERVE(memo->joined, memo->joined_capacity, size + 1)) {
+        return NULL;
+    }
+    memcpy(memo->joined, key.first.data, key.first.length);
+    memcpy(memo->joined + key.first.length, key.second.data, key.second.length);
+    return arena_copy_string(memo->strings, memo->joined, size);
+}
+
+uint32_t memo_add(Memo *memo, MemoKey key) {
+    size_t item = memo->index.count;
+    if (!memo->strings) {
+        memo->strings = arena_create();
+    }
+    if (!memo->strings || item == NO_ITEM || !hash_index_reserve(&memo->index) ||
+        !ARRAY_RESERVE(memo->entries, memo->capacity, item + 1)) {
+        return NO_ITEM;
+    }
+    const char *bytes = copy_key(memo, key);
+    if (!bytes) {
+        return NO_ITEM;
+    }
+    memo->entries[item] =
+        (MemoEntry){bytes, (uint32_t)key.first.length, (uint32_t)key.second.length, key.tag};
+    uint32_t hash = hash_key(key);
+    hash_index_fill(&memo->index, find_slot(memo, key, hash), hash, (uint32_t)item);
+    return (uint32_t)item;
+}
+
+static uint64_t word_at(const void *bytes) {
     uint64_t word;
     memcpy(&word, bytes, sizeof word);
     return word;
 }
 
-// All of a text of under 8 bytes.
-static uint64_t load_short(Text text) {
-    if (text.length >= sizeof(uint32_t)) {
-        uint32_t first;
-        uint32_t last;
-        memcpy(&first, text.data, sizeof first);
-        memcpy(&last, text.data + text.length - sizeof last, sizeof last);
-        return (uint64_t)first << 32 | last;
+// Masks stand in for branches on the lengths, which would be mispredicted all the time. A second text that is
+// short brings in bytes from before it, which can only cost a shortcut.
+static uint32_t hash_ends(const MemoKey *key) {
+    static const uint8_t masks[2 * sizeof(uint64_t)] = {0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF};
+    size_t length = key->first.length;
+    size_t lacking = length < sizeof(uint64_t) ? sizeof(uint64_t) - length : 0;
+    uint64_t start = word_at(key->first.data) & word_at(masks + lacking);
+    uint64_t end = word_at(key->first.data + length - sizeof(uint64_t) + lacking) & word_at(masks + lacking);
+    uint64_t second_end = word_at(key->second.data + key->second.length - sizeof(uint64_t));
+    uint64_t hash = (start + length) * 0xD6E8FEB86659FD93U + end * 0x9E3779B97F4A7C15U + second_end;
+    return (uint32_t)((hash ^ hash >> 32) * 0x9E3779B97F4A7C15U >> (64 - SHORTCUT_BITS));
+}
+
+// All shortcuts are fetched before any is checked, so that their cache misses overlap.
+bool memo_number_batch(Memo *memo, const MemoKey *keys, size_t count, uint32_t *out_items) {
+    if (count == 0) {
+        return true;
     }
-    const uint8_t *bytes = (const uint8_t *)text.data;
-    return text.length
-               ? (uint64_t)bytes[0] << 16 | (uint64_t)bytes[text.length / 2] << 8 | bytes[text.length - 1]
-               : 0;
-}
-
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 29;
-}
-
-// Lighter than hash_bytes: the last word overlaps the one before, so there is no loop over single bytes.
-static inline uint64_t hash_text(uint64_t hash, Text text) {
-    hash += text.length << 40;
-    if (text.length < sizeof(uint64_t)) {
-        return mix(hash, load_short(text));
+    if (!memo->shortcuts) {
+        memo->shortcuts = calloc((size_t)1 << SHORTCUT_BITS, sizeof *memo->shortcuts);
     }
-    size_t last = text.length - sizeof(uint64_t);
-    for (size_t i = 0; i < last; i += sizeof(uint64_t)) {
-        hash = mix(hash, load_word(text.data + i));
+    if (!memo->shortcuts || (memo->index.count == 0 && memo_add(memo, keys[0]) == NO_ITEM)) {
+        return false;
     }
-    return mix(hash, load_word(text.data + last));
-}
-
-static inline uint32_t hash_key(const MemoKey *key) {
-    return (uint32_t)(mix(hash_text(key->tag, key->first), hash_text(0, key->second) * 3) >> 32);
-}
-
-MemoKey memo_key(const Memo *memo, uint32_t item) {
-    const MemoEntry *entry = &memo->entries[item];
-    return (MemoKey){{entry->first, entry->first_length}, {entry->second, entry->second_length}, entry->tag};
-}
-
-uint32_t memo_find(const Memo *memo, const MemoKey *key) {
-    if (memo->index.count == 0) {
-        return NO_ITEM;
+    uint32_t places[MEMO_BATCH_SIZE];
+    for (size_t i = 0; i < count; i++) {
+        places[i] = hash_ends(&keys[i]);
+        out_items[i] = memo->shortcuts[places[i]];
     }
-    uint32_t hash = hash_key(key);
-    const HashSlot *slot = hash_index_find(&memo->index, hash);
-    for (; slot->item != NO_ITEM; slot = hash_index_find_next(&memo->index, slot, hash)) {
-        MemoKey known = memo_key(memo, slot->item);
-        if (known.tag == key->tag && text_same(known.first, key->first) &&
-            text_same(known.second, key->second)) {
-            break;
+    for (size_t i = 0; i < count; i++) {
+        if (matches(&memo->entries[out_items[i]], keys[i])) {
+            continue;
         }
+        uint32_t item = memo_find(memo, keys[i]);
+        if (item == NO_ITEM && (item = memo_add(memo, keys[i])) == NO_ITEM) {
+            return false;
+        }
+        out_items[i] = memo->shortcuts[places[i]] = item;
     }
-    return slot->item;
-}
-
-static const char *copy(Memo *memo, Text text) {
-    return text.length > 0 ? arena_copy_string(memo->strings, text.data, text.length) : "";
-}
-
-uint32_t memo_add(Memo *memo, const MemoKey *key) {
-    size_t item = memo->index.count;
-    memo->strings = memo->strings ? memo->strings : arena_create();
-    if (!memo->strings || item == NO_ITEM || !hash_index_reserve(&memo->index) ||
-        !ARRAY_RESERVE(memo->entries, memo->capacity, item + 1)) {
-        return NO_ITEM;
-    }
-    MemoEntry entry = {copy(memo, key->first), copy(memo, key->second), (uint32_t)key->first.length,
-                       (uint32_t)key->second.length, key->tag};
-    if (!entry.first || !entry.second) {
-        return NO_ITEM;
-    }
-    memo->entries[item] = entry;
-    uint32_t hash = hash_key(key);
-    HashSlot *slot = hash_index_find(&memo->index, hash);
-    while (slot->item != NO_ITEM) {
-        slot = hash_index_find_next(&memo->index, slot, hash);
-    }
-    hash_index_fill(&memo->index, slot, hash, (uint32_t)item);
-    return (uint32_t)item;
+    return true;
 }
 
 void memo_free(Memo *memo) {
     hash_index_free(&memo->index);
     free(memo->entries);
+    free(memo->shortcuts);
+    free(memo->joined);
     arena_destroy(memo->strings);
     *memo = (Memo){0};
 }

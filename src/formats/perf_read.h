@@ -7,5 +7,12 @@ bool perf_script_detect(Text head);
 // May replace the builder.
 bool perf_script_read(Reading *reading);
 
+typedef struct PerfScanOptions {
+    size_t block_size; // Lines that are longer are not scanned ahead.
+    unsigned scanners; // Threads, with the caller's.
+} PerfScanOptions;
+
+bool perf_script_read_with(Reading *reading, PerfScanOptions options);
+
 bool perf_data_detect(Text head);
 bool perf_data_read(Reading *reading);

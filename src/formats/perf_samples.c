@@ -4,21 +4,26 @@
 
 #include <stdlib.h>
 
-// A function's tag is its event, and these bits.
 enum {
-    TAG_HAS_OFFSET = 1,
-    TAG_KERNEL_ADDRESS = 2,
-    TAG_EVENT_SHIFT = 2,
+    CALL_BITS = 14,
+    TAG_EVENT_SHIFT = 2, // A function's tag is its event, and then its frame's tag.
 };
 
 typedef struct KnownTask {
-    uint32_t node, thread;
+    uint32_t event, node, thread;
 } KnownTask;
 
 typedef struct KnownFunction {
     uint32_t frame; // NO_ITEM until a sample ends, as the next line may still give its file.
     const char *file;
 } KnownFunction;
+
+// A recent answer of the builder. These are filed under a hash of the whole path, which is known before the
+// parent is, so the look-ups for a stack overlap.
+typedef struct KnownCall {
+    uint32_t parent, function;
+    uint32_t node; // The root if the slot is empty.
+} KnownCall;
 
 // A profile's strings end at a zero byte.
 static Text up_to_zero(Text text) {
@@ -31,7 +36,7 @@ static bool add_task(PerfSamples *samples, const MemoKey *key, uint32_t *out_tas
     ProfileBuilder *builder = perf_samples_event(samples)->builder;
     PerfTask task = perf_parse_task(key->first);
     FrameKey command = {.name = up_to_zero(task.command), .kind = FRAME_THREAD};
-    KnownTask known = {PROFILE_ROOT, 0};
+    KnownTask known = {samples->event, PROFILE_ROOT, 0};
     uint32_t frame;
     if ((task.has_id || command.name.length > 0) &&
         !(profile_builder_frame(builder, &command, &frame, error) &&
@@ -42,7 +47,7 @@ static bool add_task(PerfSamples *samples, const MemoKey *key, uint32_t *out_tas
         !profile_builder_thread(builder, task.process_id, task.id, command.name, &known.thread, error)) {
         return false;
     }
-    *out_task = memo_add(&samples->task_keys, key);
+    *out_task = memo_add(&samples->task_keys, *key);
     if (*out_task == NO_ITEM ||
         !ARRAY_RESERVE(samples->tasks, samples->task_capacity, (size_t)*out_task + 1)) {
         return FAIL_OUT_OF_MEMORY(error);
@@ -51,16 +56,19 @@ static bool add_task(PerfSamples *samples, const MemoKey *key, uint32_t *out_tas
     return true;
 }
 
-bool perf_samples_begin(PerfSamples *samples, const PerfHeader *header) {
+bool perf_samples_find_task(PerfSamples *samples, const PerfHeader *header, uint32_t *out_task) {
     if ((samples->events.count == 0 || !text_same(perf_samples_event(samples)->name, header->event)) &&
         !perf_events_find(&samples->events, header->event, &samples->event, samples->error)) {
         return false;
     }
-    MemoKey key = {.first = header->task, .tag = samples->event};
-    uint32_t task = memo_find(&samples->task_keys, &key);
-    if (task == NO_ITEM && !add_task(samples, &key, &task)) {
-        return false;
-    }
+    MemoKey key = {header->task, text_of(""), samples->event};
+    *out_task = memo_find(&samples->task_keys, key);
+    return *out_task != NO_ITEM || add_task(samples, &key, out_task);
+}
+
+void perf_samples_begin(PerfSamples *samples, uint32_t task, const PerfHeader *header) {
+    samples->task = task;
+    samples->event = samples->tasks[task].event;
     perf_samples_event(samples)->has_periods |= header->has_period;
     samples->sample = (Sample){
         .node = samples->tasks[task].node,
@@ -71,17 +79,16 @@ bool perf_samples_begin(PerfSamples *samples, const PerfHeader *header) {
     };
     samples->depth = 0;
     samples->leaf_line = 0;
-    return true;
 }
 
 static PerfSymbol symbol_of(const PerfSamples *samples, uint32_t function) {
     MemoKey key = memo_key(&samples->function_keys, function);
     return perf_parse_symbol(
-        &(PerfFrame){key.first, key.second, key.tag & TAG_HAS_OFFSET, key.tag & TAG_KERNEL_ADDRESS});
+        &(PerfFrame){key.first, key.second, key.tag & PERF_TAG_OFFSET, key.tag & PERF_TAG_KERNEL_ADDRESS});
 }
 
 static bool add_function(PerfSamples *samples, const MemoKey *key, uint32_t *out_function) {
-    *out_function = memo_add(&samples->function_keys, key);
+    *out_function = memo_add(&samples->function_keys, *key);
     if (*out_function == NO_ITEM ||
         !ARRAY_RESERVE(samples->functions, samples->function_capacity, (size_t)*out_function + 1)) {
         return FAIL_OUT_OF_MEMORY(samples->error);
@@ -93,19 +100,25 @@ static bool add_function(PerfSamples *samples, const MemoKey *key, uint32_t *out
            FAIL_NAME_TOO_LONG(samples->error);
 }
 
-bool perf_samples_add_frame(PerfSamples *samples, const PerfFrame *frame) {
+bool perf_samples_grow_stack(PerfSamples *samples) {
     if (samples->depth == MAX_STACK_DEPTH) {
         return FAIL_STACK_TOO_DEEP(samples->error);
     }
     if (!ARRAY_RESERVE(samples->stack, samples->stack_capacity, samples->depth + 1)) {
         return FAIL_OUT_OF_MEMORY(samples->error);
     }
+    if (samples->stack_capacity > MAX_STACK_DEPTH) {
+        samples->stack_capacity = MAX_STACK_DEPTH;
+    }
+    return true;
+}
+
+bool perf_samples_add_frame(PerfSamples *samples, const PerfFrame *frame) {
     MemoKey key = {frame->before_offset, frame->after_offset,
-                   samples->event << TAG_EVENT_SHIFT | (frame->has_offset ? TAG_HAS_OFFSET : 0U) |
-                       (frame->has_kernel_address ? TAG_KERNEL_ADDRESS : 0U)};
-    uint32_t *function = &samples->stack[samples->depth++];
-    *function = memo_find(&samples->function_keys, &key);
-    return *function != NO_ITEM || add_function(samples, &key, function);
+                   samples->event << TAG_EVENT_SHIFT | perf_frame_tag(frame)};
+    uint32_t function = memo_find(&samples->function_keys, key);
+    return (function != NO_ITEM || add_function(samples, &key, &function)) &&
+           perf_samples_add_function(samples, function);
 }
 
 bool perf_samples_add_source(PerfSamples *samples, const PerfSourceLine *source) {
@@ -175,22 +188,40 @@ static bool make_frame(PerfSamples *samples, uint32_t function) {
     return ok;
 }
 
+static bool descend(PerfSamples *samples, uint32_t *node) {
+    if (!samples->calls && !(samples->calls = calloc((size_t)1 << CALL_BITS, sizeof(KnownCall)))) {
+        return FAIL_OUT_OF_MEMORY(samples->error);
+    }
+    ProfileBuilder *builder = perf_samples_event(samples)->builder;
+    uint32_t parent = *node;
+    uint64_t path = (uint64_t)parent << 32;
+    for (size_t i = samples->depth; i-- > 0;) {
+        uint32_t function = samples->stack[i];
+        path = (path + function + 1) * 0x9E3779B97F4A7C15U;
+        KnownCall *call = &samples->calls[path >> (64 - CALL_BITS)];
+        if (call->parent != parent || call->function != function || call->node == PROFILE_ROOT) {
+            const KnownFunction *known = &samples->functions[function];
+            *call = (KnownCall){parent, function, PROFILE_ROOT};
+            if ((known->frame == NO_ITEM && !make_frame(samples, function)) ||
+                !profile_builder_child(builder, parent, known->frame, &call->node, samples->error)) {
+                return false;
+            }
+        }
+        parent = call->node;
+    }
+    *node = parent;
+    return true;
+}
+
 bool perf_samples_end(PerfSamples *samples) {
     Error *error = samples->error;
     ProfileBuilder *builder = perf_samples_event(samples)->builder;
     uint32_t *node = &samples->sample.node;
-    uint32_t frame = NO_ITEM;
-    for (size_t i = samples->depth; i-- > 0;) {
-        uint32_t function = samples->stack[i];
-        if (samples->functions[function].frame == NO_ITEM && !make_frame(samples, function)) {
-            return false;
-        }
-        frame = samples->functions[function].frame;
-        if (!profile_builder_child(builder, *node, frame, node, error)) {
-            return false;
-        }
+    if (!descend(samples, node)) {
+        return false;
     }
     if (*node == PROFILE_ROOT) {
+        uint32_t frame;
         FrameKey key = {.name = text_of(NO_STACK_NAME), .kind = FRAME_RUNTIME};
         if (!profile_builder_frame(builder, &key, &frame, error) ||
             !profile_builder_child(builder, PROFILE_ROOT, frame, node, error)) {
@@ -198,7 +229,9 @@ bool perf_samples_end(PerfSamples *samples) {
         }
     }
     return (samples->leaf_line == 0 ||
-            profile_builder_line_hits(builder, (LineHits){frame, samples->leaf_line, 1}, error)) &&
+            profile_builder_line_hits(
+                builder, (LineHits){samples->functions[samples->stack[0]].frame, samples->leaf_line, 1},
+                error)) &&
            profile_builder_sample(builder, samples->sample, error);
 }
 
@@ -208,5 +241,6 @@ void perf_samples_free(PerfSamples *samples) {
     memo_free(&samples->function_keys);
     free(samples->tasks);
     free(samples->functions);
+    free(samples->calls);
     free(samples->stack);
 }

@@ -55,6 +55,22 @@ bool perf_parse_timed_header(Text line, PerfHeader *out_header);
 PerfHeader perf_parse_untimed_header(Text line);
 PerfTask perf_parse_task(Text task);
 
+enum {
+    PERF_TAG_OFFSET = 1,
+    PERF_TAG_KERNEL_ADDRESS = 2,
+};
+
+static inline uint32_t perf_frame_tag(const PerfFrame *frame) {
+    return (frame->has_offset ? PERF_TAG_OFFSET : 0U) |
+           (frame->has_kernel_address ? PERF_TAG_KERNEL_ADDRESS : 0U);
+}
+
+// Takes 16 digits. All ones is what a failed unwind leaves.
+static inline bool perf_is_kernel_address(const char *digits) {
+    return (memcmp(digits, "ffff", 4) == 0) & (digits[4] >= '8') &
+           (memcmp(digits, "ffffffffffffffff", 16) != 0);
+}
+
 bool perf_parse_frame(Text line, PerfFrame *out_frame);
 // Where the frame starts in a sample that has no call chain, or NULL.
 const char *perf_find_lone_frame(Text text);
@@ -66,6 +82,11 @@ void perf_locate_script(FrameKey *key);
 
 // Comments, and the records that --show-task-events and the like add.
 bool perf_is_remark(Text line);
+
+static inline bool perf_header_is_remark(Text line, const PerfHeader *header) {
+    return (*line.data == '#' || !header->has_period) && perf_is_remark(line);
+}
+
 // Where one of perf's own messages starts, or NULL. With `2>&1` they land in the middle of other lines.
 const char *perf_find_message(Text line);
 // Whether the line is from the body of a message that starts with "Warning:".
