@@ -13,19 +13,31 @@
 typedef struct Recording {
     const char *path;
     uint64_t samples;
-    uint32_t depth; // Of the deepest sampled stack; 0 leaves it unchecked.
+    uint32_t depth;              // Of the deepest sampled stack; 0 leaves it unchecked.
+    const char *event, *warning; // Both may be NULL.
 } Recording;
 
 static const Recording recordings[] = {
-    {CORPUS "recorded/tsc.cpuprofile.gz", 70872, 457},
-    {CORPUS "public/speedscope/sucrase.cpuprofile", 17138, 0},
-    {CORPUS "public/speedscope/simple.cpuprofile", 29, 0},
-    {CORPUS "public/speedscope/old-head.cpuprofile", 29, 0},
-    {CORPUS "public/speedscope/chrome-116-trace.json", 1600, 4},
-    {CORPUS "public/speedscope/chrome-70-worker.json", 3380, 14},
-    {CORPUS "public/speedscope/evented.speedscope.json", 14, 3},
-    {CORPUS "public/speedscope/two-sampled.speedscope.json", 10, 3},
-    {CORPUS "public/speedscope/simple.pprof", 150, 12},
+    {CORPUS "recorded/tsc.cpuprofile.gz", 70872, .depth = 457},
+    {CORPUS "public/speedscope/sucrase.cpuprofile", 17138, .depth = 0},
+    {CORPUS "public/speedscope/simple.cpuprofile", 29, .depth = 0},
+    {CORPUS "public/speedscope/old-head.cpuprofile", 29, .depth = 0},
+    {CORPUS "public/speedscope/chrome-116-trace.json", 1600, .depth = 4},
+    {CORPUS "public/speedscope/chrome-70-worker.json", 3380, .depth = 14},
+    {CORPUS "public/speedscope/evented.speedscope.json", 14, .depth = 3},
+    {CORPUS "public/speedscope/two-sampled.speedscope.json", 10, .depth = 3},
+    {CORPUS "public/speedscope/simple.pprof", 150, .depth = 12},
+    {CORPUS "recorded/linux-6.1-build.perf.gz", 171567, .depth = 128},
+    {CORPUS "recorded/linux-6.12-build.perf.gz", 179649, .depth = 128},
+    {CORPUS "public/speedscope/forks.perf.txt", 561, .depth = 0},
+    {CORPUS "public/speedscope/with-header.perf.txt", 136, .depth = 0},
+    {CORPUS "public/speedscope/utf16-le.folded.txt", 14, .depth = 3},
+    {CORPUS "public/FlameGraph/java-kernel.perf.txt.gz", 1315, .depth = 0},
+    {CORPUS "public/FlameGraph/two-events.perf.txt", 333, .warning = "showing instructions"},
+    {CORPUS "public/FlameGraph/two-events.perf.txt", 111, .event = "cycles"},
+    {CORPUS "public/FlameGraph/varying-period.perf.txt", 58, .depth = 0},
+    {CORPUS "public/inferno/cpp.perf.txt", 46, .depth = 0},
+    {CORPUS "public/inferno/two-counts.folded.txt", 513, .warning = "two counts"},
 };
 
 static void has_its_known_totals(void **state) {
@@ -33,10 +45,12 @@ static void has_its_known_totals(void **state) {
     Profile profile;
     Warnings warnings = {0};
     Error error;
-    if (!profile_load(&(ProfileSource){.path = recording->path}, &profile, &warnings, &error)) {
+    if (!profile_load(&(ProfileSource){.path = recording->path, .event = recording->event}, &profile,
+                      &warnings, &error)) {
         fail_msg("%s", error.message);
     }
-    assert_string_equal(warnings.messages[0], "");
+    assert_int_equal(warnings.count, recording->warning != NULL);
+    assert_contains(warnings.messages[0], recording->warning ? recording->warning : "");
     CallTree tree;
     require(call_tree_build(&profile, (CallTreeOptions){0}, &tree, &error));
     assert_int_equal(tree.nodes[0].total_samples, recording->samples);

@@ -1,0 +1,136 @@
+#include "base/array.h"
+#include "formats/folded_read.h"
+#include "formats/loading.h"
+#include "profile/format.h"
+#include "support/testing.h"
+
+static void expect_stacks(const char *input, const char *folded) {
+    expect_folded(text_bytes(input), MEASURE_WEIGHT, folded);
+    expect_folded(text_bytes(input), MEASURE_SAMPLES, folded);
+}
+
+TEST(lines_are_added_up) {
+    expect_stacks("a;b c 5000000000\r\n\n# rate: 99\n#note\na;d\t1\n  a;b c   1 \na;e 0\n#run;x 2",
+                  "#run;x 2\na;b c 5000000001\na;d 1\n");
+    expect_stacks("a;b;c 1\na;x;c 2\na;b;c;d 4\na 8\nb;b;c 16\n",
+                  "a 8\na;b;c 1\na;b;c;d 4\na;x;c 2\nb;b;c 16\n");
+}
+
+TEST(odd_names_are_kept) {
+    expect_stacks("[unknown];{closure} 1\n", "[unknown];{closure} 1\n");
+    expect_stacks("{main};a->b 1\n", "{main};a->b 1\n");
+    expect_stacks("a;;b 1\n 2\n", "(no stack) 2\na;(anonymous);b 1\n");
+    expect_stacks("main 3\nget total 4\n", "get total 4\nmain 3\n");
+}
+
+TEST(marks_give_the_kind) {
+    static const FrameKind kinds[] = {FRAME_ROOT, FRAME_JIT, FRAME_INLINED, FRAME_KERNEL, FRAME_CODE,
+                                      FRAME_GPU,  FRAME_GPU, FRAME_CODE,    FRAME_IDLE};
+    Profile profile = load_cleanly(text_bytes("a_[j];b_[i];c_[k];-;d_[G];e_[g];f_[w];(idle) 1\n"));
+    require(profile.node_count == COUNT_OF(kinds));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        assert_int_equal(profile.frames[profile.nodes[i].frame].kind, kinds[i]);
+    }
+    assert_string_equal(profile.frames[profile.nodes[3].frame].name, "c_[k]");
+    profile_free(&profile);
+}
+
+TEST(fractions_are_exact) {
+    Profile profile =
+        load_cleanly(text_bytes("a;b 12.5\na;c 34.\na;d .05\na;e 1.2e+03\na;f 25E-3\na;g 1.000000\n"));
+    assert_int_equal(profile.decimals, 3);
+    assert_string_equal(format_exact(&profile, profile.total_weight).text, "1247.575");
+    assert_string_equal(format_amount(&profile, profile.total_samples, profile.unit).text,
+                        "1,247.575 samples");
+    assert_string_equal(format_exact(&profile, 50).text, "0.05");
+    assert_string_equal(format_exact(&profile, 34000).text, "34");
+    profile_free(&profile);
+}
+
+TEST(rounding_is_reported) {
+    expect_warning(text_bytes("a;b 0.30000000000000004\na;c 0.99999999999\n"),
+                   "rounded 2 counts to 1 decimal", MEASURE_WEIGHT, "a;b 3\na;c 10\n");
+    expect_warning(text_bytes("a;b 5000000000000000000.5\n"), "rounded 1 count", MEASURE_WEIGHT,
+                   "a;b 5000000000000000001\n");
+}
+
+TEST(two_counts_must_be_on_every_line) {
+    expect_warning(text_bytes("a;b 1 2\na;gone 3 0\nThread 2 0 7\n"), "showing the second", MEASURE_WEIGHT,
+                   "Thread 2 7\na;b 2\n");
+    expect_stacks("main;Thread 2 100\nmain;Thread 3 50\nmain 1\n",
+                  "main 1\nmain;Thread 2 100\nmain;Thread 3 50\n");
+}
+
+TEST(the_first_count_can_be_asked_for) {
+    Input input;
+    Warnings warnings = {0};
+    Error error;
+    Reading reading = {&(ProfileSource){0}, &input, profile_builder_create(),
+                       &warnings,           &error, .unit = UNIT_SAMPLES};
+    bool has_two_counts = false;
+    require(input_open_memory(text_bytes("a;b 1 2\na;gone 3 0\na;new 0 9\n"), &input, &error));
+    require(folded_read_side(&reading, FOLDED_BEFORE, &has_two_counts) && has_two_counts);
+    char *folded = folded_text(profile_builder_peek(reading.builder), MEASURE_WEIGHT);
+    assert_string_equal(folded, "a;b 1\na;gone 3\n");
+    free(folded);
+    profile_builder_destroy(reading.builder);
+    input_close(&input);
+}
+
+TEST(bad_lines_are_reported) {
+    expect_warning(text_bytes("a;b 1\nno count\na;c -4\na;b 2\n"),
+                   "skipped 2 lines that are not a stack and a count; the first is line 2", MEASURE_WEIGHT,
+                   "a;b 3\n");
+    expect_warning(text_bytes("a;b 1\na;c"), "cut off at line 2", MEASURE_WEIGHT, "a;b 1\n");
+}
+
+TEST(prose_is_not_a_profile) {
+    static const char *const texts[] = {
+        "The meeting is on floor 3\n",
+        "Notes\nWe met; it took an hour or 2\nThen we left.\nPage 1\n",
+        "name,count\nmain,12\n",
+        "1\n2\n3\n",
+        "Shopping\n  add eggs\n  bad milk\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        expect_error(text_bytes(texts[i]), ERROR_BAD_INPUT, "not a profile");
+    }
+}
+
+TEST(limits_are_named) {
+    static const struct {
+        const char *piece;
+        size_t count;
+        const char *message;
+    } rows[] = {{"f;", 200000, "line 2: a stack is deeper"},
+                {"name", MAX_NAME_SIZE / 4, "line 2: a name is longer"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Buffer buffer;
+        buffer_open(&buffer);
+        fputs("a;b 1\n", buffer.stream);
+        for (size_t j = 0; j < rows[i].count; j++) {
+            fputs(rows[i].piece, buffer.stream);
+        }
+        fputs("g 1\n", buffer.stream);
+        expect_error(buffer_bytes(&buffer), ERROR_LIMIT, rows[i].message);
+        buffer_free(&buffer);
+    }
+    expect_error(text_bytes("a;b 99999999999999999999999\n"), ERROR_LIMIT, "2^63");
+    expect_error(text_bytes("a;b 0\n"), ERROR_BAD_INPUT, "no samples");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lines_are_added_up),
+        cmocka_unit_test(odd_names_are_kept),
+        cmocka_unit_test(marks_give_the_kind),
+        cmocka_unit_test(fractions_are_exact),
+        cmocka_unit_test(rounding_is_reported),
+        cmocka_unit_test(two_counts_must_be_on_every_line),
+        cmocka_unit_test(the_first_count_can_be_asked_for),
+        cmocka_unit_test(bad_lines_are_reported),
+        cmocka_unit_test(prose_is_not_a_profile),
+        cmocka_unit_test(limits_are_named),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
