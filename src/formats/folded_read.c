@@ -191,12 +191,13 @@ static bool add_samples(const Folded *folded, Reading *reading) {
 
 bool folded_read_side(Reading *reading, FoldedSide side, bool *out_has_two_counts) {
     Folded folded = {
-        .lines = {reading->input, reading->error},
+        .lines = {.input = reading->input, .error = reading->error},
         .builder = reading->builder,
         .leaves = arena_create(),
         .has_two_counts = true,
     };
-    bool ok = folded.leaves ? read_rows(&folded, side) && add_samples(&folded, reading)
+    bool ok = folded.leaves ? lines_check_breaks(reading->input, reading->error) &&
+                                  read_rows(&folded, side) && add_samples(&folded, reading)
                             : FAIL_OUT_OF_MEMORY(reading->error);
     lines_warn(&folded.lines, "a stack and a count", reading->warnings);
     *out_has_two_counts = folded.has_two_counts;

@@ -23,6 +23,12 @@ Text take_line(Text *rest) {
     return trim_end(line);
 }
 
+bool lines_check_breaks(const Input *input, Error *error) {
+    Text head = trim_end((Text){input->cursor, input_available(input)});
+    return find_text(head, "\n") || !find_text(head, "\r") ||
+           FAIL(error, ERROR_BAD_INPUT, "its lines end in carriage returns alone; save it with LF or CRLF");
+}
+
 bool lines_next_after_filling(LineReader *lines, Text *out_line) {
     Input *input = lines->input;
     for (size_t searched = 0;;) {

@@ -62,6 +62,9 @@ const char *find_text(Text text, const char *wanted);
 // Takes the first line off `rest`, as lines_next would give it.
 Text take_line(Text *rest);
 
+// Refuses a file that has only carriage returns between its lines, which would be read as one line.
+bool lines_check_breaks(const Input *input, Error *error);
+
 bool lines_next_after_filling(LineReader *lines, Text *out_line);
 
 // Gives a line without its trailing blanks, which lasts until the next call. False at the end and on failure.

@@ -19,9 +19,8 @@ static const Message messages[] = {
 };
 
 const char *perf_find_message(Text line) {
-    // Every line comes by here, and nearly all end in something else.
-    char last = line.length > 0 ? line.data[line.length - 1] : '\0';
-    if (last != 's' && last != '?' && (last != ':' || line.length < 2 || line.data[line.length - 2] != 'g')) {
+    // Every line may come by here, and nearly all end in something else.
+    if (!text_ends_with(line, "s") && !text_ends_with(line, "?") && !text_ends_with(line, "g:")) {
         return NULL;
     }
     for (size_t i = 0; i < COUNT_OF(messages); i++) {

@@ -175,9 +175,14 @@ static bool read_lines(Feed *feed) {
 
 bool perf_script_read_with(Reading *reading, PerfScanOptions options) {
     Input *input = reading->input;
+    if (!lines_check_breaks(input, reading->error)) {
+        return false;
+    }
     PerfLayout layout = perf_layout_of((Text){input->cursor, input_available(input)});
     Feed feed = {
-        .script = {{input, reading->error}, layout == PERF_NOT_PERF ? PERF_TIMED : layout, {reading->error}},
+        .script = {.lines = {.input = input, .error = reading->error},
+                   .layout = layout == PERF_NOT_PERF ? PERF_TIMED : layout,
+                   .samples = {.error = reading->error}},
     };
     PerfScript *script = &feed.script;
     feed.scan = perf_scan_create(&script->lines, options);

@@ -78,6 +78,7 @@ TEST(the_first_count_can_be_asked_for) {
 }
 
 TEST(bad_lines_are_reported) {
+    expect_error(text_bytes("a;b 1\ra;c 2\r"), ERROR_BAD_INPUT, "carriage returns alone");
     expect_warning(text_bytes("a;b 1\nno count\na;c -4\na;b 2\n"),
                    "skipped 2 lines that are not a stack and a count; the first is line 2", MEASURE_WEIGHT,
                    "a;b 3\n");

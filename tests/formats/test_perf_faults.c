@@ -25,6 +25,8 @@ TEST(line_ends_and_empty_lines_change_nothing) {
     }
     expect_folded(text_bytes(HEADER LEAF MAIN HEADER LEAF "\t1190 main+0x20 (/bin/app)"), MEASURE_SAMPLES,
                   "app;main;leaf 2\n");
+    expect_error(text_bytes("app 7 1.000000: 10 cycles:\r\t1140 leaf (/bin/app)\r"), ERROR_BAD_INPUT,
+                 "carriage returns alone");
 }
 
 // perf buffers its output but not its messages, so with `2>&1` they land at any byte.
@@ -32,8 +34,8 @@ TEST(messages_are_taken_out_wherever_they_land) {
     static const char *const messages[] = {
         "Failed to open /tmp/perf-7.map, continuing without symbols\n",
         "no symbols found in /bin/app, maybe install a debug package?\n",
-        "Warning:\nProcessed 90 events and lost 2 chunks!\n\nCheck IO/CPU overload!\n\n"
-        "Warning:\n3 out of order events recorded.\n",
+        ("Warning:\nProcessed 90 events and lost 2 chunks!\n\nCheck IO/CPU overload!\n\n"
+         "Warning:\n3 out of order events recorded.\n"),
     };
     static const char clean[] = SAMPLE SAMPLE;
     for (size_t i = 0; i < COUNT_OF(messages); i++) {
