@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 enum {
-    CALL_BITS = 14,
+    CALL_BITS = 16,
     TAG_EVENT_SHIFT = 2, // A function's tag is its event, and then its frame's tag.
 };
 

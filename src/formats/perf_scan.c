@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    SLOT_COUNT = 8,
+    SLOT_COUNT = 24,
 };
 
 typedef struct Slot {
@@ -170,7 +170,6 @@ static bool fill_slot(PerfScan *scan) {
     monitor_lock(scan->monitor);
     slot->is_scanned = false;
     scan->filled_count++;
-    monitor_wake_all(scan->monitor);
     monitor_unlock(scan->monitor);
     // A small file never needs a thread, and one that fails to start is not missed.
     if (scan->started < scan->options.scanners && scan->started < scan->filled_count) {
@@ -183,7 +182,13 @@ static bool fill_slot(PerfScan *scan) {
 const ScannedBlock *perf_scan_next(PerfScan *scan) {
     scan->returned_count += scan->has_lent;
     size_t ahead = scan->options.scanners > 1 ? SLOT_COUNT : 1;
-    while (scan->filled_count - scan->returned_count < ahead && fill_slot(scan)) {
+    // Filling in bursts spares the threads a wake-up for each block.
+    if (scan->filled_count - scan->returned_count <= ahead / 2) {
+        while (scan->filled_count - scan->returned_count < ahead && fill_slot(scan)) {
+        }
+        monitor_lock(scan->monitor);
+        monitor_wake_all(scan->monitor);
+        monitor_unlock(scan->monitor);
     }
     scan->has_lent = scan->filled_count > scan->returned_count;
     if (!scan->has_lent) {
