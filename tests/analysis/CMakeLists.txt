@@ -1,1 +1,10 @@
 flamewalk_test(function_table SOURCES ../support/sample_profile.c USES analysis)
+flamewalk_test(selector USES analysis)
+flamewalk_test(shape SOURCES stack_list.c ../support/sample_profile.c USES analysis)
+flamewalk_test(search SOURCES ../support/sample_profile.c USES analysis)
+flamewalk_test(source USES analysis)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    flamewalk_test(analysis_memory SOURCES ../support/sample_profile.c USES analysis)
+    target_link_options(test_analysis_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+endif()

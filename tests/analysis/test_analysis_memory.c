@@ -1,0 +1,75 @@
+// The linker sends the project's allocations here. LeakSanitizer sees what a failure leaves behind.
+#include "analysis/search.h"
+#include "analysis/shape.h"
+#include "analysis/source.h"
+#include "profile/builder.h"
+#include "support/sample_profile.h"
+#include "support/testing.h"
+
+void *real_malloc(size_t size) __asm__("__real_malloc");
+void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
+void *real_realloc(void *memory, size_t size) __asm__("__real_realloc");
+void *failing_malloc(size_t size) __asm__("__wrap_malloc");
+void *failing_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
+void *failing_realloc(void *memory, size_t size) __asm__("__wrap_realloc");
+
+static long until_failure; // The allocation that takes it to zero fails.
+
+void *failing_malloc(size_t size) {
+    return --until_failure == 0 ? NULL : real_malloc(size);
+}
+
+void *failing_calloc(size_t count, size_t size) {
+    return --until_failure == 0 ? NULL : real_calloc(count, size);
+}
+
+void *failing_realloc(void *memory, size_t size) {
+    return --until_failure == 0 ? NULL : real_realloc(memory, size);
+}
+
+static bool analyse(const Profile *profile, SourceExcerpt *excerpt, Error *error) {
+    const Recipe recipe = {
+        .filters = {1, {{true, {SELECT_PATTERN, 0, "f19."}}}},
+        .step_count = 4,
+        .steps = {{STEP_CALLEES, .frame = 1},
+                  {.kind = STEP_COLLAPSE},
+                  {.kind = STEP_INVERT},
+                  {STEP_CALLERS, .frame = 1}},
+    };
+    Shape shape;
+    if (!shape_build(profile, &recipe, &shape, error)) {
+        return false;
+    }
+    Matches matches;
+    bool ok = matches_find(&shape.tree, &(Selector){SELECT_PATTERN, 0, "f1"}, &matches, error);
+    if (ok) {
+        matches_free(&matches);
+    }
+    shape_free(&shape);
+    return ok && source_excerpt_read(profile, 1, NULL, excerpt, error);
+}
+
+TEST(every_failed_allocation_is_reported) {
+    Random random = {1};
+    Profile profile = random_profile(&random, 500);
+    profile.frames[1].file = SOURCE_DIR "/CMakeLists.txt";
+    SourceExcerpt excerpt;
+    long failures = 0;
+    for (bool ok = false; !ok; failures++) {
+        Error error = {0};
+        until_failure = failures + 1;
+        ok = analyse(&profile, &excerpt, &error);
+        assert_int_equal(ok, until_failure > 0);
+        assert_int_equal(error.code, ok ? ERROR_NONE : ERROR_OUT_OF_MEMORY);
+    }
+    until_failure = 0;
+    assert_true(failures > 30);
+    profile_free(&profile);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_failed_allocation_is_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,222 @@
+#include "analysis/source.h"
+#include "base/array.h"
+#include "support/process.h"
+#include "support/scratch.h"
+#include "support/testing.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct Lookup {
+    Path folder;
+    const char *roots[3];
+    uint32_t column;
+    LineHits hits[4]; // Frame 1 is the one that is looked up.
+    SourceExcerpt excerpt;
+    Error error;
+} Lookup;
+
+static int set_up(void **state) {
+    Lookup *lookup = *state = calloc(1, sizeof *lookup);
+    require(lookup);
+    lookup->folder = scratch_create();
+    lookup->roots[0] = lookup->folder.text;
+    return 0;
+}
+
+static int tear_down(void **state) {
+    Lookup *lookup = *state;
+    ProcessResult result = process_run(ARGUMENTS("rm", "-r", "--", lookup->folder.text));
+    process_result_free(&result);
+    free(lookup);
+    return 0;
+}
+
+static bool look_up(Lookup *lookup, const char *file, uint32_t line) {
+    ProfileFrame frames[2] = {[1] = {"f", file, "", line, lookup->column, FRAME_CODE}};
+    Profile profile = {frames, .frame_count = 2, .line_hits = lookup->hits,
+                       .line_hit_count = COUNT_OF(lookup->hits)};
+    return source_excerpt_read(&profile, 1, lookup->roots[0] ? lookup->roots : NULL, &lookup->excerpt,
+                               &lookup->error);
+}
+
+static void expect_first_line(Lookup *lookup, const char *file, const char *expected) {
+    require(look_up(lookup, file, 1));
+    assert_string_equal(lookup->excerpt.lines[0].text, expected);
+}
+
+static void expect_refusal(Lookup *lookup, const char *file, const char *reason) {
+    assert_false(look_up(lookup, file, 1));
+    assert_contains(lookup->error.message, reason);
+}
+
+static Path make_folder(const Lookup *lookup, const char *name) {
+    Path path = scratch_path(&lookup->folder, name);
+    require(mkdir(path.text, 0700) == 0);
+    return path;
+}
+
+static Path in_folder(const Lookup *lookup, const char *before, const char *after) {
+    Path path;
+    snprintf(path.text, sizeof path.text, "%s%.400s%s", before, lookup->folder.text, after);
+    return path;
+}
+
+static void the_longest_suffix_under_any_root_wins(void **state) {
+    Lookup *lookup = *state;
+    Path second = make_folder(lookup, "second");
+    make_folder(lookup, "second/src");
+    lookup->roots[1] = second.text;
+    scratch_write(&lookup->folder, "a b.js", "short");
+    Path longest = scratch_write(&second, "src/a b.js", "long");
+    static const char *const names[] = {
+        "/build/src/a b.js",
+        "./src/x/../a b.js",
+        "C:\\app\\src\\a b.js",
+        "file:///C:/app/src/a%20b.js",
+        "https://example.test/src/a%20b.js?v=1#top",
+        "webpack://app/./src/a b.js",
+        "webpack:///../src/a b.js",
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        expect_first_line(lookup, names[i], "long");
+        assert_string_equal(lookup->excerpt.path, longest.text);
+    }
+    expect_first_line(lookup, "/lib/a b.js", "short");
+    expect_first_line(lookup, longest.text, "long");
+    expect_refusal(lookup, "src/a%20b.js", "src/a%20b.js under any source root");
+}
+
+static void without_a_root_only_a_local_absolute_path_is_read(void **state) {
+    Lookup *lookup = *state;
+    lookup->roots[0] = NULL;
+    expect_first_line(lookup, scratch_write(&lookup->folder, "é.js", "here").text, "here");
+    expect_first_line(lookup, in_folder(lookup, "file://", "/%C3%a9.js").text, "here");
+    expect_first_line(lookup, in_folder(lookup, "file://localhost", "/é.js?x").text, "here");
+    static const char *const elsewhere[] = {"file://example.test", "http://example.test", "webpack://", "/",
+                                            "../../../../../../../../../.."};
+    for (size_t i = 0; i < COUNT_OF(elsewhere); i++) {
+        expect_refusal(lookup, in_folder(lookup, elsewhere[i], "/é.js").text, "--source-root DIR");
+    }
+    expect_refusal(lookup, in_folder(lookup, "file://", "/é.js%00.txt").text, "cannot be the name of a file");
+    expect_refusal(lookup, "node:fs", "built into Node.js");
+    expect_refusal(lookup, "", "names no source file");
+    char long_name[3000] = "";
+    memset(long_name, 'x', sizeof long_name - 1);
+    expect_refusal(lookup, long_name, "cannot be the name of a file");
+}
+
+static void a_name_cannot_climb_out_of_its_root(void **state) {
+    Lookup *lookup = *state;
+    Path root = make_folder(lookup, "root");
+    make_folder(lookup, "root/src");
+    scratch_write(&lookup->folder, "outside.js", "outside");
+    lookup->roots[0] = root.text;
+    static const char *const names[] = {"../outside.js", "src/../../outside.js", "..\\outside.js",
+                                        "webpack:///%2e%2e%2foutside.js", ".."};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        expect_refusal(lookup, names[i], "No source file found");
+    }
+}
+
+static void only_regular_text_files_of_bounded_size_are_read(void **state) {
+    Lookup *lookup = *state;
+    Path pipe = scratch_path(&lookup->folder, "pipe");
+    require(mkfifo(pipe.text, 0600) == 0);
+    expect_refusal(lookup, pipe.text, "No source file found");
+    expect_refusal(lookup, lookup->folder.text, "No source file found");
+    expect_refusal(lookup, scratch_write_bytes(&lookup->folder, "binary", "a\0b", 3).text,
+                   "binary: not a text file");
+    Path large = scratch_write(&lookup->folder, "large", "");
+    expect_refusal(lookup, "large", "empty");
+    require(truncate(large.text, MAX_SOURCE_SIZE + 1) == 0);
+    expect_refusal(lookup, "large", "limit of 32 MiB");
+}
+
+static void lines_are_made_fit_to_draw(void **state) {
+    Lookup *lookup = *state;
+    scratch_write(&lookup->folder, "a.js",
+                  "\xEF\xBB\xBF"
+                  "one\r\n\té\tx\r\n\r\n\x1b[1m\xFF\nlast");
+    expect_first_line(lookup, "a.js", "one");
+    assert_int_equal(lookup->excerpt.line_count, 5);
+    assert_string_equal(lookup->excerpt.lines[1].text, "    é   x");
+    assert_string_equal(lookup->excerpt.lines[2].text, "");
+    assert_string_equal(lookup->excerpt.lines[3].text, "\uFFFD[1m\uFFFD");
+    assert_string_equal(lookup->excerpt.lines[4].text, "last");
+    assert_string_equal(lookup->excerpt.note, "");
+}
+
+static void minified_code_is_shown_from_the_function(void **state) {
+    Lookup *lookup = *state;
+    char text[2001] = "";
+    for (size_t i = 0; i < 2000; i += 2) {
+        snprintf(text + i, 3, i == 1000 ? "f(" : "é");
+    }
+    scratch_write(&lookup->folder, "a.js", text);
+    lookup->column = 501;
+    require(look_up(lookup, "a.js", 1));
+    assert_contains(lookup->excerpt.lines[0].text, "…ééééééééééééééééééééf(é");
+    assert_contains(lookup->excerpt.lines[0].text, "é…");
+    assert_string_equal(lookup->excerpt.note, "Long lines are cut.");
+}
+
+static void expect_lines(Lookup *lookup, uint32_t definition, uint32_t first, uint32_t last,
+                         const char *note) {
+    require(look_up(lookup, "a.js", definition));
+    const SourceExcerpt *excerpt = &lookup->excerpt;
+    assert_int_equal(excerpt->first_line, first);
+    assert_int_equal(excerpt->line_count, last - first + 1);
+    assert_int_equal(strtoul(excerpt->lines[last - first].text, NULL, 10), last);
+    assert_contains(excerpt->note, note);
+    assert_int_equal(!*excerpt->note, !*note);
+}
+
+static void the_window_follows_the_hot_lines(void **state) {
+    Lookup *lookup = *state;
+    char text[2000 * 5 + 1];
+    for (size_t i = 0; i < 2000; i++) {
+        snprintf(text + i * 5, 6, "%4zu\n", i + 1);
+    }
+    scratch_write(&lookup->folder, "a.js", text);
+    lookup->hits[0] = (LineHits){0, 105, 99};
+    expect_lines(lookup, 100, 97, 159, "");
+    expect_lines(lookup, 1990, 1987, 2000, "");
+    expect_lines(lookup, 0, 1, 60, "gives no line");
+    assert_int_equal(lookup->excerpt.hottest_line, 0);
+    assert_false(look_up(lookup, "a.js", UINT32_MAX));
+    assert_contains(lookup->error.message, "has changed: it ends at line 2000");
+
+    lookup->hits[1] = (LineHits){1, 110, 2};
+    lookup->hits[2] = (LineHits){1, 120, 5};
+    expect_lines(lookup, 100, 97, 123, "");
+    assert_true(lookup->excerpt.hottest_line == 120 && lookup->excerpt.samples == 7);
+    assert_true(lookup->excerpt.lines[120 - 97].samples == 5 && lookup->excerpt.lines[105 - 97].samples == 0);
+    expect_lines(lookup, 115, 107, 123, "");
+    lookup->hits[2].line = 509;
+    expect_lines(lookup, 1, 110, 509, "");
+    lookup->hits[2].line = 1000;
+    expect_lines(lookup, 100, 604, 1003, "too far away");
+    lookup->hits[3] = (LineHits){1, 1900, 1};
+    expect_lines(lookup, 100, 800, 1199, "too far away");
+    lookup->hits[2].line = 120;
+    lookup->hits[3] = (LineHits){1, 2001, 50};
+    expect_lines(lookup, 100, 97, 123, "has changed");
+    assert_true(lookup->excerpt.hottest_line == 120 && lookup->excerpt.samples == 57);
+}
+
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(the_longest_suffix_under_any_root_wins),
+        IN_FOLDER(without_a_root_only_a_local_absolute_path_is_read),
+        IN_FOLDER(a_name_cannot_climb_out_of_its_root),
+        IN_FOLDER(only_regular_text_files_of_bounded_size_are_read),
+        IN_FOLDER(lines_are_made_fit_to_draw),
+        IN_FOLDER(minified_code_is_shown_from_the_function),
+        IN_FOLDER(the_window_follows_the_hot_lines),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
