@@ -28,11 +28,12 @@ TEST(json_gives_each_stack_as_a_list) {
     Path folder = scratch_create();
     Path profile = write_small_profile(&folder);
     cJSON *report = json_output_of(CONVERT(profile.text, "--json"));
-    assert_json_equal(report,
-                      "{'samples': 4, 'weight': 7500, 'unit': 'microseconds', 'event': '', 'stacks': ["
-                      "{'stack': ['(idle)'], 'samples': 1, 'weight': 500},"
-                      "{'stack': ['main', 'walk'], 'samples': 1, 'weight': 6000},"
-                      "{'stack': ['main', 'walk', 'walk'], 'samples': 2, 'weight': 1000}]}");
+    assert_json_equal(
+        report,
+        "{'samples': 4, 'weight': 7500, 'unit': 'microseconds', 'event': '', 'filters': [], 'stacks': ["
+        "{'stack': ['(idle)'], 'samples': 1, 'weight': 500},"
+        "{'stack': ['main', 'walk'], 'samples': 1, 'weight': 6000},"
+        "{'stack': ['main', 'walk', 'walk'], 'samples': 2, 'weight': 1000}]}");
     cJSON_Delete(report);
     scratch_remove(&folder);
 }
