@@ -63,9 +63,9 @@ static Host *open_host(const Arguments *arguments, const Stage *stage, Error *er
         print_notice(headset_error.message);
     }
     host = open_window(stage, error);
-    print_notice(
-        host ? "no headset ('flamewalk doctor' says why), so showing in a window; H there lists the controls"
-             : "no headset ('flamewalk doctor' says why)");
+    print_notice(host ? "no usable headset ('flamewalk doctor' says why), so showing in a window; H there "
+                        "lists the controls"
+                      : "no usable headset ('flamewalk doctor' says why)");
     return host;
 }
 

@@ -1,0 +1,88 @@
+// Loads any bytes, and aborts if what comes out is not a sound profile. FUZZ_READER keeps a target's effort
+// on one reader, by passing over inputs that have drifted into another format.
+#include "fuzz/target.h"
+
+#include "analysis/function_table.h"
+#include "formats/folded.h"
+#include "formats/folded_read.h"
+#include "formats/perf_read.h"
+#include "profile/samples.h"
+
+#include <stdlib.h>
+
+#ifndef FUZZ_READER
+#define FUZZ_READER "any"
+#endif
+
+#define INSIST(condition) ((condition) ? (void)0 : abort())
+
+static bool is_for_reader(Text reader, Text input) {
+    if (perf_data_detect(input)) {
+        return false; // That is perf's to read.
+    }
+    if (text_equals(reader, "cpuprofile")) {
+        return strstr(input.data, "\"nodes\"") || strstr(input.data, "\"head\"");
+    }
+    if (text_equals(reader, "trace")) {
+        return strstr(input.data, "\"ph\"") || strstr(input.data, "\"stackFrames\"");
+    }
+    return text_equals(reader, "speedscope") ? strstr(input.data, "\"profiles\"") != NULL
+           : text_equals(reader, "pprof")    ? pprof_detect(input)
+           : text_equals(reader, "perf")     ? perf_script_detect(input)
+           : text_equals(reader, "folded")   ? folded_detect(input)
+                                             : true;
+}
+
+static void check_columns(const Profile *profile) {
+    const SampleColumns *samples = &profile->samples;
+    uint64_t weight = 0;
+    uint64_t count = 0;
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        INSIST(profile->nodes[i].parent < i && profile->nodes[i].frame < profile->frame_count);
+    }
+    for (size_t i = 0; i < samples->length; i++) {
+        INSIST(samples->node[i] < profile->node_count);
+        INSIST(!samples->thread || samples->thread[i] < profile->thread_count);
+        INSIST(!samples->time_ns || samples->time_ns[i] >= (i > 0 ? samples->time_ns[i - 1] : 0));
+        weight += samples->weight[i];
+        count += samples_in_row(samples, i);
+    }
+    INSIST(count > 0 && count == profile->total_samples && weight == profile->total_weight);
+}
+
+static bool add_weight(void *sum, const FoldedLine *line) {
+    *(uint64_t *)sum += line->weight;
+    return true;
+}
+
+static void check_reports(const Profile *profile) {
+    Error error;
+    FunctionTable table;
+    INSIST(function_table_build(profile, (CallTreeOptions){0}, &table, &error) &&
+           table.total == profile->total_weight);
+    function_table_free(&table);
+    uint64_t sum = 0;
+    INSIST(folded_visit_lines(profile, MEASURE_WEIGHT, add_weight, &sum, &error) &&
+           sum == profile->total_weight);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *text = calloc(size + 1, 1);
+    INSIST(text);
+    memcpy(text, data, size);
+    Profile profile;
+    Warnings warnings = {0};
+    Error error = {0};
+    ProfileSource source = {"input", .bytes = {(const uint8_t *)text, size}};
+    if (is_for_reader(text_of(FUZZ_READER), (Text){text, size})) {
+        if (profile_load(&source, &profile, &warnings, &error)) {
+            check_columns(&profile);
+            check_reports(&profile);
+            profile_free(&profile);
+        } else {
+            INSIST(error.code != ERROR_NONE && text_starts_with(text_of(error.message), "input: "));
+        }
+    }
+    free(text);
+    return 0;
+}
