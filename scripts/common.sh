@@ -46,6 +46,8 @@ install_packages() {
         return
     fi
     for package in "${wanted[@]}"; do
+        # Ubuntu names perf after its kernel, and the test that wants it skips without it.
+        [[ $package == linux-perf ]] && command -v perf >/dev/null && continue
         is_installed "$package" || missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0

@@ -39,8 +39,8 @@ static bool is_enough(Text head) {
 }
 
 static bool fill_head(Input *input, Error *error) {
-    for (size_t size = HEAD_SIZE; input_fill(input, size, error); size *= 2) {
-        if (input->is_drained || is_enough(head_of(input))) {
+    for (size_t size = HEAD_SIZE; input_fill_leniently(input, size, error); size *= 2) {
+        if (input_available(input) < size || is_enough(head_of(input))) {
             return true;
         }
         if (size >= MAX_LINE_SIZE) {

@@ -36,7 +36,9 @@ void input_close(Input *input) {
 static bool make_room(Input *input) {
     size_t unread = input_available(input);
     input->buffer_offset = input_offset(input);
-    memmove(input->buffer, input->cursor, unread + 1);
+    if (input->cursor != input->buffer) {
+        memmove(input->buffer, input->cursor, unread + 1);
+    }
     bool ok = true;
     if (unread > input->capacity / 2) {
         char *grown = realloc(input->buffer, input->capacity * 2 + 1);
@@ -52,7 +54,17 @@ static bool make_room(Input *input) {
 }
 
 bool input_fill(Input *input, size_t wanted, Error *error) {
+    // A pipe gives little at a time, and a reader may scan a long token afresh after each call.
+    size_t unread = input_available(input);
+    if (unread < wanted && unread > FIRST_CAPACITY && wanted < unread + unread / 4) {
+        wanted = unread + unread / 4;
+    }
     while (input_available(input) < wanted && !input->is_drained) {
+        if (input->held_error.code != ERROR_NONE) {
+            *error = input->held_error;
+            input->is_drained = true;
+            return false;
+        }
         if (!make_room(input)) {
             return FAIL_OUT_OF_MEMORY(error);
         }
@@ -67,6 +79,15 @@ bool input_fill(Input *input, size_t wanted, Error *error) {
         }
     }
     return true;
+}
+
+bool input_fill_leniently(Input *input, size_t wanted, Error *error) {
+    if (input_fill(input, wanted, error)) {
+        return true;
+    }
+    input->held_error = *error;
+    input->is_drained = !input_was_cut_off(error) || input_available(input) == 0;
+    return !input->is_drained;
 }
 
 bool input_starts_with(const Input *input, const char *prefix) {

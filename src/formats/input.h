@@ -19,6 +19,7 @@ typedef struct Input {
     size_t capacity;
     uint64_t buffer_offset;
     Producer producer;
+    Error held_error; // From input_fill_leniently. It comes due when more is wanted.
 } Input;
 
 // Opens a file ("-" is standard input) or memory, and peels off gzip and a byte order mark. UTF-16 is read as
@@ -32,6 +33,11 @@ void input_close(Input *input);
 
 // Reads until `wanted` bytes are unread or the input is drained. This moves the unread bytes.
 bool input_fill(Input *input, size_t wanted, Error *error);
+
+// The same for a first look: if damaged packing ends the input early, what came before is enough for now.
+bool input_fill_leniently(Input *input, size_t wanted, Error *error);
+// Whether a failure to fill means only that the packed data stops early.
+bool input_was_cut_off(const Error *error);
 
 // Both replace an input with one that decodes the rest of it. Close it even if they fail.
 bool input_decode_gzip(Input *input, Error *error);

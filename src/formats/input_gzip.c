@@ -2,16 +2,20 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 
 enum {
     GZIP_WINDOW_BITS = MAX_WBITS + 16 // zlib's way to ask for the gzip wrapper.
 };
 
+#define CUT_OFF "the gzip data is cut off"
+
 typedef struct Gzip {
     Input packed;
     z_stream stream;
     bool is_between_members;
+    Error failure; // Reported once the bytes before it have been taken.
 } Gzip;
 
 // A file can hold several members, and tape-style tools pad the last one with zeros.
@@ -54,8 +58,7 @@ static bool inflate_some(Gzip *gzip, Error *error) {
     case Z_MEM_ERROR:
         return FAIL_OUT_OF_MEMORY(error);
     case Z_BUF_ERROR:
-        return FAIL(error, ERROR_BAD_INPUT, "byte %" PRIu64 ": the gzip data is cut off",
-                    input_offset(packed));
+        return FAIL(error, ERROR_BAD_INPUT, "byte %" PRIu64 ": " CUT_OFF, input_offset(packed));
     default:
         return FAIL(error, ERROR_BAD_INPUT, "byte %" PRIu64 ": the gzip data is corrupt (%s)",
                     input_offset(packed), gzip->stream.msg ? gzip->stream.msg : zError(status));
@@ -66,19 +69,23 @@ static bool read_gzip(void *context, char *out, size_t capacity, size_t *out_siz
     Gzip *gzip = context;
     gzip->stream.next_out = (Bytef *)out;
     gzip->stream.avail_out = (uInt)capacity;
-    while (gzip->stream.avail_out > 0) {
-        if (gzip->is_between_members && !find_next_member(gzip, error)) {
-            return false;
-        }
+    bool ok = gzip->failure.code == ERROR_NONE;
+    while (ok && gzip->stream.avail_out > 0) {
+        ok = !gzip->is_between_members || find_next_member(gzip, &gzip->failure);
         if (gzip->is_between_members) {
             break;
         }
-        if (!inflate_some(gzip, error)) {
-            return false;
-        }
+        ok = inflate_some(gzip, &gzip->failure);
     }
     *out_size = capacity - gzip->stream.avail_out;
-    return true;
+    if (!ok && *out_size == 0) {
+        *error = gzip->failure;
+    }
+    return ok || *out_size > 0;
+}
+
+bool input_was_cut_off(const Error *error) {
+    return error->code == ERROR_BAD_INPUT && strstr(error->message, CUT_OFF);
 }
 
 static void close_gzip(void *context) {

@@ -57,8 +57,7 @@ bool lines_next_after_filling(LineReader *lines, Text *out_line) {
             *lines->error = *lines->read_error;
         }
         if (lines->read_error || !input_fill(input, available + 1, lines->error)) {
-            lines->is_stream_cut = lines->error->code == ERROR_BAD_INPUT &&
-                                   strstr(lines->error->message, "gzip data is cut off");
+            lines->is_stream_cut = input_was_cut_off(lines->error);
             lines->is_cut_off = lines->is_stream_cut;
             lines->failed = !lines->is_stream_cut;
             lines->number++;

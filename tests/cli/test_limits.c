@@ -27,7 +27,7 @@ static void expect_limit(const char *producer, const char *limit) {
 
 TEST(an_endless_line_is_refused) {
     expect_limit(ENDLESS("a") " | gzip -1", "limit of 64 MiB");
-    expect_limit("echo 'a;b 1'; " ENDLESS("a;") " | gzip -1", "limit of");
+    expect_limit("{ echo 'a;b 1'; " ENDLESS("a;") "; } | gzip -1", "limit of");
     expect_limit(PERF_HEADER "printf '\\t1 f (m)\\n\\t1 '; " ENDLESS("a"), "limit of");
     expect_limit("printf '{\"a\": \"'; " ENDLESS("a") " | gzip -1 | gzip -d", "limit of 64 MiB");
 }

@@ -4,6 +4,7 @@
 #include "support/testing.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -12,7 +13,9 @@
 static atomic_long allocations_left = -1;
 
 static bool should_fail(void) {
-    return allocations_left-- == 0;
+    bool fails = allocations_left-- == 0;
+    errno = fails ? ENOMEM : errno;
+    return fails;
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,bugprone-macro-parentheses): the

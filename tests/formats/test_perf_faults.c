@@ -88,12 +88,9 @@ static Bytes repeated(Buffer *buffer, const char *start, const char *piece, size
     return buffer_bytes(buffer);
 }
 
-TEST(gzip_that_is_cut_off_gives_whole_samples) {
-    enum {
-        COUNT = 20000
-    };
+static void check_cut_gzip(size_t count) {
     Buffer buffer;
-    Bytes text = repeated(&buffer, "", SAMPLE, COUNT, "");
+    Bytes text = repeated(&buffer, "", SAMPLE, count, "");
     static uint8_t packed[64 * 1024];
     z_stream stream = {(Bytef *)text.data, (uInt)text.size, .next_out = packed, .avail_out = sizeof packed};
     require(deflateInit2(&stream, 6, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY) == Z_OK);
@@ -101,14 +98,19 @@ TEST(gzip_that_is_cut_off_gives_whole_samples) {
     Profile profile;
     Warnings warnings = {0};
     Error error;
-    require(profile_load(&(ProfileSource){LOADED_NAME, .bytes = {packed, stream.total_out / 2}}, &profile,
+    require(profile_load(&(ProfileSource){LOADED_NAME, .bytes = {packed, stream.total_out - 12}}, &profile,
                          &warnings, &error));
     assert_contains(warnings.messages[0], "cut off at line");
-    assert_in_range(profile.total_samples, COUNT / 4, COUNT / 2);
+    assert_in_range(profile.total_samples, count - 20, count - 1);
     assert_int_equal(profile.node_count, 4);
     profile_free(&profile);
     deflateEnd(&stream);
     buffer_free(&buffer);
+}
+
+TEST(gzip_that_is_cut_off_gives_whole_samples) {
+    check_cut_gzip(100);
+    check_cut_gzip(20000);
 }
 
 TEST(limits_are_named) {
