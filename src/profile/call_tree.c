@@ -113,7 +113,7 @@ static void append_children(CallTree *tree, uint32_t parent_index, const Tally *
 
 static bool place_nodes(CallTree *tree, const Tally *tallies, uint32_t used, SiblingOrder order) {
     tree->nodes = malloc(used * sizeof(CallNode));
-    Sibling *siblings = malloc(tree->profile->frame_count * sizeof(Sibling)); // No two share a frame.
+    Sibling *siblings = calloc(tree->profile->frame_count, sizeof(Sibling)); // No two share a frame.
     bool ok = tree->nodes && siblings;
     if (ok) {
         tree->nodes[tree->node_count++] = call_node_of(&tallies[PROFILE_ROOT], PROFILE_ROOT);
