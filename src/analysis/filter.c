@@ -40,7 +40,7 @@ static void drop_samples(Profile *profile, const bool *is_selected, bool hides, 
 static bool apply_filter(Profile *profile, const Filter *filter, Measure measure, FilterEffect *out_effect,
                          Error *error) {
     FrameSet set;
-    if (!frame_set_find(profile, &filter->selector, false, &set, error)) {
+    if (!frame_set_find(profile, &filter->selector, filter->is_lenient, &set, error)) {
         return false;
     }
     *out_effect = (FilterEffect){

@@ -12,6 +12,7 @@ enum {
 typedef struct Filter {
     bool hides;
     Selector selector;
+    bool is_lenient; // About case, as the search was that it came from.
 } Filter;
 
 typedef struct Filters {

@@ -11,8 +11,13 @@
 #include <string.h>
 
 static const char *const EVENT_NAMES[] = {
-    [EVENT_PLACE] = "place", [EVENT_INSPECT] = "inspect", [EVENT_SELECT] = "select", [EVENT_CLEAR] = "clear",
-    [EVENT_ZOOM] = "zoom",   [EVENT_BACK] = "back",       [EVENT_RESET] = "reset",   [EVENT_MOVE] = "move",
+    [EVENT_PLACE] = "place",     [EVENT_INSPECT] = "inspect", [EVENT_SELECT] = "select",
+    [EVENT_CLEAR] = "clear",     [EVENT_ZOOM] = "zoom",       [EVENT_BACK] = "back",
+    [EVENT_FORWARD] = "forward", [EVENT_RESET] = "reset",     [EVENT_MOVE] = "move",
+    [EVENT_UNDO] = "undo",       [EVENT_REDO] = "redo",       [EVENT_RESHAPE] = "reshape",
+    [EVENT_SEARCH] = "search",   [EVENT_PIN] = "pin",         [EVENT_UNPIN] = "unpin",
+    [EVENT_CLOSE] = "close",     [EVENT_NOTICE] = "notice",   [EVENT_PICTURE] = "picture",
+    [EVENT_REPORT] = "report",
 };
 
 static const char *const SOURCE_NAMES[] = {
@@ -96,6 +101,7 @@ static void write_vector(FILE *stream, const char *key, vec3s vector) {
 }
 
 static void write_placement(FILE *stream, const Placement *placement) {
+    write_text(stream, "on", place_kind_names[placement->kind]);
     write_vector(stream, "origin", placement->pose.position);
     write_vector(stream, "right", pose_direction_to_world(placement->pose, vec3_of(1, 0, 0)));
     write_vector(stream, "up", pose_direction_to_world(placement->pose, vec3_of(0, 1, 0)));
@@ -113,13 +119,25 @@ bool event_log_write(const EventLog *log, const Event *event, Error *error) {
     fprintf(stream, "{\"event\":\"%s%s\"", EVENT_NAMES[kind], event->run.folded ? "-folded" : "");
     write_text(stream, "source", SOURCE_NAMES[event->source]);
     write_text(stream, "profile", log->profile_path);
-    if ((kind == EVENT_INSPECT || kind == EVENT_SELECT || kind == EVENT_ZOOM) &&
+    fprintf(stream, ",\"graph\":%" PRIu32, event->graph + 1);
+    if ((kind == EVENT_INSPECT || kind == EVENT_SELECT || kind == EVENT_ZOOM || kind == EVENT_PIN) &&
         !write_subject(stream, event->tree, event->run, error)) {
         return false;
     }
-    if (kind == EVENT_ZOOM || kind == EVENT_BACK || kind == EVENT_RESET || kind == EVENT_MOVE) {
+    if (kind >= EVENT_ZOOM && kind <= EVENT_RESHAPE) {
         fprintf(stream, ",\"view\":{\"start\":%" PRIu64 ",\"length\":%.0f,\"scroll\":%.0f}",
                 event->range.origin, event->range.length, event->scroll);
+    }
+    if (kind == EVENT_RESHAPE) {
+        fprintf(stream, ",\"total\":%s,\"rows\":%" PRIu32,
+                format_exact(event->tree->profile, event->tree->nodes[0].total).text, event->tree->row_count);
+    }
+    if (kind == EVENT_SEARCH) {
+        fprintf(stream, ",\"matches\":%" PRIu32 ",\"total\":%s", event->match_count,
+                format_exact(event->tree->profile, event->matched_weight).text);
+    }
+    if (kind == EVENT_SEARCH || kind == EVENT_PIN || kind >= EVENT_NOTICE) {
+        write_text(stream, "text", event->text);
     }
     if (kind == EVENT_PLACE) {
         write_placement(stream, &event->placement);

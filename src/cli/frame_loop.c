@@ -26,6 +26,9 @@ static bool update_viewer(FrameLoop *loop, Error *error) {
     for (uint32_t i = 0; ok && i < loop->frame.event_count; i++) {
         ok = event_log_write(&loop->events, &loop->frame.events[i], error);
     }
+    for (uint32_t i = 0; ok && i < loop->observer_count; i++) {
+        ok = loop->observers[i].observe(loop->observers[i].context, loop, error);
+    }
     return ok;
 }
 
@@ -67,6 +70,7 @@ bool frame_loop_settle(FrameLoop *loop, Error *error) {
         if (run_frame(loop, &script_status, error) == HOST_FAILED) {
             return false;
         }
+        viewer_wait(loop->viewer);
     }
     return true;
 }

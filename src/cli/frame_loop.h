@@ -5,18 +5,32 @@
 #include "host/host.h"
 #include "host/script/script.h"
 
-typedef struct FrameLoop {
+enum {
+    MAX_FRAME_OBSERVERS = 4
+};
+
+typedef struct FrameLoop FrameLoop;
+
+// Sees each frame after the viewer has made it, on the frame thread. It must not hold the frame up.
+typedef struct FrameObserver {
+    void *context;
+    bool (*observe)(void *context, FrameLoop *loop, Error *error);
+} FrameObserver;
+
+struct FrameLoop {
     Host *host;
     Viewer *viewer;
     Script *script; // May be NULL.
     const char *script_path;
     EventLog events;
+    FrameObserver observers[MAX_FRAME_OBSERVERS];
+    uint32_t observer_count;
     const atomic_bool *ends_when; // For a loop that only waits for other work; else NULL.
 
     // The last frame.
     FrameInput input;
     ViewerFrame frame;
-} FrameLoop;
+};
 
 // Until the host closes, the script quits or the user interrupts.
 bool frame_loop_run(FrameLoop *loop, Error *error);

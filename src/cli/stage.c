@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "base/pose.h"
+#include "layout/placing.h"
 #include "viewer/labels.h"
 
 #include <stdlib.h>
@@ -13,6 +14,8 @@ enum {
 };
 
 const Option option_room = {.name = "--room", .value_name = "FILE", .help = "Use this room file"};
+const Option option_place = {
+    .name = "--place", .choices = place_kind_names, .help = "Where the graph starts"};
 const Option option_script = {
     .name = "--script", .value_name = "FILE", .help = "Play input and commands from a file"};
 const Option option_events = {
@@ -57,11 +60,29 @@ static bool choose_screen(const Arguments *arguments, Screen *screen, Error *err
 }
 
 // A narrow view looks down a little, to take in the root and the toolbar.
-static Pose start_pose(const RoomFile *room, const Screen *screen) {
-    Placement placement = placement_ahead(&room->room, room->start);
-    float height = placement_point_to_graph(&placement, room->start.position).y;
-    vec3s target = vec3_of(placement.width / 2, screen->is_device ? 6 * ROW_HEIGHT : height, 0);
-    return pose_looking_at(room->start.position, placement_point_to_world(&placement, target));
+static Pose start_pose(const Stage *stage) {
+    const GraphSetup *setup = &stage->scene.graphs[0];
+    Pose start = stage->room.start;
+    Placement placement = setup->is_placed && setup->was_placed_by_user
+                              ? setup->placement
+                              : place_as(setup->placement.kind, &stage->room.room, start);
+    Pose pose = place_viewpoint(&placement, start);
+    if (stage->screen.is_device && placement.kind != PLACE_DESK && placement.kind != PLACE_FLOOR) {
+        Ribbon ribbon = ribbon_of(&placement);
+        vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2, 4 * ROW_HEIGHT, 0);
+        pose = pose_looking_at(start.position, ribbon_point_to_world(&ribbon, target));
+    }
+    return pose;
+}
+
+static bool choose_scene(const Arguments *arguments, Scene *scene, Error *error) {
+    GraphSetup *first = &scene->graphs[0];
+    for (int kind = 0; kind < PLACE_KIND_COUNT; kind++) {
+        if (arguments_is(arguments, &option_place, place_kind_names[kind])) {
+            first->placement.kind = (PlaceKind)kind;
+        }
+    }
+    return filters_from_arguments(arguments, &scene->filters, error);
 }
 
 bool stage_check_output(const Arguments *arguments, const Option *output, Error *error) {
@@ -88,13 +109,14 @@ static bool load_script(FrameLoop *loop, const Arguments *arguments, bool for_pi
 
 bool stage_load(Stage *stage, const Arguments *arguments, Error *error) {
     LoadedProfile *loaded = &stage->loaded;
-    if (!load_profile(arguments, &stage->source, loaded, error)) {
+    if (!load_unfiltered_profile(arguments, &stage->source, loaded, error)) {
         return false;
     }
     ViewerOptions options = {.profile = &loaded->profile,
                              .title = path_base_name(loaded->name),
                              .measure = loaded->measure,
-                             .fallback_room = &stage->room};
+                             .fallback_room = &stage->room,
+                             .scene = &stage->scene};
     stage->viewer = viewer_create(&options, error);
     if (!stage->viewer) {
         error_add_context(error, "%s", loaded->name);
@@ -116,14 +138,14 @@ Stage *stage_create(const Arguments *arguments, const ProfileSource *source, boo
     }
     stage->source = *source;
     stage->source.progress = &stage->progress;
-    if (!choose_screen(arguments, &stage->screen, error) ||
+    if (!choose_screen(arguments, &stage->screen, error) || !choose_scene(arguments, &stage->scene, error) ||
         !stage_check_output(arguments, &option_events, error) ||
         !room_file_load(arguments_value(arguments, &option_room), &stage->room, error) ||
         !load_script(&stage->loop, arguments, for_picture, error)) {
         stage_destroy(stage);
         return NULL;
     }
-    stage->start = start_pose(&stage->room, &stage->screen);
+    stage->start = start_pose(stage);
     return stage;
 }
 

@@ -4,10 +4,10 @@
 #include "cli/frame_loop.h"
 #include "cli/load_profile.h"
 
-extern const Option option_room, option_script, option_events, option_size, option_device;
+extern const Option option_room, option_place, option_script, option_events, option_size, option_device;
 
 #define STAGE_OPTIONS                                                                                        \
-    PROFILE_OPTIONS, &option_room, &option_script, &option_events, &option_size, &option_device
+    PROFILE_OPTIONS, &option_room, &option_place, &option_script, &option_events, &option_size, &option_device
 
 // The display that a window or a snapshot imitates.
 typedef struct Screen {
@@ -20,7 +20,8 @@ typedef struct Screen {
 typedef struct Stage {
     Screen screen;
     RoomFile room;
-    Pose start; // Where the room file puts the user, turned to face the graph.
+    Pose start;  // Where the room file puts the user, turned to face the graph.
+    Scene scene; // To start from.
     ProfileSource source;
     Progress progress;
     LoadedProfile loaded;

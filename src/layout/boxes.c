@@ -4,36 +4,43 @@
 
 // A caller's self time lies right of its callees. Where it is wholly out of view the box stays flat, or the
 // callers of a zoomed frame would all hide each other's labels.
-static uint64_t shown_self(const Span *span, const CallTree *tree, WeightRange range) {
+static uint64_t shown_self(const Span *span, const CallTree *tree, const BoxScale *scale) {
     const CallNode *node = &tree->nodes[span->run.node];
-    return !span->run.folded && weight_range_position(range, node->start + node->total - node->self) < 1
-               ? node->self
-               : 0;
+    if (span->run.folded || scale->self_time != SELF_IN_NODES) {
+        return !span->run.folded && scale->self_time == SELF_IN_FIRST_ROW && node->depth == 1 ? node->total
+                                                                                              : 0;
+    }
+    return weight_range_position(scale->range, node->start + node->total - node->self) < 1 ? node->self : 0;
 }
 
-double boxes_largest_self(const Spans *spans, const CallTree *tree, WeightRange range) {
+double boxes_largest_self(const Spans *spans, const CallTree *tree, const BoxScale *scale) {
     uint64_t largest = 0;
     for (const Span *span = spans->items; span < spans->items + spans->count; span++) {
-        uint64_t self = shown_self(span, tree, range);
+        uint64_t self = shown_self(span, tree, scale);
         largest = self > largest ? self : largest;
     }
     return (double)largest;
 }
 
-void boxes_from_spans(const Spans *spans, const CallTree *tree, BoxScale scale, FrameBox *out_boxes) {
-    float width = rect_width(scale.area);
+Rect boxes_row(const BoxScale *scale, uint32_t depth) {
+    float top = scale->area.top;
+    float near_edge = glm_clamp((float)(depth - scale->scroll) * ROW_HEIGHT, 0, top);
+    float far_edge = glm_clamp((float)(depth - scale->scroll + 1) * ROW_HEIGHT, 0, top);
+    return scale->is_icicle ? (Rect){0, top - far_edge, scale->area.right, top - near_edge}
+                            : (Rect){0, near_edge, scale->area.right, far_edge};
+}
+
+void boxes_from_spans(const Spans *spans, const CallTree *tree, const BoxScale *scale, FrameBox *out_boxes) {
     float thickness_per_weight =
-        scale.full_self > 0 ? (THICKEST_BOX - THINNEST_BOX) / (float)scale.full_self : 0;
+        scale->full_self > 0 ? (scale->thickest - THINNEST_BOX) / (float)scale->full_self : 0;
     for (uint32_t row = 0; row < spans->row_count; row++) {
-        double rows_up = spans->first_row + row - scale.scroll;
-        float bottom = glm_clamp((float)rows_up * ROW_HEIGHT, 0, scale.area.top);
-        float top = glm_clamp((float)(rows_up + 1) * ROW_HEIGHT, 0, scale.area.top);
+        Rect cell = boxes_row(scale, spans->first_row + row);
         for (uint32_t i = spans->row_starts[row]; i < spans->row_starts[row + 1]; i++) {
             const Span *span = &spans->items[i];
-            float self = (float)shown_self(span, tree, scale.range);
+            float self = (float)shown_self(span, tree, scale);
             out_boxes[i] = (FrameBox){
-                .cell = {span->left * width, bottom, span->right * width, top},
-                .thickness = glm_min(THINNEST_BOX + self * thickness_per_weight, THICKEST_BOX),
+                .cell = {span->left * cell.right, cell.bottom, span->right * cell.right, cell.top},
+                .thickness = glm_min(THINNEST_BOX + self * thickness_per_weight, scale->thickest),
             };
         }
     }
@@ -54,13 +61,13 @@ static Interval clip_to_slab(Interval interval, float origin, float direction, f
                       glm_min(interval.leave, glm_max(at_low, at_high))};
 }
 
-BoxHit boxes_pick(const Spans *spans, const FrameBox *boxes, Ray ray) {
-    BoxHit nearest = {-1, INFINITY};
+// `in_facet` is the stretch of the ray that is over one facet, and low enough to meet a box.
+static void pick_in_facet(const Spans *spans, const FrameBox *boxes, Ray ray, Interval in_facet,
+                          uint32_t facet, BoxHit *nearest) {
     for (uint32_t row = 0; row < spans->row_count && spans->row_starts[row] < spans->count; row++) {
         Rect row_cell = boxes[spans->row_starts[row]].cell;
-        Interval in_row = {0, INFINITY};
-        in_row = clip_to_slab(in_row, ray.origin.y, ray.direction.y, row_cell.bottom, row_cell.top);
-        in_row = clip_to_slab(in_row, ray.origin.z, ray.direction.z, 0, THICKEST_BOX);
+        Interval in_row =
+            clip_to_slab(in_facet, ray.origin.y, ray.direction.y, row_cell.bottom, row_cell.top);
         if (in_row.enter >= in_row.leave) {
             continue;
         }
@@ -69,9 +76,23 @@ BoxHit boxes_pick(const Spans *spans, const FrameBox *boxes, Ray ray) {
             Interval inside =
                 clip_to_slab(in_row, ray.origin.x, ray.direction.x, box->cell.left, box->cell.right);
             inside = clip_to_slab(inside, ray.origin.z, ray.direction.z, 0, box->thickness);
-            if (inside.enter <= inside.leave && inside.enter < nearest.distance) {
-                nearest = (BoxHit){(int)i, inside.enter};
+            if (inside.enter <= inside.leave && inside.enter < nearest->distance) {
+                *nearest = (BoxHit){(int)i, inside.enter, facet};
             }
+        }
+    }
+}
+
+BoxHit boxes_pick(const Spans *spans, const FrameBox *boxes, const Ribbon *ribbon, float thickest, Ray ray) {
+    BoxHit nearest = {.index = -1, .distance = INFINITY};
+    for (uint32_t i = 0; i < ribbon->facet_count; i++) {
+        const Facet *facet = &ribbon->facets[i];
+        Ray local = ribbon_ray_to_facet(ribbon, i, ray);
+        Interval inside =
+            clip_to_slab((Interval){0, INFINITY}, local.origin.z, local.direction.z, 0, thickest);
+        inside = clip_to_slab(inside, local.origin.x, local.direction.x, facet->left, facet->right);
+        if (inside.enter < inside.leave) {
+            pick_in_facet(spans, boxes, local, inside, i, &nearest);
         }
     }
     return nearest;

@@ -4,7 +4,7 @@
 #include "layout/spans.h"
 
 #define THINNEST_BOX 0.008F
-// Any more, and a hot frame would hide its neighbours from where the graph was placed.
+// Any more, and on a wall a hot frame would hide its neighbours from where the graph was placed.
 #define THICKEST_BOX 0.06F
 
 // Stands on the surface. The cells of neighbours touch: the gaps between them are only drawn.
@@ -13,20 +13,34 @@ typedef struct FrameBox {
     float thickness;
 } FrameBox;
 
+// Where a tree keeps the self time that thickness shows.
+typedef enum SelfTime {
+    SELF_IN_NODES,
+    SELF_IN_FIRST_ROW, // Inverted: those frames' totals.
+    SELF_UNKNOWN,
+} SelfTime;
+
 typedef struct BoxScale {
     Rect area;
-    double scroll;    // The row at the foot of the area; rows that stick out are cut.
+    double scroll;    // The row at the root's end of the area; rows that stick out are cut.
     double full_self; // The self weight of the thickest box.
     WeightRange range;
+    float thickest;
+    SelfTime self_time;
+    bool is_icicle; // The root is at the top.
 } BoxScale;
 
 typedef struct BoxHit {
     int index; // -1 for a miss.
     float distance;
+    uint32_t facet;
 } BoxHit;
 
-// The largest self weight of any frame, within the part of it that the range holds.
-double boxes_largest_self(const Spans *spans, const CallTree *tree, WeightRange range);
+// The largest self weight of any frame whose own time is in the range. `full_self` is not used.
+double boxes_largest_self(const Spans *spans, const CallTree *tree, const BoxScale *scale);
+// The cell of a row of the tree, over the whole width. It has no height if the row is out of view.
+Rect boxes_row(const BoxScale *scale, uint32_t depth);
 // Writes one box a span.
-void boxes_from_spans(const Spans *spans, const CallTree *tree, BoxScale scale, FrameBox *out_boxes);
-BoxHit boxes_pick(const Spans *spans, const FrameBox *boxes, Ray ray);
+void boxes_from_spans(const Spans *spans, const CallTree *tree, const BoxScale *scale, FrameBox *out_boxes);
+// The ray is in the world, and the distance in graph units.
+BoxHit boxes_pick(const Spans *spans, const FrameBox *boxes, const Ribbon *ribbon, float thickest, Ray ray);

@@ -16,11 +16,13 @@ static float distance_to_cell(const Detail *detail, int column, int band, vec3s 
     return glm_clamp(glms_vec3_distance(head, nearest), NEAREST, FARTHEST);
 }
 
-bool detail_update(Detail *detail, vec3s head) {
+bool detail_update(Detail *detail, const Ribbon *ribbon, vec3s head) {
     bool changed = false;
     for (int column = 0; column < DETAIL_COLUMNS; column++) {
+        float x = ((float)column + 0.5F) / DETAIL_COLUMNS * rect_width(detail->area);
+        vec3s local = ribbon_point_to_facet(ribbon, ribbon_facet_at(ribbon, x), head);
         for (int band = 0; band < DETAIL_BANDS; band++) {
-            float distance = distance_to_cell(detail, column, band, head);
+            float distance = distance_to_cell(detail, column, band, local);
             float *step = &detail->distances[column][band];
             if (distance > *step * STEP_TOLERANCE || distance * STEP_TOLERANCE < *step) {
                 *step = exp2f(roundf(2 * log2f(distance)) / 2);

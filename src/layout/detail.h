@@ -2,8 +2,7 @@
 // Folding and label sizes follow it, so both eyes always see the same boxes.
 #pragma once
 
-#include "flamewalk/space.h"
-#include "layout/rect.h"
+#include "layout/placement.h"
 
 enum {
     DETAIL_COLUMNS = 16,
@@ -21,7 +20,7 @@ typedef struct FoldWidths {
     float of_column[DETAIL_COLUMNS];
 } FoldWidths;
 
-// Everything is in graph space. Returns whether any step changed.
-bool detail_update(Detail *detail, vec3s head);
+// The head is in the world, and all else in graph space. Returns whether any step changed.
+bool detail_update(Detail *detail, const Ribbon *ribbon, vec3s head);
 float detail_distance_at(const Detail *detail, float x, float y);
 FoldWidths detail_fold_widths(const Detail *detail);

@@ -1,37 +1,84 @@
-// Where a graph hangs.
+// Where a graph hangs: on a ribbon of flat facets, which bends about its own y axis.
 //
-// Graph space has its origin at the lower left corner of the lowest row, on the surface: x is cost, y depth
-// and z self time. Its unit is a metre when the graph was placed from 2 m, and grows with that distance,
-// so that rows and text have the same visual angle from wherever it was placed.
+// Graph space has its origin at the lower left corner of the rows, on the surface: x is cost, y depth and z
+// self time. Its unit is a metre when the graph was placed from 2 m, and grows with that distance, so that
+// rows and text have the same visual angle from wherever it was placed.
 #pragma once
 
-#include "flamewalk/room.h"
+#include "flamewalk/space.h"
 #include "layout/rect.h"
 
 #define ROW_HEIGHT 0.048F
-#define BAR_HEIGHT 0.24F   // Kept free below the rows.
+#define BAR_HEIGHT 0.3F    // Kept free below the rows.
 #define HEADER_HEIGHT 0.1F // Kept free above them.
+#define NARROWEST_GRAPH 1.0F
+#define WIDEST_GRAPH 40.0F
+#define SMALLEST_SCALE 0.15F
+#define LARGEST_SCALE 20.0F
 
 enum {
-    MAX_ROWS = 64
+    FEWEST_ROWS = 4,
+    MAX_ROWS = 64,
+    MAX_FACETS = 16,
 };
 
+typedef enum PlaceKind {
+    PLACE_WALL, // Or upright in mid-air.
+    PLACE_WALLS,
+    PLACE_DESK,
+    PLACE_FLOOR,
+    PLACE_ARC,
+    PLACE_KIND_COUNT,
+} PlaceKind;
+
+// "wall", "walls", "desk", "floor", "arc", and then NULL.
+extern const char *const place_kind_names[PLACE_KIND_COUNT + 1];
+
+typedef struct Bend {
+    float x;
+    float angle; // Positive turns what follows towards the user, as a room's corner does.
+} Bend;
+
 typedef struct Placement {
-    Pose pose;
+    PlaceKind kind;
+    Pose pose;   // Of the first facet.
     float scale; // Metres a unit.
     float width;
     uint32_t rows;
+    float bar_left, bar_right; // The part of the width that the bar lies under.
+    uint32_t bend_count;
+    Bend bends[MAX_FACETS - 1]; // By x, within the width.
 } Placement;
 
-// On the wall ahead. If the room has none, the graph stands where a wall at WALL_DISTANCE would be.
-Placement placement_ahead(const Room *room, Pose head);
+// A facet's pose is where graph space would begin if all of the graph lay in that facet's plane.
+typedef struct Facet {
+    Pose pose;
+    float left, right; // The outer two are infinite.
+} Facet;
+
+// A placement, with its facets worked out.
+typedef struct Ribbon {
+    float scale;
+    uint32_t facet_count;
+    Facet facets[MAX_FACETS];
+} Ribbon;
 
 static inline Rect placement_area(const Placement *placement) {
     return (Rect){0, 0, placement->width, (float)placement->rows * ROW_HEIGHT};
 }
 
-vec3s placement_point_to_world(const Placement *placement, vec3s point);
-vec3s placement_point_to_graph(const Placement *placement, vec3s point);
-Ray placement_ray_to_graph(const Placement *placement, Ray ray);
-// Where a world ray meets the plane at `z` from the front, in graph space.
-bool placement_cast_ray(const Placement *placement, Ray ray, float z, vec3s *out_point);
+// How many times thicker than on a wall its boxes are.
+static inline float placement_relief(const Placement *placement) {
+    return placement->kind == PLACE_FLOOR ? 5.0F : placement->kind == PLACE_DESK ? 1.5F : 1.0F;
+}
+
+Ribbon ribbon_of(const Placement *placement);
+Ribbon ribbon_flat(Pose pose, float scale);
+uint32_t ribbon_facet_at(const Ribbon *ribbon, float x);
+
+vec3s ribbon_point_to_world(const Ribbon *ribbon, vec3s point);
+// Both as if all of the graph lay in that facet's plane.
+vec3s ribbon_point_to_facet(const Ribbon *ribbon, uint32_t facet, vec3s point);
+Ray ribbon_ray_to_facet(const Ribbon *ribbon, uint32_t facet, Ray ray);
+// Where a world ray first meets the ribbon at height `z` from the front, in graph space.
+bool ribbon_cast_ray(const Ribbon *ribbon, Ray ray, float z, vec3s *out_point);

@@ -32,12 +32,18 @@ static inline Rect rect_grow(Rect rect, float margin) {
     return (Rect){rect.left - margin, rect.bottom - margin, rect.right + margin, rect.top + margin};
 }
 
+#define RECT_OF_NOTHING ((Rect){INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+static inline Rect rect_including(Rect rect, float x, float y) {
+    return (Rect){fminf(rect.left, x), fminf(rect.bottom, y), fmaxf(rect.right, x), fmaxf(rect.top, y)};
+}
+
 static inline bool rect_contains(Rect rect, float x, float y) {
     return x >= rect.left && x <= rect.right && y >= rect.bottom && y <= rect.top;
 }
 
 static inline float rect_overlap_area(Rect a, Rect b) {
-    float width = fminf(a.right, b.right) - fmaxf(a.left, b.left);
-    float height = fminf(a.top, b.top) - fmaxf(a.bottom, b.bottom);
+    float width = (a.right < b.right ? a.right : b.right) - (a.left > b.left ? a.left : b.left);
+    float height = (a.top < b.top ? a.top : b.top) - (a.bottom > b.bottom ? a.bottom : b.bottom);
     return width > 0 && height > 0 ? width * height : 0;
 }

@@ -3,6 +3,8 @@
 #include "base/pose.h"
 
 static const float SMALLEST_WALL = 0.8F;
+static const float SMALLEST_DESK = 0.3F;
+static const float WIDEST_CORNER_GAP = 0.7F; // Scanned and marked walls stop short of their corners.
 static const float NEAREST_WALL = 0.2F;
 
 bool surface_is_upright(const Surface *surface) {
@@ -34,9 +36,7 @@ const Surface *room_wall_ahead(const Room *room, Pose head) {
     const Surface *best = NULL;
     float best_cost = INFINITY;
     for (const Surface *wall = room->surfaces; wall < room->surfaces + room->surface_count; wall++) {
-        if (wall->kind != SURFACE_WALL || !surface_is_upright(wall) ||
-            fminf(wall->width, wall->height) < SMALLEST_WALL ||
-            pose_point_to_local(wall->pose, head.position).z < NEAREST_WALL) {
+        if (wall->kind != SURFACE_WALL || !surface_can_hold_graph(wall, head.position)) {
             continue;
         }
         vec3s point = pose_point_to_world(wall->pose, vec3_of(wall_point_ahead(wall, head), 0, 0));
@@ -53,7 +53,78 @@ const Surface *room_wall_ahead(const Room *room, Pose head) {
     return best;
 }
 
-void room_move_around(Room *room, Pose start, Pose head) {
+bool surface_can_hold_graph(const Surface *surface, vec3s viewpoint) {
+    bool is_wall = surface->kind == SURFACE_WALL;
+    return surface->kind != SURFACE_CEILING && surface_is_upright(surface) == is_wall &&
+           fminf(surface->width, surface->height) >= (is_wall ? SMALLEST_WALL : SMALLEST_DESK) &&
+           pose_point_to_local(surface->pose, viewpoint).z >= NEAREST_WALL;
+}
+
+static float distance_to(const Surface *surface, vec3s point) {
+    vec3s local = pose_point_to_local(surface->pose, point);
+    return glms_vec3_norm(vec3_of(fmaxf(fabsf(local.x) - surface->width / 2, 0),
+                                  fmaxf(fabsf(local.y) - surface->height / 2, 0), local.z));
+}
+
+const Surface *room_nearest(const Room *room, SurfaceKind kind, vec3s viewpoint) {
+    const Surface *nearest = NULL;
+    for (const Surface *surface = room->surfaces; surface < room->surfaces + room->surface_count; surface++) {
+        if (surface->kind == kind && surface_can_hold_graph(surface, viewpoint) &&
+            (!nearest || distance_to(surface, viewpoint) < distance_to(nearest, viewpoint))) {
+            nearest = surface;
+        }
+    }
+    return nearest;
+}
+
+float room_nearest_wall_distance(const Room *room, vec3s point) {
+    const Surface *wall = room_nearest(room, SURFACE_WALL, point);
+    return wall ? distance_to(wall, point) : INFINITY;
+}
+
+Surface surface_turned_to(const Surface *surface, vec3s direction, bool keeps_long_side_across) {
+    vec3s local = pose_ray_to_local(surface->pose, (Ray){.direction = direction}).direction;
+    bool swaps_sides = fabsf(local.x) > fabsf(local.y);
+    if (keeps_long_side_across && fabsf(surface->width - surface->height) > surface->width / 5) {
+        swaps_sides = surface->height > surface->width;
+    }
+    float degrees = swaps_sides ? (local.x > 0 ? -90.0F : 90.0F) : (local.y > 0 ? 0.0F : 180.0F);
+    Surface turned = *surface;
+    turned.pose.orientation =
+        glms_quat_mul(surface->pose.orientation, glms_quatv(glm_rad(degrees), vec3_of(0, 0, 1)));
+    turned.width = swaps_sides ? surface->height : surface->width;
+    turned.height = swaps_sides ? surface->width : surface->height;
+    return turned;
+}
+
+int room_find_corners(const Room *room, const Surface *wall, vec3s viewpoint, float inset,
+                      Corner out_corners[2]) {
+    float gaps[2] = {WIDEST_CORNER_GAP, WIDEST_CORNER_GAP};
+    out_corners[0] = out_corners[1] = (Corner){0};
+    for (const Surface *other = room->surfaces; other < room->surfaces + room->surface_count; other++) {
+        Ray line = {pose_point_to_world(other->pose, vec3_of(0, 0, inset)),
+                    pose_direction_to_world(other->pose, vec3_of(1, 0, 0))};
+        line = pose_ray_to_local(wall->pose, line);
+        if (other->kind != SURFACE_WALL || !surface_can_hold_graph(other, viewpoint) ||
+            fabsf(line.direction.z) < 0.2F) {
+            continue;
+        }
+        // The corner, along the other wall from its centre. A wall on the left meets it with its right end.
+        float along = (inset - line.origin.z) / line.direction.z;
+        float x = ray_point(line, along).x;
+        int side = x > 0;
+        float outwards = side == 0 ? -1.0F : 1.0F;
+        float gap = fmaxf(fabsf(x - outwards * wall->width / 2), fabsf(along + outwards * other->width / 2));
+        if (gap < gaps[side]) {
+            gaps[side] = gap;
+            out_corners[side] = (Corner){other, x, outwards * atan2f(line.direction.z, line.direction.x),
+                                         other->width / 2 - outwards * along};
+        }
+    }
+    return (out_corners[0].other != NULL) + (out_corners[1].other != NULL);
+}
+
+Pose room_move_around(Room *room, Pose start, Pose head) {
     const Surface *wall = room_wall_ahead(room, start);
     if (wall) {
         vec3s before_wall = vec3_of(wall_point_ahead(wall, start), 0, WALL_DISTANCE);
@@ -71,6 +142,7 @@ void room_move_around(Room *room, Pose start, Pose head) {
     for (uint32_t i = 0; i < room->prop_count; i++) {
         room->props[i].pose = pose_compose(motion, room->props[i].pose);
     }
+    return motion;
 }
 
 float room_cast_ray(const Room *room, Ray ray, const Surface **out_surface) {

@@ -1,44 +1,55 @@
 // What commands and gestures do to the viewer. Each reports its event.
 #pragma once
 
-#include "viewer/commands.h"
 #include "viewer/state.h"
 
-void report(Viewer *viewer, EventKind kind, Source source, NodeRun run);
-
-void action_inspect(Viewer *viewer, Attention attention);
-void action_select(Viewer *viewer, Attention attention);
+// act_select.c
+void inspect(Viewer *viewer, Attention attention);
+void select_pointed(Viewer *viewer, Attention attention);
+// Brings it into view. With `jumps`, it is also zoomed to as far as it takes to see it.
+void select_node(Viewer *viewer, Graph *graph, uint32_t node, Source source, bool jumps);
 // Takes the heaviest frame of that name, or of that stack's end if it is names joined by `;`.
-bool action_select_named(Viewer *viewer, const char *name);
-void action_zoom_to(Viewer *viewer, Attention attention);
+bool select_named(Viewer *viewer, Graph *graph, const char *name);
+// The frames from the root's child to the node. Returns their number.
+uint32_t write_path(const CallTree *tree, uint32_t node, uint32_t *out_frames);
+// Adds the selected frame's path to the store, or tells the user why not.
+bool store_selected_path(Viewer *viewer, StackPath *out_path);
+CommandAction act_clear, act_parent, act_child, act_sibling, act_heaviest;
+CommandTest has_subject, has_frame, has_function, has_parent, has_child, has_previous, has_next;
+
+// act_navigate.c
+void zoom_to(Viewer *viewer, Attention attention);
 // `pivot` stays where it is: a position from 0 to 1.
-void action_stretch_about(Viewer *viewer, double factor, double pivot, Source source);
+void stretch_about(Viewer *viewer, Graph *graph, double factor, double pivot, Source source);
 // Glides to the nearest tidy view.
-void action_move_to(Viewer *viewer, View view, Source source);
+void move_to(Viewer *viewer, Graph *graph, View view, Source source);
+CommandAction act_zoom, act_magnify, act_crumb, act_back, act_forward, act_reset, act_page, act_scroll, act_pan, act_stretch, act_undo, act_redo;
+CommandTest has_crumb, can_go_back, can_go_forward, can_reset, has_rows_beyond, has_rows_behind, can_undo, can_redo;
 
-// The rows of the command table.
-void action_clear(Viewer *viewer, Invocation invocation);
-void action_zoom(Viewer *viewer, Invocation invocation);
-void action_back(Viewer *viewer, Invocation invocation);
-void action_reset(Viewer *viewer, Invocation invocation);
-void action_parent(Viewer *viewer, Invocation invocation);
-void action_child(Viewer *viewer, Invocation invocation);
-void action_sibling(Viewer *viewer, Invocation invocation);
-void action_page(Viewer *viewer, Invocation invocation);
-void action_scroll(Viewer *viewer, Invocation invocation);
-void action_pan(Viewer *viewer, Invocation invocation);
-void action_stretch(Viewer *viewer, Invocation invocation);
-void action_toggle_idle(Viewer *viewer, Invocation invocation);
-void action_toggle_help(Viewer *viewer, Invocation invocation);
-void action_cancel(Viewer *viewer, Invocation invocation);
+// act_shape.c
+// After a change to what all graphs leave out.
+void reshape_all(Viewer *viewer);
+// What a switch is to become.
+bool switched(Invocation invocation, bool is_on);
+CommandAction act_order, act_icicle, act_invert, act_collapse, act_idle, act_scope, act_whole, act_filter_function, act_filter_module, act_filter_matches, act_unfilter;
+CommandTest is_ordered_so, is_icicle, is_inverted, is_collapsed, shows_idle, has_idle_and_work, can_scope, is_scoped, can_filter_function, has_module, has_filter;
 
-bool can_zoom(const Viewer *viewer);
-bool can_go_back(const Viewer *viewer);
-bool can_reset(const Viewer *viewer);
-bool has_parent(const Viewer *viewer);
-bool has_child(const Viewer *viewer);
-bool has_previous(const Viewer *viewer);
-bool has_next(const Viewer *viewer);
-bool has_rows_above(const Viewer *viewer);
-bool has_rows_below(const Viewer *viewer);
-bool can_toggle_idle(const Viewer *viewer);
+// act_search.c
+// The position of the selection among the matches, from 1; 0 if it is not one of them.
+uint32_t selected_match(const Viewer *viewer, const Graph *graph);
+CommandAction act_search, act_find_this, act_find_hot, act_match, act_clear_search;
+CommandTest has_search, has_matches;
+
+// act_place.c
+CommandAction act_place, act_resize, act_mark, act_unmark, act_pull, act_close, act_graph;
+CommandTest is_placed_so, has_marks, has_pulled_graph, has_graph;
+
+// act_pins.c
+// Puts a pin's card beside that point of its graph, clear of the other cards.
+void pin_find_place(Viewer *viewer, uint32_t index, float x, float y);
+CommandAction act_pin, act_note, act_unpin, act_show_pin, act_save;
+CommandTest has_pin;
+
+// act_panels.c
+CommandAction act_table, act_table_sort, act_table_row, act_table_scroll, act_source, act_source_scroll, act_menu, act_dismiss, act_help, act_cancel;
+CommandTest shows_table, is_sorted_so, has_row, can_scroll_table, shows_source, can_scroll_source, shows_menu;

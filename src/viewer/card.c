@@ -15,41 +15,26 @@ enum {
 
 // What a place for a card is judged by.
 typedef struct Site {
-    const Placement *placement;
+    const Viewer *viewer;
+    const Graph *graph;
     Viewpoint viewpoint;
     Rect frame; // In graph space.
     Rect other_card;
 } Site;
 
-static const Rect NO_BOUNDS = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-
-static Rect including(Rect bounds, float x, float y) {
-    return (Rect){fminf(bounds.left, x), fminf(bounds.bottom, y), fmaxf(bounds.right, x),
-                  fmaxf(bounds.top, y)};
-}
-
 static Rect card_as_seen(const Viewpoint *viewpoint, const Card *card) {
-    Rect bounds = NO_BOUNDS;
-    for (int corner = 0; corner < 4; corner++) {
-        vec3s point =
-            floating_point(&card->panel, corner & 1 ? CARD_WIDTH : 0, corner & 2 ? -card->height : 0);
-        vec2s seen;
-        if (viewpoint_project(viewpoint, point, &seen)) {
-            bounds = including(bounds, seen.x, seen.y);
-        }
-    }
-    return bounds;
+    return floating_as_seen(viewpoint, &card->panel, card_rect(card));
 }
 
 // The part of the graph's plane that a rectangle of the view hides.
 static Rect shadow_on_graph(const Site *site, Rect rect) {
-    Rect bounds = NO_BOUNDS;
+    Rect bounds = RECT_OF_NOTHING;
     for (int corner = 0; corner < 4; corner++) {
         Ray ray = viewpoint_ray(&site->viewpoint, corner & 1 ? rect.left : rect.right,
                                 corner & 2 ? rect.bottom : rect.top);
         vec3s point;
-        if (placement_cast_ray(site->placement, ray, THINNEST_BOX, &point)) {
-            bounds = including(bounds, point.x, point.y);
+        if (ribbon_cast_ray(&site->graph->ribbon, ray, THINNEST_BOX, &point)) {
+            bounds = rect_including(bounds, point.x, point.y);
         }
     }
     return bounds;
@@ -61,9 +46,10 @@ static bool hides_frame(const Site *site, Rect rect) {
 
 static float cost_of(const Site *site, Rect rect) {
     float area = rect_width(rect) * rect_height(rect);
-    Rect bar = {0, -BAR_HEIGHT, site->placement->width, 0};
+    Rect bar = {site->graph->placement.bar_left, -BAR_HEIGHT, site->graph->placement.bar_right, 0};
     return (hides_frame(site, rect) ? 1000.0F : 0) +
            (rect_overlap_area(rect_grow(rect, SIDE_GAP / 2), site->other_card) > 0 ? 30.0F : 0) +
+           (panels_overlap(site->viewer, &site->viewpoint, rect) > 0 ? 40.0F : 0) +
            (rect_overlap_area(shadow_on_graph(site, rect), bar) > 0 ? 10.0F : 0) +
            200 * (1 - rect_overlap_area(rect, site->viewpoint.bounds) / area);
 }
@@ -97,19 +83,18 @@ static float distance_from_head(const Viewer *viewer, const Card *card) {
 
 static void place(const Viewer *viewer, Card *card, Site site, float x) {
     card->anchor_x = glm_clamp(x, site.frame.left, site.frame.right);
-    vec3s point =
-        placement_point_to_world(site.placement, vec3_of(card->anchor_x, rect_middle_y(site.frame), 0));
+    vec3s point = graph_point(site.graph, card->anchor_x, rect_middle_y(site.frame), 0);
     vec2s anchor;
     if (!viewpoint_project(&site.viewpoint, point, &anchor) ||
         !rect_contains(rect_grow(site.viewpoint.bounds, 2 * SIDE_GAP), anchor.x, anchor.y)) {
         // Out of sight: lay it out for when the user turns to it.
         site.viewpoint.pose = pose_looking_at(site.viewpoint.pose.position, point);
-        site.other_card = NO_BOUNDS;
+        site.other_card = RECT_OF_NOTHING;
         anchor = (vec2s){{0, 0}};
     }
     // Room is kept for the buttons, so that selecting does not move the card.
     Rect rect = best_rect(&site, anchor, card->text.height + CARD_BUTTONS_HEIGHT);
-    float distance = floating_distance(&site.viewpoint, rect, site.placement, &viewer->room);
+    float distance = floating_distance(viewer, &site.viewpoint, rect);
     card->panel = floating_at(&site.viewpoint, rect, distance);
     card->placed = true;
     card->viewing_distance = distance_from_head(viewer, card);
@@ -120,40 +105,47 @@ static bool is_missized(const Viewer *viewer, const Card *card) {
     return ratio > SIZE_TOLERANCE || ratio < 1 / SIZE_TOLERANCE;
 }
 
-static Site site_for(const Viewer *viewer, NodeRun run, const Card *other_card) {
+static Site site_for(const Viewer *viewer, const Card *card, const Card *other_card) {
     FrameBox box;
-    graph_box_of(&viewer->graph, run, &box);
-    Site site = {&viewer->graph.placement, viewpoint_of(viewer->input), box.cell, NO_BOUNDS};
+    graph_box_of(&viewer->graphs[card->graph], card->run, &box);
+    Site site = {viewer, &viewer->graphs[card->graph], viewpoint_of(viewer->input), box.cell,
+                 RECT_OF_NOTHING};
     if (other_card && other_card->shown) {
         site.other_card = card_as_seen(&site.viewpoint, other_card);
     }
     return site;
 }
 
-static void fill(const Viewer *viewer, Card *card, NodeRun run, float extra_height) {
-    if (!card->placed || !node_run_equal(card->run, run)) {
-        card_text_write(&card->text, viewer->font, viewer->graph.tree, run, viewer->graph.whole);
+static bool is_about(const Card *card, const Attention *subject) {
+    return card->graph == subject->graph && node_run_equal(card->run, subject->run);
+}
+
+static void fill(const Viewer *viewer, Card *card, const Attention *subject, float extra_height) {
+    if (!card->placed || !is_about(card, subject)) {
+        card_text_write(&card->text, viewer->font, viewer->graphs[subject->graph].shape, subject->run);
     }
-    card->run = run;
+    card->graph = subject->graph;
+    card->run = subject->run;
     card->height = card->text.height + extra_height;
 }
 
 static void update_selected(Viewer *viewer) {
     Card *card = &viewer->selected_card;
-    bool moving = viewer->graph.navigation.gliding || gestures_dragging(&viewer->gestures);
-    bool stepped = card->placed && !node_run_equal(card->run, viewer->selected.run);
+    const Graph *graph = &viewer->graphs[viewer->selected.graph];
+    bool moving = graph->navigation.gliding || graph->is_gliding || gestures_dragging(&viewer->gestures);
+    bool stepped = card->placed && !is_about(card, &viewer->selected);
     card->shown = viewer->selected.active && (card->placed || !moving);
     if (!card->shown) {
         card->placed = false;
         return;
     }
     float old_height = card->height;
-    fill(viewer, card, viewer->selected.run, CARD_BUTTONS_HEIGHT);
+    fill(viewer, card, &viewer->selected, CARD_BUTTONS_HEIGHT);
     if (stepped) {
         // The buttons are at the foot, and must stay under the ray.
         card->panel.pose.position = floating_point(&card->panel, 0, card->height - old_height);
     }
-    Site site = site_for(viewer, card->run, NULL);
+    Site site = site_for(viewer, card, NULL);
     // A card that is in use stays put. Otherwise it gives way when its frame has come to lie behind it.
     bool in_use = card_is_hit(card, viewer->input->hands[HAND_LEFT].ray) ||
                   card_is_hit(card, viewer->input->hands[HAND_RIGHT].ray) ||
@@ -170,15 +162,15 @@ static void update_selected(Viewer *viewer) {
 static void update_inspected(Viewer *viewer) {
     Card *card = &viewer->inspected_card;
     const Attention *inspected = &viewer->inspected;
-    card->shown = inspected->active &&
-                  !(viewer->selected_card.shown && node_run_equal(inspected->run, viewer->selected.run));
-    card->placed = card->placed && card->shown && node_run_equal(card->run, inspected->run);
+    card->shown =
+        inspected->active && !(viewer->selected_card.shown && is_about(&viewer->selected_card, inspected));
+    card->placed = card->placed && card->shown && is_about(card, inspected);
     if (!card->shown) {
         return;
     }
-    fill(viewer, card, inspected->run, 0);
-    Site site = site_for(viewer, card->run, &viewer->selected_card);
-    float distance = detail_distance_at(&viewer->graph.detail, inspected->x, site.frame.bottom);
+    fill(viewer, card, inspected, 0);
+    Site site = site_for(viewer, card, &viewer->selected_card);
+    float distance = detail_distance_at(&site.graph->detail, inspected->x, site.frame.bottom);
     if (!card->placed || is_missized(viewer, card) ||
         fabsf(inspected->x - card->anchor_x) > FOLLOW_STRIDE * distance ||
         hides_frame(&site, card_as_seen(&site.viewpoint, card))) {

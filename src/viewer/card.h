@@ -10,6 +10,7 @@ typedef struct Card {
     bool placed;
     bool check_place; // The graph or the selection has moved since it was placed.
     FloatingPanel panel;
+    uint32_t graph;
     NodeRun run;
     CardText text;
     float height;

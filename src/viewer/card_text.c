@@ -47,7 +47,9 @@ static void write_block(CardText *text, const Font *font, const ProfileFrame *fi
     write_place(text, font, line);
 }
 
-void card_text_write(CardText *text, const Font *font, const CallTree *tree, NodeRun run, uint64_t whole) {
+void card_text_write(CardText *text, const Font *font, const Shape *shape, NodeRun run) {
+    const CallTree *tree = &shape->tree;
+    uint64_t whole = shape->whole;
     const CallNode *first = &tree->nodes[run.node];
     if (run.folded) {
         write_block(text, font, &tree->profile->frames[first->frame], run.folded);
@@ -61,6 +63,15 @@ void card_text_write(CardText *text, const Font *font, const CallTree *tree, Nod
         sum.total_samples += node->total_samples;
         sum.self_samples += node->self_samples;
     }
+    // Where callers stand on their callee, a frame has no time of its own, and its function's is given
+    // instead.
+    uint32_t place = run.folded ? UINT32_MAX : shape->place_by_self[first->frame];
+    if (shape->is_reversed) {
+        sum.self = place != UINT32_MAX ? shape->table.rows[place].self : 0;
+        sum.self_samples = place != UINT32_MAX ? shape->table.rows[place].self_samples : 0;
+    }
+    text->total_title = shape->is_reversed ? "This path" : "Total";
+    text->self_title = !shape->is_reversed ? "Self" : place != UINT32_MAX ? "Self, all calls" : NULL;
     text->total = figures_of(sum.total, sum.total_samples, tree, whole);
     text->self = figures_of(sum.self, sum.self_samples, tree, whole);
     text->headings = (CardFigures){.share = {"share"}, .samples = {"samples"}};

@@ -1,18 +1,19 @@
 // What a card says about a frame or a folded block, and how much room that takes.
 #pragma once
 
+#include "analysis/shape.h"
 #include "layout/spans.h"
 #include "profile/format.h"
 #include "text/fit.h"
 
-#define CARD_WIDTH 0.76F
+#define CARD_WIDTH 0.78F
 #define CARD_PADDING 0.028F
 #define CARD_NAME_SIZE 0.035F
 #define CARD_NAME_PITCH 0.046F
 #define CARD_NAME_INDENT 0.04F // For the swatch.
 #define CARD_LINE_PITCH 0.041F
 #define CARD_RULE_HEIGHT 0.026F
-#define CARD_BUTTONS_HEIGHT 0.08F
+#define CARD_BUTTONS_HEIGHT 0.152F
 
 enum {
     CARD_NAME_LINES = 8,
@@ -31,8 +32,9 @@ typedef struct CardText {
     CardFigures headings;
     bool has_weight; // Apart from the number of samples.
     CardFigures total, self;
+    const char *total_title, *self_title;
     float height; // Without buttons.
 } CardText;
 
-// Shares are of `whole`.
-void card_text_write(CardText *text, const Font *font, const CallTree *tree, NodeRun run, uint64_t whole);
+// Shares are of the whole profile.
+void card_text_write(CardText *text, const Font *font, const Shape *shape, NodeRun run);

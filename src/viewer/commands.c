@@ -1,122 +1,149 @@
-#include "viewer/commands.h"
-
+// Runs the table's commands, from buttons, keys and lines of text.
 #include "base/array.h"
 #include "viewer/actions.h"
-#include "viewer/state.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-// clang-format off
-static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
-    [COMMAND_SELECT] = {"select", .argument = ARGUMENT_FRAME},
-    [COMMAND_CLEAR] = {"clear", "×", "Clear the selection", "Escape", {KEY_ESCAPE},
-        .run = action_clear},
-    [COMMAND_ZOOM] = {"zoom", "Zoom", "Zoom to the selection", "Enter", {KEY_ENTER}, ARGUMENT_OPTIONAL_FRAME,
-        .run = action_zoom, .is_available = can_zoom},
-    [COMMAND_BACK] = {"back", "← Back", "Go back", "Backspace", {KEY_BACKSPACE},
-        .run = action_back, .is_available = can_go_back},
-    [COMMAND_RESET] = {"reset", "Reset", "Show everything", "Home", {KEY_HOME},
-        .run = action_reset, .is_available = can_reset},
-    [COMMAND_PARENT] = {"parent", "↓ Caller", "Select the caller", "↓", {KEY_DOWN},
-        .run = action_parent, .is_available = has_parent},
-    [COMMAND_CHILD] = {"child", "↑ Callee", "Select the heaviest callee", "↑", {KEY_UP},
-        .run = action_child, .is_available = has_child},
-    [COMMAND_PREVIOUS] = {"previous", "←", "Select the sibling on the left", "←", {KEY_LEFT},
-        .run = action_sibling, .is_available = has_previous, .number = -1},
-    [COMMAND_NEXT] = {"next", "→", "Select the sibling on the right", "→", {KEY_RIGHT},
-        .run = action_sibling, .is_available = has_next, .number = 1},
-    [COMMAND_DEEPER] = {"deeper", "▲", "Scroll to deeper rows", "Page Up", {KEY_PAGE_UP},
-        .run = action_page, .is_available = has_rows_above, .number = 1},
-    [COMMAND_SHALLOWER] = {"shallower", "▼", "Scroll towards the root", "Page Down", {KEY_PAGE_DOWN},
-        .run = action_page, .is_available = has_rows_below, .number = -1},
-    [COMMAND_WIDER] = {"wider", NULL, "Stretch", "+", {'+', '='},
-        .run = action_stretch, .number = 2},
-    [COMMAND_NARROWER] = {"narrower", NULL, "Shrink", "−", {'-'},
-        .run = action_stretch, .number = 0.5},
-    [COMMAND_SCROLL] = {"scroll", .argument = ARGUMENT_NUMBER, .run = action_scroll},
-    [COMMAND_PAN] = {"pan", .argument = ARGUMENT_NUMBER, .run = action_pan},
-    [COMMAND_STRETCH] = {"stretch", .argument = ARGUMENT_POSITIVE_NUMBER, .run = action_stretch},
-    [COMMAND_IDLE] = {"idle", "Idle", "Show or hide idle time", "I", {'i', 'I'},
-        .run = action_toggle_idle, .is_available = can_toggle_idle},
-    [COMMAND_HELP] = {"help", "Help", "Show or hide this help", "H or F1", {'h', '?', KEY_F1},
-        .run = action_toggle_help},
-    [COMMAND_CANCEL] = {"cancel", "Cancel", .keys = {KEY_ESCAPE}, .run = action_cancel},
-};
-// clang-format on
 
 static const double LARGEST_NUMBER = 1e18;
+static const double LARGEST_ORDINAL = 1e9;
 
 typedef struct ParsedCommand {
     CommandId id;
     double number;
-    const char *frame_name; // NULL if there is none.
+    const char *text;
 } ParsedCommand;
 
-const ViewerCommand *command_get(CommandId id) {
-    return &COMMANDS[id];
+Action action_of(CommandId id, const Graph *graph) {
+    return (Action){id, graph->index, command_get(id)->number};
 }
 
-bool command_is_available(const Viewer *viewer, CommandId id) {
-    if (viewer->options.loading || id == COMMAND_CANCEL) {
-        return viewer->options.loading && id == COMMAND_CANCEL;
+static Invocation invocation_of(Viewer *viewer, Action action, Source source) {
+    return (Invocation){viewer, &viewer->graphs[action.graph], source, action.number, .text = ""};
+}
+
+static bool is_available(CommandId id, Invocation invocation) {
+    if (invocation.viewer->options.loading || id == COMMAND_CANCEL) {
+        return invocation.viewer->options.loading && id == COMMAND_CANCEL;
     }
-    return !COMMANDS[id].is_available || COMMANDS[id].is_available(viewer);
+    return invocation.graph->tree && (!command_get(id)->is_available || command_get(id)->is_available(invocation));
 }
 
-static void invoke(Viewer *viewer, CommandId id, Invocation invocation) {
-    if (COMMANDS[id].run && command_is_available(viewer, id)) {
-        COMMANDS[id].run(viewer, invocation);
+bool action_is_available(Viewer *viewer, Action action) {
+    return is_available(action.command, invocation_of(viewer, action, SOURCE_COMMAND));
+}
+
+bool action_is_on(Viewer *viewer, Action action) {
+    CommandTest *is_on = command_get(action.command)->is_on;
+    return is_on && is_on(invocation_of(viewer, action, SOURCE_COMMAND));
+}
+
+static void invoke(CommandId id, Invocation invocation) {
+    Viewer *viewer = invocation.viewer;
+    if (!command_get(id)->run || !is_available(id, invocation)) {
+        return;
     }
+    // What went before is a step of its own to undo, and has been read.
+    if (id != COMMAND_CLEAR && id != COMMAND_CANCEL) {
+        typing_end(viewer);
+        changes_commit(viewer);
+        viewer->panels[PANEL_NOTICE].is_open = viewer->marking.is_active;
+    }
+    viewer->active = invocation.graph->index;
+    command_get(id)->run(invocation);
 }
 
-void command_run(Viewer *viewer, CommandId id, Source source) {
-    invoke(viewer, id, (Invocation){source, COMMANDS[id].number});
+void action_run(Viewer *viewer, Action action, Source source) {
+    invoke(action.command, invocation_of(viewer, action, source));
+}
+
+// Up and down are as they look, and Caps Lock changes nothing.
+static Key key_as_bound(const Graph *graph, Key key) {
+    static const Key opposites[][2] = {{KEY_UP, KEY_DOWN}, {KEY_PAGE_UP, KEY_PAGE_DOWN}};
+    for (size_t i = 0; graph->setup->is_icicle && i < COUNT_OF(opposites); i++) {
+        if (key == opposites[i][0] || key == opposites[i][1]) {
+            return opposites[i][key == opposites[i][0]];
+        }
+    }
+    return key >= 'A' && key <= 'Z' ? key - 'A' + 'a' : key;
 }
 
 void command_run_key(Viewer *viewer, Key key) {
+    if (key == KEY_NONE || typing_take_key(viewer, key)) {
+        return;
+    }
+    key = key_as_bound(active_graph(viewer), key);
     for (int id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
-        for (size_t i = 0; i < COUNT_OF(COMMANDS[id].keys); i++) {
-            if (key != KEY_NONE && COMMANDS[id].keys[i] == key) {
-                command_run(viewer, (CommandId)id, SOURCE_COMMAND);
+        const ViewerCommand *command = command_get((CommandId)id);
+        for (size_t i = 0; i < COUNT_OF(command->keys); i++) {
+            if (command->keys[i] == key) {
+                Invocation invocation = invocation_of(viewer, action_of((CommandId)id, active_graph(viewer)), SOURCE_COMMAND);
+                invocation.is_from_key = true;
+                invoke((CommandId)id, invocation);
             }
         }
     }
 }
 
-static bool parse_argument(const char *text, ParsedCommand *parsed, Error *error) {
-    const ViewerCommand *command = &COMMANDS[parsed->id];
+static bool parse_number(const ViewerCommand *command, const char *text, double *out_number, Error *error) {
     char *end = NULL;
+    double number = *out_number = strtod(text, &end);
+    if (end == text || *end || !(fabs(number) <= LARGEST_NUMBER)) {
+        return FAIL(error, ERROR_BAD_INPUT, "`%s` needs one number", command->name);
+    }
+    if (command->argument == ARGUMENT_NUMBER || command->argument == ARGUMENT_POSITIVE_NUMBER) {
+        return command->argument == ARGUMENT_NUMBER || number > 0 || FAIL(error, ERROR_BAD_INPUT, "`%s` needs a number above 0", command->name);
+    }
+    return (number >= 1 && number <= LARGEST_ORDINAL && number == floor(number)) || FAIL(error, ERROR_BAD_INPUT, "`%s` needs a whole number from 1", command->name);
+}
+
+static bool parse_choice(const ViewerCommand *command, const char *text, double *out_number, Error *error) {
+    char list[256] = "";
+    for (int i = 0; command->choices[i]; i++) {
+        if (strcmp(command->choices[i], text) == 0) {
+            *out_number = i;
+            return true;
+        }
+        size_t used = strlen(list);
+        snprintf(list + used, sizeof list - used, "%s%s", i ? "|" : "", command->choices[i]);
+    }
+    return FAIL(error, ERROR_BAD_INPUT, "`%s` takes %s", command->name, list);
+}
+
+static bool parse_argument(ParsedCommand *parsed, Error *error) {
+    const ViewerCommand *command = command_get(parsed->id);
+    const char *text = parsed->text;
     switch (command->argument) {
     case ARGUMENT_NONE:
-        parsed->number = command->number;
         return !*text || FAIL(error, ERROR_BAD_INPUT, "`%s` takes no argument", command->name);
     case ARGUMENT_NUMBER:
     case ARGUMENT_POSITIVE_NUMBER:
-        parsed->number = strtod(text, &end);
-        if (end == text || *end || !(fabs(parsed->number) <= LARGEST_NUMBER)) {
-            return FAIL(error, ERROR_BAD_INPUT, "`%s` needs one number", command->name);
-        }
-        return command->argument == ARGUMENT_NUMBER || parsed->number > 0 ||
-               FAIL(error, ERROR_BAD_INPUT, "`%s` needs a number above 0", command->name);
+    case ARGUMENT_ORDINAL:
+    case ARGUMENT_OPTIONAL_ORDINAL:
+        return (!*text && command->argument == ARGUMENT_OPTIONAL_ORDINAL) || parse_number(command, text, &parsed->number, error);
+    case ARGUMENT_CHOICE:
+    case ARGUMENT_OPTIONAL_CHOICE:
+        return (!*text && command->argument == ARGUMENT_OPTIONAL_CHOICE) || parse_choice(command, text, &parsed->number, error);
+    case ARGUMENT_OPTIONAL_TEXT:
+        return command->run == act_save || strlen(text) < PATTERN_SIZE || FAIL(error, ERROR_BAD_INPUT, "`%s` takes at most %d bytes", command->name, PATTERN_SIZE - 1);
     case ARGUMENT_OPTIONAL_FRAME:
     case ARGUMENT_FRAME:
-        parsed->frame_name = *text ? text : NULL;
         break;
     }
-    return *text || command->argument == ARGUMENT_OPTIONAL_FRAME ||
-           FAIL(error, ERROR_BAD_INPUT, "`%s` needs a function's name", command->name);
+    return *text || command->argument == ARGUMENT_OPTIONAL_FRAME || FAIL(error, ERROR_BAD_INPUT, "`%s` needs a function's name", command->name);
 }
+_Static_assert((int)NOTE_SIZE >= (int)PATTERN_SIZE, "any text argument fits in a note");
 
 static bool parse_line(const char *line, ParsedCommand *out_parsed, Error *error) {
-    size_t length = strcspn(line, " \t");
+    Text name = {line, strcspn(line, " \t")};
     for (int id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
-        if (strlen(COMMANDS[id].name) == length && memcmp(COMMANDS[id].name, line, length) == 0) {
-            *out_parsed = (ParsedCommand){.id = (CommandId)id};
-            return parse_argument(line + length + strspn(line + length, " \t"), out_parsed, error);
+        const ViewerCommand *command = command_get((CommandId)id);
+        if (text_equals(name, command->name)) {
+            *out_parsed = (ParsedCommand){(CommandId)id, command->number, line + name.length + strspn(line + name.length, " \t")};
+            return parse_argument(out_parsed, error);
         }
     }
-    return FAIL(error, ERROR_BAD_INPUT, "unknown command `%.*s`", (int)length, line);
+    return FAIL(error, ERROR_BAD_INPUT, "unknown command `%.*s`", (int)name.length, line);
 }
 
 bool viewer_check_command(const char *line, Error *error) {
@@ -129,9 +156,15 @@ bool command_run_line(Viewer *viewer, const char *line, Error *error) {
     if (!parse_line(line, &parsed, error)) {
         return false;
     }
-    if (parsed.frame_name && !action_select_named(viewer, parsed.frame_name)) {
+    Invocation invocation = {viewer, active_graph(viewer), SOURCE_COMMAND, parsed.number, .text = parsed.text};
+    ArgumentKind argument = command_get(parsed.id)->argument;
+    bool names_frame = *parsed.text && (argument == ARGUMENT_FRAME || argument == ARGUMENT_OPTIONAL_FRAME);
+    if (names_frame && invocation.graph->tree && !select_named(viewer, invocation.graph, parsed.text)) {
         return FAIL(error, ERROR_BAD_INPUT, "`%s`: the graph has no frame of that name", line);
     }
-    invoke(viewer, parsed.id, (Invocation){SOURCE_COMMAND, parsed.number});
+    // Selecting may have scrolled, which is part of the same step.
+    viewer->changes.is_one_step = names_frame;
+    invoke(parsed.id, invocation);
+    viewer->changes.is_one_step = false;
     return true;
 }

@@ -1,19 +1,26 @@
 // Every action is one row of this table. Buttons, keys, scripts and the help panel all come from it.
 #pragma once
 
+#include "viewer/graph.h"
 #include "viewer/viewer.h"
 
 typedef enum CommandId {
     COMMAND_NONE,
+
     COMMAND_SELECT,
     COMMAND_CLEAR,
-    COMMAND_ZOOM,
-    COMMAND_BACK,
-    COMMAND_RESET,
     COMMAND_PARENT,
     COMMAND_CHILD,
     COMMAND_PREVIOUS,
     COMMAND_NEXT,
+    COMMAND_HEAVIEST,
+
+    COMMAND_ZOOM,
+    COMMAND_MAGNIFY,
+    COMMAND_CRUMB,
+    COMMAND_BACK,
+    COMMAND_FORWARD,
+    COMMAND_RESET,
     COMMAND_DEEPER,
     COMMAND_SHALLOWER,
     COMMAND_WIDER,
@@ -21,7 +28,57 @@ typedef enum CommandId {
     COMMAND_SCROLL,
     COMMAND_PAN,
     COMMAND_STRETCH,
+    COMMAND_UNDO,
+    COMMAND_REDO,
+
+    COMMAND_ORDER,
+    COMMAND_ICICLE,
+    COMMAND_INVERT,
+    COMMAND_COLLAPSE,
     COMMAND_IDLE,
+    COMMAND_CALLERS,
+    COMMAND_CALLEES,
+    COMMAND_WHOLE,
+    COMMAND_FOCUS,
+    COMMAND_HIDE,
+    COMMAND_FOCUS_MODULE,
+    COMMAND_HIDE_MODULE,
+    COMMAND_FOCUS_MATCHES,
+    COMMAND_HIDE_MATCHES,
+    COMMAND_UNFILTER,
+
+    COMMAND_SEARCH,
+    COMMAND_FIND_THIS,
+    COMMAND_FIND_HOT,
+    COMMAND_NEXT_MATCH,
+    COMMAND_PREVIOUS_MATCH,
+    COMMAND_CLEAR_SEARCH,
+
+    COMMAND_PLACE,
+    COMMAND_RESIZE,
+    COMMAND_GROW,
+    COMMAND_SHRINK,
+    COMMAND_MARK,
+    COMMAND_UNMARK,
+    COMMAND_PULL,
+    COMMAND_CLOSE,
+    COMMAND_GRAPH,
+
+    COMMAND_PIN,
+    COMMAND_NOTE,
+    COMMAND_UNPIN,
+    COMMAND_SHOW_PIN,
+    COMMAND_PICTURE,
+    COMMAND_REPORT,
+
+    COMMAND_TABLE,
+    COMMAND_TABLE_SORT,
+    COMMAND_TABLE_ROW,
+    COMMAND_TABLE_SCROLL,
+    COMMAND_SOURCE,
+    COMMAND_SOURCE_SCROLL,
+    COMMAND_MENU,
+    COMMAND_DISMISS,
     COMMAND_HELP,
     COMMAND_CANCEL,
     COMMAND_COUNT,
@@ -31,14 +88,26 @@ typedef enum ArgumentKind {
     ARGUMENT_NONE,
     ARGUMENT_NUMBER,
     ARGUMENT_POSITIVE_NUMBER,
+    ARGUMENT_ORDINAL,          // A whole number from 1.
+    ARGUMENT_OPTIONAL_ORDINAL, // 0 if it is left out.
+    ARGUMENT_CHOICE,           // The number is its index.
+    ARGUMENT_OPTIONAL_CHOICE,  // -1 if it is left out, which goes to the other one.
+    ARGUMENT_OPTIONAL_TEXT,
     ARGUMENT_OPTIONAL_FRAME, // Names a frame, which is selected before the command runs.
     ARGUMENT_FRAME,
 } ArgumentKind;
 
 typedef struct Invocation {
+    Viewer *viewer;
+    Graph *graph; // Whose button it was, or else the one that was used last.
     Source source;
     double number;
+    const char *text; // Never NULL.
+    bool is_from_key;
 } Invocation;
+
+typedef void CommandAction(Invocation invocation);
+typedef bool CommandTest(Invocation invocation);
 
 typedef struct ViewerCommand {
     const char *name;
@@ -47,15 +116,29 @@ typedef struct ViewerCommand {
     const char *key_names;
     Key keys[3];
     ArgumentKind argument;
-    void (*run)(Viewer *viewer, Invocation invocation);
-    bool (*is_available)(const Viewer *viewer); // NULL if it always is.
-    double number;                              // For a command that takes none from the user.
+    const char *const *choices; // NULL-ended.
+    CommandAction *run;
+    CommandTest *is_available; // NULL if it always is.
+    CommandTest *is_on;        // For a switch or a choice.
+    double number;             // When the user gives none.
 } ViewerCommand;
 
-const ViewerCommand *command_get(CommandId id);
-bool command_is_available(const Viewer *viewer, CommandId id);
+// A command as a button holds it.
+typedef struct Action {
+    CommandId command;
+    uint32_t graph;
+    double number;
+} Action;
 
+const ViewerCommand *command_get(CommandId id);
+// With its usual number.
+Action action_of(CommandId id, const Graph *graph);
+// Arrows and words follow the way up that the graph is.
+const char *command_label(CommandId id, const Graph *graph);
+
+bool action_is_available(Viewer *viewer, Action action);
+bool action_is_on(Viewer *viewer, Action action);
 // A command that is not available does nothing.
-void command_run(Viewer *viewer, CommandId id, Source source);
+void action_run(Viewer *viewer, Action action, Source source);
 void command_run_key(Viewer *viewer, Key key);
 bool command_run_line(Viewer *viewer, const char *line, Error *error);

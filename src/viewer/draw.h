@@ -2,20 +2,32 @@
 #pragma once
 
 #include "viewer/state.h"
-#include "viewer/theme.h"
 
 // The characters beyond ASCII that the viewer's own text uses.
-#define INTERFACE_CHARACTERS ELLIPSIS "×←→↑↓▲▼·µ−"
+#define INTERFACE_CHARACTERS ELLIPSIS "×←→↑↓▲▼·µ−›“”"
 
 void draw_room(Viewer *viewer);
-void draw_graph(Viewer *viewer);
-void draw_bar(Viewer *viewer);
 void draw_loading(Viewer *viewer);
+void draw_graph(Viewer *viewer, const Graph *graph);
+void draw_bar(Viewer *viewer, const Graph *graph);
+void draw_overview(Viewer *viewer, const Graph *graph, const Canvas *canvas);
+void draw_pins(Viewer *viewer);
 void draw_cards(Viewer *viewer);
 void draw_help(Viewer *viewer);
 void draw_pointers(Viewer *viewer);
 
-static inline Canvas graph_canvas(Viewer *viewer) {
-    return canvas_at(&viewer->list, viewer->font, viewer->graph.placement.pose,
-                     viewer->graph.placement.scale);
+// draw_guides.c: the ruler, the handle, the line to a pulled graph's source, and where a held graph will
+// land.
+void draw_guides(Viewer *viewer, const Graph *graph);
+void draw_marks(Viewer *viewer);
+void draw_arrow_to_selection(Viewer *viewer);
+
+void draw_panels(Viewer *viewer);
+void draw_table(Viewer *viewer);
+void draw_source(Viewer *viewer);
+// What the search has found, and the buttons that step through it.
+void flow_search_result(Flow *flow);
+
+static inline Canvas graph_canvas(Viewer *viewer, const Graph *graph) {
+    return canvas_on(&viewer->list, viewer->font, &graph->ribbon);
 }

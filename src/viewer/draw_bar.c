@@ -1,159 +1,221 @@
-// The bar under the graph: its title and totals, the toolbar and the legend.
+// The bar under a graph: its title and breadcrumbs, the toolbar, whatever is narrowing the view, and the
+// legend.
+#include "base/array.h"
 #include "viewer/draw.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static const float BAR_GAP = 0.022F;
-static const float PADDING = 0.026F;
-static const float TOOLBAR_Y = -0.072F;
-static const float LEGEND_Y = -0.144F;
-static const float LEGEND_PITCH = 0.046F;
-static const float FOOT_HEIGHT = 0.042F;
-static const float BUTTON_GAP = 0.012F;
+static const float LINE_HEIGHT = BUTTON_HEIGHT + BUTTON_GAP;
+static const float LEGEND_PITCH = 0.044F;
+static const float GROUP_GAP = 0.028F;
 static const float SWATCH_SIZE = 0.026F;
 static const float SWATCH_PITCH = 0.038F;
-static const float ENTRY_GAP = 0.036F;
-static const float LONGEST_ENTRY_EMS = 11;
-static const float THICKNESS_NOTE_EMS = 18;
-// On a narrower graph the whole bar is drawn smaller.
-static const float NARROWEST_BAR = 1.9F;
+static const float LONGEST_NAME = 0.42F;
+static const float LONGEST_ENTRY = 0.31F;
+static const float THICKNESS_NOTE_WIDTH = 0.5F;
 
-typedef struct Button {
-    CommandId command;
-    char label[96];
-} Button;
-
-static Button plain_button(CommandId command) {
-    Button button = {.command = command};
-    snprintf(button.label, sizeof button.label, "%s", command_get(command)->label);
-    return button;
-}
-
-// Returns the toolbar's width.
-static float draw_toolbar(Viewer *viewer, const Canvas *canvas, float middle) {
-    const Graph *graph = &viewer->graph;
-    Button buttons[6] = {plain_button(COMMAND_BACK), plain_button(COMMAND_RESET),
-                         plain_button(COMMAND_DEEPER), plain_button(COMMAND_SHALLOWER)};
-    size_t count = 4;
-    if (graph_can_hide_idle(graph)) {
-        Button *idle = &buttons[count++];
-        idle->command = COMMAND_IDLE;
-        snprintf(idle->label, sizeof idle->label, "%s %s idle", graph->tree->hidden ? "Show" : "Hide",
-                 format_share(graph->without_idle.hidden, graph->whole).text);
-    }
-    buttons[count++] = plain_button(COMMAND_HELP);
-
-    float width = -BUTTON_GAP;
-    for (size_t i = 0; i < count; i++) {
-        width += button_width(viewer->font, buttons[i].label) + BUTTON_GAP;
-    }
-    float x = middle - width / 2;
-    for (size_t i = 0; i < count; i++) {
-        float right = x + button_width(viewer->font, buttons[i].label);
-        Rect rect = {x, TOOLBAR_Y - BUTTON_HEIGHT / 2, right, TOOLBAR_Y + BUTTON_HEIGHT / 2};
-        draw_button(viewer, canvas, rect, buttons[i].command, buttons[i].label);
-        x = right + BUTTON_GAP;
-    }
-    return width;
-}
-
-static void draw_fitted(const Canvas *canvas, float x, float y, float width, TextStyle style,
-                        const char *text) {
+static Line fitted_label(const Flow *flow, uint32_t frame, float max_width) {
     Line line;
-    fit_line(canvas->font, text, strlen(text), width / style.size, &line);
-    canvas_text(canvas, x, y, ON_PLATE, style, line.text);
+    labels_fit(&flow->viewer->labels, frame, max_width / SMALL_TEXT_SIZE, &line);
+    return line;
 }
 
 static void describe_view(const Graph *graph, char *text, size_t size) {
-    const CallNode *root = &graph->tree->nodes[0];
-    View view = graph->navigation.target;
-    uint64_t shown =
-        view.range.length < (double)root->total ? (uint64_t)round(view.range.length) : root->total;
-    Formatted weight = format_amount(graph->tree->profile, shown, graph->tree->unit);
-    int length = 0;
-    if (view.scroll >= 1) {
-        length = snprintf(text, size, "▼ %s below  ·  ", format_counted((uint64_t)view.scroll, "row").text);
-    }
-    text += length;
-    size -= (size_t)length;
-    if (shown < root->total) {
-        snprintf(text, size, "Zoomed to %s (%s)", weight.text, format_share(shown, graph->whole).text);
-    } else if (graph->tree->unit == UNIT_SAMPLES) {
+    const CallTree *tree = graph->tree;
+    const CallNode *root = &tree->nodes[0];
+    double length = graph->navigation.target.range.length;
+    uint64_t shown = length < (double)root->total ? (uint64_t)round(length) : root->total;
+    Formatted weight = format_amount(tree->profile, shown, tree->unit);
+    const char *event = tree->profile->event;
+    if (shown < graph->shape->whole - (graph->shaped_by.shows_idle ? 0 : graph->shape->idle)) {
+        snprintf(text, size, "%s (%s)", weight.text, format_share(shown, graph->shape->whole).text);
+    } else if (tree->unit == UNIT_SAMPLES) {
         snprintf(text, size, "%s", weight.text);
     } else {
-        const char *event = graph->tree->profile->event;
         snprintf(text, size, "%s%s%.40s  ·  %s", weight.text, *event ? " " : "", event,
                  format_counted(root->total_samples, "sample").text);
     }
 }
 
-// Entries flow from left to right, over as many lines as they need.
-typedef struct LegendPen {
-    const Canvas *canvas; // NULL only measures.
-    const Font *font;
-    float width;
-    float x, y;
-} LegendPen;
-
-static void make_room(LegendPen *pen, float width) {
-    if (pen->x + width > pen->width - PADDING) {
-        pen->x = PADDING;
-        pen->y -= LEGEND_PITCH;
+// As many of the nearest as fit, after the root.
+static void flow_crumbs(Flow *flow, float right) {
+    const Graph *graph = flow->graph;
+    TextStyle arrow = {TEXT_SIZE, QUIET_TEXT_COLOR, 0};
+    Line labels[MAX_CRUMBS];
+    float room = right - flow->x - 2 * BUTTON_HEIGHT;
+    uint32_t first = graph->crumb_count;
+    while (first > 1) {
+        labels[first - 1] =
+            fitted_label(flow, graph->tree->nodes[graph->crumbs[first - 1]].frame, LONGEST_NAME);
+        room -= button_width(flow->viewer->font, labels[first - 1].text) + BUTTON_GAP + GROUP_GAP;
+        if (room < 0 && first < graph->crumb_count) {
+            break;
+        }
+        first--;
+    }
+    flow_button(flow, COMMAND_CRUMB, 1, frame_display_name(graph_frame(graph, 0)));
+    for (uint32_t i = first; i < graph->crumb_count; i++) {
+        flow_text(flow, arrow, LINE_HEIGHT, INFINITY, "› ");
+        flow_button(flow, COMMAND_CRUMB, i + 1, labels[i].text);
     }
 }
 
-static void add_entry(LegendPen *pen, const char *name, Color color, BoxStyle style) {
+static void flow_title(Flow *flow) {
+    const Graph *graph = flow->graph;
+    const Lens *lens = &graph->shaped_by.lens;
+    char title[LINE_SIZE + 16];
+    char description[256];
+    StackPath path = lens->step_count > 0 ? lens->steps[lens->step_count - 1].path : (StackPath){0};
+    if (graph->index > 0 && path.length > 0) {
+        snprintf(
+            title, sizeof title, "%s",
+            fitted_label(flow, path_frames(&flow->viewer->paths, path)[path.length - 1], LONGEST_NAME).text);
+    } else {
+        snprintf(title, sizeof title, "%s", flow->viewer->options.title);
+    }
+    flow_text(flow, (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, LINE_HEIGHT, 1.6F * LONGEST_NAME, title);
+    flow_space(flow, GROUP_GAP);
+    describe_view(graph, description, sizeof description);
+    bool is_current = graph_is_current(flow->viewer, graph);
+    flow_text(flow, (TextStyle){TEXT_SIZE, is_current ? QUIET_TEXT_COLOR : GUIDE_COLOR, 0}, LINE_HEIGHT,
+              INFINITY, is_current ? description : "Working" ELLIPSIS);
+    flow_space(flow, GROUP_GAP);
+    if (graph->navigation.target.range.length < (double)graph_total(graph)) {
+        flow_crumbs(flow, flow->right);
+    }
+    flow_break(flow);
+}
+
+static void flow_tools(Flow *flow) {
+    static const CommandId groups[][3] = {
+        {COMMAND_BACK, COMMAND_FORWARD, COMMAND_RESET},
+        {COMMAND_DEEPER, COMMAND_SHALLOWER},
+        {COMMAND_UNDO, COMMAND_REDO},
+        {COMMAND_SEARCH, COMMAND_TABLE},
+    };
+    for (size_t group = 0; group < COUNT_OF(groups); group++) {
+        for (size_t i = 0; i < COUNT_OF(groups[group]) && groups[group][i] != COMMAND_NONE; i++) {
+            flow_command(flow, groups[group][i]);
+        }
+        flow_space(flow, GROUP_GAP);
+    }
+    flow_button(flow, COMMAND_MENU, MENU_VIEW, "View");
+    flow_button(flow, COMMAND_MENU, MENU_PLACE, "Place");
+    flow_button(flow, COMMAND_MENU, MENU_SAVE, "Save");
+    flow_space(flow, GROUP_GAP);
+    flow_command(flow, flow->graph->index > 0 ? COMMAND_CLOSE : COMMAND_HELP);
+    flow_break(flow);
+}
+
+// Says what is narrowing or turning the view, with a button that undoes just that.
+static void flow_chip(Flow *flow, const char *text, Color color, CommandId command, double number) {
+    const char *label = command_get(COMMAND_CLEAR)->label;
+    float button = button_width(flow->viewer->font, label) + 2 * BUTTON_GAP;
+    if (flow->x + font_measure(flow->viewer->font, text) * SMALL_TEXT_SIZE + button > flow->right) {
+        flow_break(flow);
+    }
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, color, 0}, LINE_HEIGHT, flow->right - flow->left - button,
+              text);
+    flow_space(flow, BUTTON_GAP);
+    flow_button(flow, command, number, label);
+    flow_space(flow, GROUP_GAP);
+}
+
+static void flow_chips(Flow *flow) {
+    const Graph *graph = flow->graph;
+    const ShapeKey *key = &graph->shaped_by;
+    const Profile *profile = graph->tree->profile;
+    char text[LINE_SIZE + 128];
+    for (uint32_t i = 0; i < key->filters.count; i++) {
+        const Filter *filter = &key->filters.items[i];
+        const FilterEffect *effect = &graph->shape->effects[i];
+        snprintf(text, sizeof text, "%s %s: %s removed%s", filter->hides ? "Hiding" : "Focus on",
+                 selector_label(&flow->viewer->labels, profile, &filter->selector).text,
+                 format_share(effect->removed, graph->shape->whole).text,
+                 effect->functions > 0 ? "" : " (no match)");
+        flow_chip(flow, text, FILTER_COLOR, COMMAND_UNFILTER, i + 1);
+    }
+    if (key->lens.scope != SCOPE_WHOLE) {
+        snprintf(text, sizeof text, "%s of %s", key->lens.scope == SCOPE_CALLERS ? "Callers" : "Callees",
+                 fitted_label(flow, key->lens.scope_frame, LONGEST_NAME).text);
+        flow_chip(flow, text, SELECTION_COLOR, COMMAND_WHOLE, 0);
+    } else if (graph->index == 0 && key->lens.step_count > 0) {
+        flow_chip(flow, "One subtree", SELECTION_COLOR, COMMAND_WHOLE, 0);
+    }
+    if (key->lens.is_inverted && key->lens.scope == SCOPE_WHOLE) {
+        flow_chip(flow, "Inverted", SELECTION_COLOR, COMMAND_INVERT, 0);
+    }
+    if (key->lens.collapses_recursion) {
+        flow_chip(flow, "Recursion collapsed", SELECTION_COLOR, COMMAND_COLLAPSE, 0);
+    }
+    if (graph->matched_by.kind != SELECT_NOTHING) {
+        flow_search_result(flow);
+        flow_button(flow, COMMAND_CLEAR_SEARCH, 0, command_get(COMMAND_CLEAR)->label);
+    }
+    flow_break(flow);
+}
+
+static void flow_legend_entry(Flow *flow, const char *name, Color color, BoxStyle style) {
     Line line;
-    fit_line(pen->font, name, strlen(name), LONGEST_ENTRY_EMS, &line);
-    float width = SWATCH_PITCH + line.width * SMALL_TEXT_SIZE;
-    make_room(pen, width);
-    if (pen->canvas) {
-        Rect swatch = rect_around(pen->x + SWATCH_SIZE / 2, pen->y, SWATCH_SIZE, SWATCH_SIZE);
-        canvas_box(pen->canvas, swatch, 2 * ON_PLATE, color, style);
-        TextStyle text_style = {SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0};
-        canvas_text(pen->canvas, pen->x + SWATCH_PITCH, pen->y, ON_PLATE, text_style, line.text);
+    fit_line(flow->viewer->font, name, strlen(name), LONGEST_ENTRY / SMALL_TEXT_SIZE, &line);
+    Rect rect = flow_take(flow, SWATCH_PITCH + line.width * SMALL_TEXT_SIZE, LEGEND_PITCH);
+    flow_space(flow, GROUP_GAP);
+    if (flow->canvas) {
+        canvas_box(flow->canvas,
+                   rect_around(rect.left + SWATCH_SIZE / 2, rect_middle_y(rect), SWATCH_SIZE, SWATCH_SIZE),
+                   2 * ON_PLATE, color, style);
+        canvas_text(flow->canvas, rect.left + SWATCH_PITCH, rect_middle_y(rect), ON_PLATE,
+                    (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, line.text);
     }
-    pen->x += width + ENTRY_GAP;
 }
 
-// Returns the y of the last line.
-static float draw_legend(const Viewer *viewer, const Canvas *canvas, float width) {
-    const Graph *graph = &viewer->graph;
-    const Palette *palette = &viewer->palette;
-    LegendPen pen = {canvas, viewer->font, width, PADDING, LEGEND_Y};
-    for (uint32_t i = 0; i < palette->legend_count; i++) {
-        add_entry(&pen, palette->legend[i].name, palette->legend[i].color, BOX_FRAME);
+static void flow_legend(Flow *flow) {
+    const Graph *graph = flow->graph;
+    const Shape *shape = graph->shape;
+    const Palette *palette = &flow->viewer->palette;
+    char note[160];
+    // Colours are the same on every graph, so the first one's legend does for all.
+    for (uint32_t i = 0; graph->index == 0 && i < palette->legend_count; i++) {
+        flow_legend_entry(flow, palette->legend[i].name, palette->legend[i].color, BOX_FRAME);
     }
-    add_entry(&pen, "thin frames", palette->folded.plain, BOX_FOLDED);
-
+    flow_legend_entry(flow, "thin frames", palette->folded.plain, BOX_FOLDED);
+    if (shape->idle > 0 && !graph->shaped_by.shows_idle) {
+        snprintf(note, sizeof note, "%s idle is hidden", format_share(shape->idle, shape->whole).text);
+        flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, LEGEND_PITCH, INFINITY, note);
+        flow_space(flow, GROUP_GAP);
+    }
     // A fixed width, so that the bar keeps its height as the figure changes.
-    make_room(&pen, THICKNESS_NOTE_EMS * SMALL_TEXT_SIZE);
-    if (canvas) {
-        char note[128];
+    Rect rest = flow_take_rest(flow, THICKNESS_NOTE_WIDTH, LEGEND_PITCH);
+    if (flow->canvas && graph->box_scale.self_time != SELF_UNKNOWN) {
         snprintf(note, sizeof note, "Thickness: self%s, up to %s",
                  unit_is_time(graph->tree->unit) ? " time" : "",
                  format_amount(graph->tree->profile, (uint64_t)graph->largest_self, graph->tree->unit).text);
-        canvas_text(canvas, width - PADDING, pen.y, ON_PLATE,
+        canvas_text(flow->canvas, rest.right, rect_middle_y(rest), ON_PLATE,
                     (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, note);
     }
-    return pen.y;
 }
 
-void draw_bar(Viewer *viewer) {
-    const Placement *placement = &viewer->graph.placement;
-    float width = fmaxf(placement->width, NARROWEST_BAR);
-    Canvas canvas =
-        canvas_at(&viewer->list, viewer->font, placement->pose, placement->scale * placement->width / width);
-    float bottom = draw_legend(viewer, NULL, width) - FOOT_HEIGHT;
-    draw_plate(viewer, &canvas, (Rect){0, bottom, width, -BAR_GAP}, PLATE_EDGE_COLOR, true);
+// Returns the y of its foot.
+static float lay_out(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
+    Rect overview = overview_rect(graph);
+    Rect inside = {graph->placement.bar_left + PLATE_PADDING, 0, overview.left - PLATE_PADDING,
+                   -BAR_GAP - BUTTON_GAP / 2};
+    Flow flow = flow_begin(viewer, graph, canvas, inside);
+    flow_title(&flow);
+    flow_tools(&flow);
+    flow_chips(&flow);
+    flow.right = flow.top <= overview.bottom ? overview.right : flow.right;
+    flow_legend(&flow);
+    return fminf(flow.bottom - BUTTON_GAP, overview.bottom - PLATE_PADDING * 0.8F);
+}
 
-    float side = (width - draw_toolbar(viewer, &canvas, width / 2)) / 2 - 2 * PADDING;
-    char description[256];
-    describe_view(&viewer->graph, description, sizeof description);
-    draw_fitted(&canvas, PADDING, TOOLBAR_Y, side, (TextStyle){CARD_NAME_SIZE, TEXT_COLOR, 0},
-                viewer->options.title);
-    draw_fitted(&canvas, width - PADDING, TOOLBAR_Y, side, (TextStyle){TEXT_SIZE, TEXT_COLOR, 1},
-                description);
-    draw_legend(viewer, &canvas, width);
+void draw_bar(Viewer *viewer, const Graph *graph) {
+    Canvas canvas = graph_canvas(viewer, graph);
+    Grip grip = {GRIP_BAR, graph->index};
+    Rect plate = {graph->placement.bar_left, lay_out(viewer, graph, NULL), graph->placement.bar_right,
+                  -BAR_GAP};
+    draw_plate(viewer, &canvas, plate, grip_is_pointed(viewer, grip) ? GUIDE_COLOR : PLATE_EDGE_COLOR, grip);
+    lay_out(viewer, graph, &canvas);
+    draw_overview(viewer, graph, &canvas);
 }

@@ -1,4 +1,3 @@
-#include "base/array.h"
 #include "base/pose.h"
 #include "viewer/draw.h"
 
@@ -6,7 +5,6 @@ static const float LEFT = CARD_PADDING;
 static const float RIGHT = CARD_WIDTH - CARD_PADDING;
 static const float COLUMN_WIDTH = 0.175F;
 static const float SWATCH_SIZE = 0.026F;
-static const float BUTTON_GAP = 0.012F;
 static const float LEADER_WIDTH = 0.003F;
 
 static void draw_figures(const Canvas *canvas, float y, const char *title, const CardFigures *figures,
@@ -39,46 +37,65 @@ static void draw_text(const Canvas *canvas, const CardText *text, Color swatch) 
     y -= CARD_RULE_HEIGHT;
 
     draw_figures(canvas, y, text->depth.text, &text->headings, text->has_weight, QUIET_TEXT_COLOR);
-    draw_figures(canvas, y - CARD_LINE_PITCH, "Total", &text->total, text->has_weight, TEXT_COLOR);
-    draw_figures(canvas, y - 2 * CARD_LINE_PITCH, "Self", &text->self, text->has_weight, TEXT_COLOR);
+    draw_figures(canvas, y - CARD_LINE_PITCH, text->total_title, &text->total, text->has_weight, TEXT_COLOR);
+    if (text->self_title) {
+        draw_figures(canvas, y - 2 * CARD_LINE_PITCH, text->self_title, &text->self, text->has_weight,
+                     TEXT_COLOR);
+    }
+}
+
+enum {
+    BUTTONS_A_ROW = 5
+};
+
+// Stretched to fill the card's width.
+static void draw_button_row(Viewer *viewer, const Canvas *canvas, const Graph *graph, float bottom,
+                            const CommandId commands[BUTTONS_A_ROW]) {
+    const char *labels[BUTTONS_A_ROW];
+    float spare = RIGHT - LEFT + BUTTON_GAP;
+    for (size_t i = 0; i < BUTTONS_A_ROW; i++) {
+        labels[i] = commands[i] == COMMAND_MENU ? "More" : command_label(commands[i], graph);
+        spare -= button_width(viewer->font, labels[i]) + BUTTON_GAP;
+    }
+    Rect rect = {.left = LEFT, .bottom = bottom, .top = bottom + BUTTON_HEIGHT};
+    for (size_t i = 0; i < BUTTONS_A_ROW; i++) {
+        Action action = commands[i] == COMMAND_MENU ? (Action){COMMAND_MENU, graph->index, MENU_FRAME}
+                                                    : action_of(commands[i], graph);
+        rect.right = rect.left + button_width(viewer->font, labels[i]) + spare / BUTTONS_A_ROW;
+        draw_button(viewer, canvas, rect, action, labels[i]);
+        rect.left = rect.right + BUTTON_GAP;
+    }
 }
 
 static void draw_buttons(Viewer *viewer, const Canvas *canvas, const Card *card) {
-    static const CommandId commands[] = {COMMAND_ZOOM, COMMAND_PARENT, COMMAND_CHILD, COMMAND_PREVIOUS,
-                                         COMMAND_NEXT};
-    size_t count = COUNT_OF(commands);
-    float spare = RIGHT - LEFT + BUTTON_GAP;
-    for (size_t i = 0; i < count; i++) {
-        spare -= button_width(viewer->font, command_get(commands[i])->label) + BUTTON_GAP;
-    }
-    Rect rect = {.left = LEFT, .bottom = -card->height + CARD_PADDING * 0.8F};
-    rect.top = rect.bottom + BUTTON_HEIGHT;
-    for (size_t i = 0; i < count; i++) {
-        const char *label = command_get(commands[i])->label;
-        rect.right = rect.left + button_width(viewer->font, label) + spare / (float)count;
-        draw_button(viewer, canvas, rect, commands[i], label);
-        rect.left = rect.right + BUTTON_GAP;
-    }
+    static const CommandId moves[] = {COMMAND_ZOOM, COMMAND_PARENT, COMMAND_CHILD, COMMAND_PREVIOUS,
+                                      COMMAND_NEXT};
+    static const CommandId tools[] = {COMMAND_MAGNIFY, COMMAND_FIND_THIS, COMMAND_SOURCE, COMMAND_PIN,
+                                      COMMAND_MENU};
+    const Graph *graph = &viewer->graphs[card->graph];
+    float bottom = -card->height + CARD_PADDING * 0.8F;
+    draw_button_row(viewer, canvas, graph, bottom + BUTTON_HEIGHT + BUTTON_GAP, moves);
+    draw_button_row(viewer, canvas, graph, bottom, tools);
     float close_size = BUTTON_HEIGHT * 0.85F;
     Rect close = rect_around(RIGHT - close_size / 2 + 0.008F, -CARD_PADDING - CARD_NAME_SIZE / 2, close_size,
                              close_size);
-    draw_button(viewer, canvas, close, COMMAND_CLEAR, command_get(COMMAND_CLEAR)->label);
+    draw_button(viewer, canvas, close, action_of(COMMAND_CLEAR, graph), command_get(COMMAND_CLEAR)->label);
 }
 
 // From the frame's edge to the point of the card that looks nearest to it.
 static void draw_leader(Viewer *viewer, const Card *card, Color color) {
-    const Placement *placement = &viewer->graph.placement;
+    const Graph *graph = &viewer->graphs[card->graph];
     vec3s eye = viewer->input->head.position;
     FrameBox box;
-    if (!graph_box_of(&viewer->graph, card->run, &box)) {
+    if (!graph_box_of(graph, card->run, &box)) {
         return;
     }
     vec3s middle = floating_point(&card->panel, CARD_WIDTH / 2, -card->height / 2);
-    vec3s behind = placement_point_to_graph(placement, middle);
-    placement_cast_ray(placement, ray_towards(eye, middle), 0, &behind);
+    vec3s behind = vec3_of(0, INFINITY, 0);
+    ribbon_cast_ray(&graph->ribbon, ray_towards(eye, middle), 0, &behind);
     float x = glm_clamp(card->anchor_x, box.cell.left, box.cell.right);
     float y = behind.y > box.cell.top ? box.cell.top : box.cell.bottom;
-    vec3s from = placement_point_to_world(placement, vec3_of(x, y, box.thickness + LAYER_STEP));
+    vec3s from = graph_point(graph, x, y, box.thickness + LAYER_STEP);
 
     Ray sight = pose_ray_to_local(card->panel.pose, ray_towards(eye, from));
     vec3s seen = sight.direction.z < 0 ? ray_point(sight, -sight.origin.z / sight.direction.z) : sight.origin;
@@ -89,9 +106,13 @@ static void draw_leader(Viewer *viewer, const Card *card, Color color) {
 
 static Canvas draw_card(Viewer *viewer, const Card *card, Color edge, bool solid) {
     Canvas canvas = canvas_at(&viewer->list, viewer->font, card->panel.pose, card->panel.scale);
-    uint32_t frame = viewer->graph.tree->nodes[card->run.node].frame;
+    uint32_t frame = viewer->graphs[card->graph].tree->nodes[card->run.node].frame;
     draw_leader(viewer, card, edge);
-    draw_plate(viewer, &canvas, card_rect(card), edge, solid);
+    if (solid) {
+        draw_plate(viewer, &canvas, card_rect(card), edge, (Grip){0});
+    } else {
+        draw_backing(&canvas, card_rect(card), edge);
+    }
     draw_text(&canvas, &card->text,
               card->run.folded ? viewer->palette.folded.lit : viewer->palette.of_frame[frame].lit);
     return canvas;

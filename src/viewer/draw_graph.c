@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "base/pose.h"
 #include "viewer/draw.h"
 
@@ -23,12 +24,12 @@ typedef struct Interval {
     float left, right;
 } Interval;
 
-static Callers find_callers(const Viewer *viewer) {
-    const Graph *graph = &viewer->graph;
+static Callers find_callers(const Viewer *viewer, const Graph *graph) {
     const Attention *subject = viewer->inspected.active ? &viewer->inspected : &viewer->selected;
     Callers callers;
     memset(&callers, 0xFF, sizeof callers);
-    for (uint32_t node = subject->run.node; subject->active; node = graph->tree->nodes[node].parent) {
+    for (uint32_t node = subject->run.node; subject->active && subject->graph == graph->index;
+         node = graph->tree->nodes[node].parent) {
         uint32_t depth = graph->tree->nodes[node].depth;
         uint32_t row = depth - graph->spans.first_row;
         if (depth >= graph->spans.first_row && row < graph->spans.row_count) {
@@ -53,12 +54,10 @@ static Interval where_not_negative(Interval interval, float at_zero, float slope
     return interval;
 }
 
-// The part of a row that every eye sees.
-static Interval part_in_view(const FrameInput *input, const Canvas *canvas, float y) {
-    Interval interval = {-INFINITY, INFINITY};
+static Interval facet_in_view(const FrameInput *input, const CanvasFacet *facet, float y) {
+    Interval interval = {facet->left, facet->right};
     for (const Eye *eye = input->eyes; eye < input->eyes + input->eye_count; eye++) {
-        Ray row =
-            pose_ray_to_local(eye->pose, (Ray){canvas_point(canvas, 0, y, THINNEST_BOX), canvas->right});
+        Ray row = pose_ray_to_local(eye->pose, (Ray){facet_point(facet, 0, y, THINNEST_BOX), facet->across});
         float left = eye->fov.left * VIEW_MARGIN;
         float right = eye->fov.right * VIEW_MARGIN;
         interval = where_not_negative(interval, row.origin.x + left * row.origin.z,
@@ -69,6 +68,18 @@ static Interval part_in_view(const FrameInput *input, const Canvas *canvas, floa
     return interval;
 }
 
+// The part of a row that every eye sees.
+static Interval part_in_view(const FrameInput *input, const Canvas *canvas, float y) {
+    Interval whole = {INFINITY, -INFINITY};
+    for (const CanvasFacet *facet = canvas->facets; facet < canvas->facets + canvas->facet_count; facet++) {
+        Interval part = facet_in_view(input, facet, y);
+        whole = part.left < part.right
+                    ? (Interval){fminf(whole.left, part.left), fmaxf(whole.right, part.right)}
+                    : whole;
+    }
+    return whole;
+}
+
 static Rect face_of(Rect cell) {
     float gap_x = glm_min(FRAME_GAP, rect_width(cell) * 0.25F) / 2;
     float gap_y = glm_min(ROW_GAP, rect_height(cell) * 0.25F) / 2;
@@ -77,15 +88,17 @@ static Rect face_of(Rect cell) {
 
 // What the boxes of one row share.
 typedef struct RowContext {
+    const Viewer *viewer;
+    const Graph *graph;
     const Canvas *canvas;
-    Interval in_view;
     float head_x;
+    uint32_t selected_function, pointed_function; // All their occurrences light up.
+    Interval in_view;
     uint32_t caller;
 } RowContext;
 
-static void draw_label(const Viewer *viewer, const RowContext *row, NodeRun run, const FrameBox *box,
-                       Color color) {
-    const Graph *graph = &viewer->graph;
+static void draw_label(const RowContext *row, NodeRun run, const FrameBox *box) {
+    const Graph *graph = row->graph;
     Rect face = face_of(box->cell);
     float distance =
         detail_distance_at(&graph->detail, glm_clamp(row->head_x, face.left, face.right), face.bottom);
@@ -97,102 +110,161 @@ static void draw_label(const Viewer *viewer, const RowContext *row, NodeRun run,
     Line line;
     if (run.folded) {
         snprintf(line.text, sizeof line.text, "+%s", format_count(run.folded).text);
-        line.width = font_measure(viewer->font, line.text);
+        line.width = font_measure(row->viewer->font, line.text);
     } else {
-        labels_fit(&viewer->labels, graph->tree->nodes[run.node].frame, room, &line);
+        labels_fit(&row->viewer->labels, graph->tree->nodes[run.node].frame, room, &line);
     }
     if (line.width <= room) {
         float slide = glm_clamp(row->in_view.left - face.left, 0, (room - line.width) * size);
         canvas_text(row->canvas, face.left + LABEL_PADDING_EMS * size + slide, rect_middle_y(face),
-                    box->thickness + LAYER_STEP, (TextStyle){size, color, 0}, line.text);
+                    box->thickness + LAYER_STEP, (TextStyle){size, TEXT_COLOR, 0}, line.text);
     }
 }
 
-static void draw_span(const Viewer *viewer, const RowContext *row, uint32_t index) {
-    const Graph *graph = &viewer->graph;
+// A folded block stands for all that is in it and above it.
+static bool shows_match(const Graph *graph, NodeRun run) {
+    return graph->matches && (run.folded ? matches_within(graph->matches, run.node, node_run_last(run))
+                                         : graph->matches->frames.has[graph->tree->nodes[run.node].frame]);
+}
+
+static void draw_span(const RowContext *row, uint32_t index) {
+    const Graph *graph = row->graph;
     const Span *span = &graph->spans.items[index];
     const FrameBox *box = &graph->boxes[index];
     const CallNode *node = &graph->tree->nodes[span->run.node];
+    uint32_t function = span->run.folded ? 0 : node->frame;
     const FrameColors *colors =
-        span->run.folded ? &viewer->palette.folded : &viewer->palette.of_frame[node->frame];
-    bool lit = row->caller >= span->run.node && row->caller <= node_run_last(span->run);
-    bool muted =
-        span->left == 0 && span->right == 1 && (double)node->total > graph->laid_out_view.range.length;
-    Color color = muted ? colors->muted : colors->plain;
-    if (lit) {
-        color = muted ? colors->plain : colors->lit;
+        span->run.folded ? &row->viewer->palette.folded : &row->viewer->palette.of_frame[function];
+    bool is_caller = row->caller >= span->run.node && row->caller <= node_run_last(span->run);
+    bool is_occurrence =
+        function != 0 && (function == row->selected_function || function == row->pointed_function);
+    bool is_muted =
+        (graph->matches && graph->matches->outermost_count > 0) ||
+        (span->left == 0 && span->right == 1 && (double)node->total > graph->laid_out_view.range.length);
+    Color color = is_muted ? colors->muted : colors->plain;
+    Color edge = !is_occurrence                       ? colors->edge
+                 : function == row->selected_function ? SELECTION_COLOR
+                                                      : POINTER_COLOR;
+    Rect face = face_of(box->cell);
+    bool has_room_for_edge = rect_width(face) > 3 * OUTLINE_WIDTH;
+    if (is_occurrence && !has_room_for_edge) {
+        color = edge;
+    } else if (shows_match(graph, span->run)) {
+        color = MATCH_COLOR;
+    } else if (is_caller || is_occurrence) {
+        color = is_muted ? colors->plain : colors->lit;
     }
-    canvas_box(row->canvas, face_of(box->cell), box->thickness, color,
-               span->run.folded ? BOX_FOLDED : BOX_FRAME);
-    if (lit) {
-        Color edge = colors->edge;
-        canvas_outline(row->canvas, face_of(box->cell), box->thickness + LAYER_STEP / 2, 0, OUTLINE_WIDTH / 2,
-                       edge);
+    canvas_box(row->canvas, face, box->thickness, color, span->run.folded ? BOX_FOLDED : BOX_FRAME);
+    if (is_caller || (is_occurrence && has_room_for_edge)) {
+        canvas_outline(row->canvas, face, box->thickness + LAYER_STEP / 2, 0,
+                       is_occurrence ? OUTLINE_WIDTH * 0.8F : OUTLINE_WIDTH / 2, edge);
     }
-    if (box->cell.right > row->in_view.left && box->cell.left < row->in_view.right) {
-        draw_label(viewer, row, span->run, box, TEXT_COLOR);
+    if (has_room_for_edge && box->cell.right > row->in_view.left && box->cell.left < row->in_view.right) {
+        draw_label(row, span->run, box);
     }
 }
 
-static void draw_rows(const Viewer *viewer, const Canvas *canvas) {
-    const Graph *graph = &viewer->graph;
-    Callers callers = find_callers(viewer);
-    RowContext context = {
-        canvas, .head_x = placement_point_to_graph(&graph->placement, viewer->input->head.position).x};
+// Of the table's row that a ray is on, or 0.
+static uint32_t pointed_function(const Viewer *viewer) {
+    const Target *targets[] = {&viewer->gestures.hands[HAND_RIGHT].target,
+                               &viewer->gestures.hands[HAND_LEFT].target, &viewer->gaze.target};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        Action action = targets[i]->action;
+        const Graph *graph = &viewer->graphs[action.graph];
+        if (action.command == COMMAND_TABLE_ROW && graph->tree &&
+            action.number <= (double)graph->shape->table.row_count) {
+            return (uint32_t)(table_row_at(viewer, graph, (uint32_t)action.number - 1)->frame -
+                              viewer->options.profile->frames);
+        }
+    }
+    return 0;
+}
+
+// The x that is nearest to the head.
+static float head_along(const Graph *graph, vec3s head) {
+    float nearest = INFINITY;
+    float best = 0;
+    for (uint32_t i = 0; i < graph->ribbon.facet_count; i++) {
+        vec3s local = ribbon_point_to_facet(&graph->ribbon, i, head);
+        float x = glm_clamp(local.x, graph->ribbon.facets[i].left, graph->ribbon.facets[i].right);
+        float distance = hypotf(local.x - x, local.z);
+        best = distance < nearest ? x : best;
+        nearest = fminf(distance, nearest);
+    }
+    return best;
+}
+
+static void draw_rows(const Viewer *viewer, const Graph *graph, const Canvas *canvas) {
+    Callers callers = find_callers(viewer, graph);
+    RowContext context = {viewer,
+                          graph,
+                          canvas,
+                          head_along(graph, viewer->input->head.position),
+                          selected_function(viewer),
+                          .pointed_function = pointed_function(viewer)};
     for (uint32_t row = 0; row < graph->spans.row_count && graph->spans.row_starts[row] < graph->spans.count;
          row++) {
         uint32_t first = graph->spans.row_starts[row];
         context.in_view = part_in_view(viewer->input, canvas, rect_middle_y(graph->boxes[first].cell));
         context.caller = callers.nodes[row];
         for (uint32_t index = first; index < graph->spans.row_starts[row + 1]; index++) {
-            draw_span(viewer, &context, index);
+            draw_span(&context, index);
         }
     }
 }
 
-static void draw_outline(const Viewer *viewer, const Canvas *canvas, const Attention *attention,
-                         Color color) {
+static void draw_outline(const Graph *graph, const Canvas *canvas, const Attention *attention, Color color) {
     FrameBox box;
-    if (attention->active && graph_box_of(&viewer->graph, attention->run, &box)) {
-        float distance = detail_distance_at(&viewer->graph.detail, attention->x, box.cell.bottom);
+    if (attention->active && attention->graph == graph->index && graph_box_of(graph, attention->run, &box)) {
+        float distance = detail_distance_at(&graph->detail, attention->x, box.cell.bottom);
         float width = OUTLINE_WIDTH * glm_clamp(distance / 2, 0.5F, 2);
         canvas_outline(canvas, rect_grow(face_of(box.cell), width), box.thickness + LAYER_STEP, width,
-                       width * 1.2F, color);
+                       width * 1.5F, color);
     }
 }
 
-// Frames whose callees are beyond the top each get a stub, and a button counts the rows.
-static void draw_more_above(Viewer *viewer, const Canvas *canvas) {
-    const Graph *graph = &viewer->graph;
+// Frames whose callees are beyond the last row each get a stub, and a button counts the rows.
+static void draw_more_beyond(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
     float top = placement_area(&graph->placement).top;
+    float stub_y = graph->setup->is_icicle ? -(STUB_HEIGHT + ROW_GAP) / 2 : top + (STUB_HEIGHT + ROW_GAP) / 2;
     for (uint32_t i = graph->spans.row_starts[graph->spans.row_count - 1]; i < graph->spans.count; i++) {
         const CallNode *node = &graph->tree->nodes[graph->spans.items[i].run.node];
         if (!graph->spans.items[i].run.folded && node->child_count > 0) {
             Rect face = face_of(graph->boxes[i].cell);
-            canvas_box(canvas, (Rect){face.left, top + ROW_GAP / 2, face.right, top + STUB_HEIGHT},
-                       THINNEST_BOX, viewer->palette.of_frame[node->frame].muted, BOX_FOLDED);
+            bool has_match = shows_match(graph, (NodeRun){node->first_child, node->child_count});
+            canvas_box(canvas, rect_around(rect_middle_x(face), stub_y, rect_width(face), STUB_HEIGHT),
+                       THINNEST_BOX, has_match ? MATCH_COLOR : viewer->palette.of_frame[node->frame].muted,
+                       BOX_FOLDED);
         }
     }
     char label[128];
     // Zooming unfolds thin frames, whose callees may go deeper still.
     bool is_all =
-        graph->laid_out_view.scroll + graph->placement.rows + graph->rows_above >= graph->tree->row_count;
-    snprintf(label, sizeof label, "%s  %s%s more row%s", command_get(COMMAND_DEEPER)->label,
-             format_count(graph->rows_above).text, is_all ? "" : "+",
-             is_all && graph->rows_above == 1 ? "" : "s");
-    Rect rect = rect_around(graph->placement.width / 2, top + HEADER_HEIGHT - BUTTON_HEIGHT * 0.75F,
-                            button_width(viewer->font, label), BUTTON_HEIGHT);
-    draw_button(viewer, canvas, rect, COMMAND_DEEPER, label);
+        graph->laid_out_view.scroll + graph->placement.rows + graph->rows_beyond >= graph->tree->row_count;
+    snprintf(label, sizeof label, "%s  %s%s more row%s", command_label(COMMAND_DEEPER, graph),
+             format_count(graph->rows_beyond).text, is_all ? "" : "+",
+             is_all && graph->rows_beyond == 1 ? "" : "s");
+    Rect rect = rect_around((graph->placement.bar_left + graph->placement.bar_right) / 2,
+                            top + HEADER_HEIGHT - BUTTON_HEIGHT * 0.75F, button_width(viewer->font, label),
+                            BUTTON_HEIGHT);
+    draw_button(viewer, canvas, rect, action_of(COMMAND_DEEPER, graph), label);
 }
 
-void draw_graph(Viewer *viewer) {
-    Canvas canvas = graph_canvas(viewer);
-    draw_rows(viewer, &canvas);
-    if (viewer->graph.rows_above > 0) {
-        draw_more_above(viewer, &canvas);
+void draw_graph(Viewer *viewer, const Graph *graph) {
+    Canvas canvas = graph_canvas(viewer, graph);
+    const Attention *selected = &viewer->selected;
+    draw_rows(viewer, graph, &canvas);
+    if (graph->rows_beyond > 0) {
+        draw_more_beyond(viewer, graph, &canvas);
     }
-    draw_outline(viewer, &canvas, &viewer->selected, SELECTION_COLOR);
-    if (!viewer->selected.active || !node_run_equal(viewer->selected.run, viewer->inspected.run)) {
-        draw_outline(viewer, &canvas, &viewer->inspected, POINTER_COLOR);
+    if (graph->tree->nodes[0].total == 0) {
+        canvas_text(&canvas, (graph->placement.bar_left + graph->placement.bar_right) / 2, 2 * ROW_HEIGHT,
+                    THINNEST_BOX, (TextStyle){TITLE_SIZE, TEXT_COLOR, 0.5F},
+                    "No samples are left. Undo, or remove a filter.");
+    }
+    draw_outline(graph, &canvas, selected, SELECTION_COLOR);
+    if (!selected->active || selected->graph != graph->index ||
+        !node_run_equal(selected->run, viewer->inspected.run)) {
+        draw_outline(graph, &canvas, &viewer->inspected, POINTER_COLOR);
     }
 }

@@ -19,6 +19,8 @@ static const HelpRow HAND_ROWS[] = {
     {"Pinch twice", "Zoom to a frame, or out to a caller"},
     {"Pinch and drag", "Pan, and scroll the depth"},
     {"Spread two pinches", "Stretch"},
+    {"Drag the bar, or the top corner", "Move or resize the graph"},
+    {"Magnify, on the card", "Reach a frame that is too thin to hit"},
     {"Walk closer", "See more frames and labels"},
 };
 
@@ -32,6 +34,8 @@ static const HelpRow DESKTOP_ROWS[] = {
     {"Drag", "Pan, and scroll the depth"},
     {"Wheel", "Stretch"},
     {"Shift + wheel", "Scroll the depth"},
+    {"Drag the bar", "Move the graph"},
+    {"Drag its corner", "Resize it"},
     {"Hold Alt", "The cursor is your gaze"},
 };
 
@@ -65,7 +69,8 @@ static Rect measure(const Font *font, const HelpColumn *columns, size_t count) {
 static void draw_columns(Viewer *viewer, const FloatingPanel *panel, Rect rect, const HelpColumn *columns,
                          size_t count) {
     Canvas canvas = canvas_at(&viewer->list, viewer->font, panel->pose, panel->scale);
-    draw_plate(viewer, &canvas, rect, PLATE_EDGE_COLOR, true);
+    draw_plate(viewer, &canvas, rect, PLATE_EDGE_COLOR,
+               (Grip){viewer->input->on_desktop ? GRIP_NONE : GRIP_PANEL, PANEL_HELP});
     float x = PADDING;
     float title_y = -PADDING - CARD_NAME_SIZE / 2;
     for (const HelpColumn *column = columns; column < columns + count; column++) {
@@ -81,7 +86,8 @@ static void draw_columns(Viewer *viewer, const FloatingPanel *panel, Rect rect, 
         x = what_x + widest(viewer->font, column, true) + COLUMN_GAP;
     }
     Rect close = rect_around(rect.right - PADDING - 0.01F, title_y, BUTTON_HEIGHT, BUTTON_HEIGHT);
-    draw_button(viewer, &canvas, close, COMMAND_HELP, command_get(COMMAND_CLEAR)->label);
+    draw_button(viewer, &canvas, close, action_of(COMMAND_HELP, active_graph(viewer)),
+                command_get(COMMAND_CLEAR)->label);
 }
 
 // A panel of this size whose corner is at the shares (x, y) of the room that the view has to spare.
@@ -106,7 +112,8 @@ static void draw_desktop_help(Viewer *viewer) {
         }
     }
     HelpColumn columns[] = {{"Move and point", DESKTOP_ROWS, COUNT_OF(DESKTOP_ROWS)},
-                            {"Keys", keys, key_count}};
+                            {"Keys", keys, key_count / 2},
+                            {"", keys + key_count / 2, key_count - key_count / 2}};
     Rect rect = measure(viewer->font, columns, COUNT_OF(columns));
     FloatingPanel panel = overlay(viewer->input, rect, 0.5F, 0.5F);
     draw_columns(viewer, &panel, rect, columns, COUNT_OF(columns));
@@ -123,24 +130,25 @@ static void draw_desktop_hint(Viewer *viewer) {
 }
 
 static void draw_headset_help(Viewer *viewer) {
-    Help *help = &viewer->help;
+    Panel *help = &viewer->panels[PANEL_HELP];
     HelpColumn column = {"Hands and eyes", HAND_ROWS, COUNT_OF(HAND_ROWS)};
     Rect rect = measure(viewer->font, &column, 1);
-    if (!help->placed) {
+    if (!help->is_placed) {
         Viewpoint viewpoint = viewpoint_of(viewer->input);
         Rect place = rect_around(0, 0, rect_width(rect), rect_height(rect));
-        float distance = floating_distance(&viewpoint, place, &viewer->graph.placement, &viewer->room);
+        float distance = floating_distance(viewer, &viewpoint, place);
         // Before any card, and no further than the display's focus.
-        help->panel = floating_at(&viewpoint, place, fminf(distance * 0.8F, 2));
-        help->placed = true;
+        help->place = floating_at(&viewpoint, place, fminf(distance * 0.8F, 2));
+        help->rect = rect;
+        help->is_placed = true;
     }
-    draw_columns(viewer, &help->panel, rect, &column, 1);
+    draw_columns(viewer, &help->place, rect, &column, 1);
 }
 
 void draw_help(Viewer *viewer) {
     if (viewer->input->on_desktop) {
-        (viewer->help.open ? draw_desktop_help : draw_desktop_hint)(viewer);
-    } else if (viewer->help.open) {
+        (viewer->panels[PANEL_HELP].is_open ? draw_desktop_help : draw_desktop_hint)(viewer);
+    } else if (viewer->panels[PANEL_HELP].is_open) {
         draw_headset_help(viewer);
     }
 }

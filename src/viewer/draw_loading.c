@@ -11,20 +11,19 @@ static const float HEIGHT_ABOVE_ROOT = 0.4F;
 static const float SHUTTLE_SHARE = 0.2F;
 
 void draw_loading(Viewer *viewer) {
+    const Graph *graph = &viewer->graphs[0];
     const Progress *progress = viewer->options.loading;
     uint64_t done = progress->bytes_done;
     uint64_t total = progress->bytes_total;
-    Canvas canvas = graph_canvas(viewer);
-    Rect plate = rect_around(viewer->graph.placement.width / 2, HEIGHT_ABOVE_ROOT, WIDTH, 0.29F);
+    Canvas canvas = graph_canvas(viewer, graph);
+    Rect plate = rect_around(graph->placement.width / 2, HEIGHT_ABOVE_ROOT, WIDTH, 0.29F);
     Rect inside = rect_grow(plate, -PADDING);
-    draw_plate(viewer, &canvas, plate, PLATE_EDGE_COLOR, true);
+    draw_plate(viewer, &canvas, plate, PLATE_EDGE_COLOR, (Grip){0});
 
     char title[LINE_SIZE];
-    Line line;
     snprintf(title, sizeof title, "Loading %s", viewer->options.title);
-    fit_line(viewer->font, title, strlen(title), rect_width(inside) / CARD_NAME_SIZE, &line);
-    canvas_text(&canvas, inside.left, inside.top - 0.012F, ON_PLATE,
-                (TextStyle){CARD_NAME_SIZE, TEXT_COLOR, 0}, line.text);
+    canvas_fitted_text(&canvas, inside.left, inside.top - 0.012F, ON_PLATE,
+                       (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, rect_width(inside), title);
 
     Rect track =
         rect_around(rect_middle_x(plate), rect_middle_y(plate) + 0.015F, rect_width(inside), TRACK_HEIGHT);
@@ -44,7 +43,7 @@ void draw_loading(Viewer *viewer) {
     const char *label = command_get(COMMAND_CANCEL)->label;
     Rect button = {inside.right - button_width(viewer->font, label), inside.bottom - 0.015F, inside.right,
                    inside.bottom - 0.015F + BUTTON_HEIGHT};
-    draw_button(viewer, &canvas, button, COMMAND_CANCEL, label);
+    draw_button(viewer, &canvas, button, action_of(COMMAND_CANCEL, graph), label);
     Formatted amount = format_progress(done, total);
     canvas_text(&canvas, inside.left, rect_middle_y(button), ON_PLATE,
                 (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0},

@@ -40,7 +40,8 @@ static void draw_hand(Viewer *viewer, const HandInput *input, Target target) {
     bool hits = target.kind != TARGET_NONE;
     if (!input->is_cursor) {
         float length = hits ? glms_vec3_distance(input->ray.origin, target.pose.position) : FREE_BEAM_LENGTH;
-        draw_beam(viewer, input->ray, length, input->pinching, !hits);
+        draw_beam(viewer, hits ? ray_towards(input->ray.origin, target.pose.position) : input->ray, length,
+                  input->pinching, !hits);
     }
     if (hits) {
         draw_cursor(viewer, target, CURSOR_DIAMETER * (input->pinching ? 0.6F : 1), input->pinching);

@@ -45,8 +45,7 @@ static void add_legs(DrawList *list, const Surface *desk, float floor) {
 }
 
 void draw_room(Viewer *viewer) {
-    const Room *room = &viewer->room;
-    const Placement *placement = &viewer->graph.placement;
+    const Room *room = &viewer->surroundings.base;
     DrawList *list = &viewer->list;
     float floor = room_floor_height(room);
     for (const Prop *prop = room->props; prop < room->props + room->prop_count; prop++) {
@@ -60,7 +59,8 @@ void draw_room(Viewer *viewer) {
             add_legs(list, surface, floor);
         }
     }
-    list->lamp_position =
-        placement_point_to_world(placement, vec3_of(placement->width / 2, 0, WALL_DISTANCE));
+    // Where the room's own user starts, whichever way the graph has gone.
+    const RoomFile *file = viewer->options.fallback_room;
+    list->lamp_position = pose_point_to_world(viewer->surroundings.origin, file->start.position);
     list->lamp_position.y = floor + LAMP_HEIGHT;
 }

@@ -1,8 +1,8 @@
 #include "viewer/floating.h"
 
 #include "base/pose.h"
-#include "layout/boxes.h"
 #include "room/geometry.h"
+#include "viewer/state.h"
 
 static const float PLANE_DISTANCE = 2;
 static const float NEAREST_PANEL = 0.2F;
@@ -46,22 +46,46 @@ FloatingPanel floating_at(const Viewpoint *viewpoint, Rect rect, float distance)
     return (FloatingPanel){{viewpoint->pose.orientation, corner}, scale};
 }
 
-float floating_distance(const Viewpoint *viewpoint, Rect rect, const Placement *placement, const Room *room) {
+static float distance_to_graph(const Graph *graph, Ray ray) {
+    vec3s point;
+    // Pins stand just above the thickest boxes.
+    bool hits = graph->tree &&
+                ribbon_cast_ray(&graph->ribbon, ray, graph->box_scale.thickest + 0.02F, &point) &&
+                rect_contains(rect_grow(placement_area(&graph->placement), 1.5F), point.x, point.y);
+    return hits ? glms_vec3_distance(ray.origin, ribbon_point_to_world(&graph->ribbon, point)) : INFINITY;
+}
+
+float floating_distance(const Viewer *viewer, const Viewpoint *viewpoint, Rect rect) {
     vec3s forward = pose_ray(viewpoint->pose).direction;
     float distance = FURTHEST_PANEL;
     for (int corner = 0; corner < 4; corner++) {
         Ray ray = viewpoint_ray(viewpoint, corner & 1 ? rect.left : rect.right,
                                 corner & 2 ? rect.bottom : rect.top);
         const Surface *surface;
-        float length = room_cast_ray(room, ray, &surface);
-        vec3s point;
-        if (placement_cast_ray(placement, ray, THICKEST_BOX, &point)) {
-            length =
-                fminf(length, glms_vec3_distance(ray.origin, placement_point_to_world(placement, point)));
+        float length = room_cast_ray(&viewer->surroundings.room, ray, &surface);
+        for (const Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+            length = fminf(length, distance_to_graph(graph, ray));
         }
         distance = fminf(distance, length * glms_vec3_dot(ray.direction, forward));
     }
     return fmaxf(distance * CLEARANCE, NEAREST_PANEL);
+}
+
+Rect ribbon_as_seen(const Viewpoint *viewpoint, const Ribbon *ribbon, Rect rect) {
+    Rect bounds = RECT_OF_NOTHING;
+    for (int corner = 0; corner < 4; corner++) {
+        vec2s seen;
+        vec3s point = vec3_of(corner & 1 ? rect.left : rect.right, corner & 2 ? rect.bottom : rect.top, 0);
+        if (viewpoint_project(viewpoint, ribbon_point_to_world(ribbon, point), &seen)) {
+            bounds = rect_including(bounds, seen.x, seen.y);
+        }
+    }
+    return bounds;
+}
+
+Rect floating_as_seen(const Viewpoint *viewpoint, const FloatingPanel *panel, Rect rect) {
+    Ribbon ribbon = ribbon_flat(panel->pose, panel->scale);
+    return ribbon_as_seen(viewpoint, &ribbon, rect);
 }
 
 vec3s floating_point(const FloatingPanel *panel, float x, float y) {

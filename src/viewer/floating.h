@@ -3,7 +3,7 @@
 #pragma once
 
 #include "flamewalk/frame_input.h"
-#include "layout/placement.h"
+#include "viewer/viewer.h"
 
 // Its own space has the origin at its top left corner.
 typedef struct FloatingPanel {
@@ -24,7 +24,11 @@ Ray viewpoint_ray(const Viewpoint *viewpoint, float x, float y);
 
 // A panel that fills the rectangle from `distance` metres.
 FloatingPanel floating_at(const Viewpoint *viewpoint, Rect rect, float distance);
-// The furthest that such a panel can be, and stay clear of the graph and the room.
-float floating_distance(const Viewpoint *viewpoint, Rect rect, const Placement *placement, const Room *room);
+// The furthest that such a panel can be, and stay clear of the graphs and the room.
+float floating_distance(const Viewer *viewer, const Viewpoint *viewpoint, Rect rect);
+// The part of the view that a rectangle of a panel or a graph takes up. It has no area if that is behind the
+// head.
+Rect floating_as_seen(const Viewpoint *viewpoint, const FloatingPanel *panel, Rect rect);
+Rect ribbon_as_seen(const Viewpoint *viewpoint, const Ribbon *ribbon, Rect rect);
 
 vec3s floating_point(const FloatingPanel *panel, float x, float y);

@@ -3,8 +3,6 @@
 #include "base/pose.h"
 #include "viewer/actions.h"
 
-static const double PINCH_SHAKE_SECONDS = 0.08;
-static const float PINCH_SHAKE_DEGREES = 3; // A ray that has moved further was moved on purpose.
 static const double HOLD_SECONDS = 0.35;
 static const double DOUBLE_PINCH_SECONDS = 0.55; // From one closing to the next.
 static const float CURSOR_SLACK_DEGREES = 0.5F;
@@ -13,6 +11,12 @@ static const float GAZE_SLACK_DEGREES = 4;
 static const float NARROWEST_SPREAD = 0.05F;
 static const double STRETCH_PER_STEP = 1.25;
 static const float ROWS_PER_STEP = 3;
+static const double ONE_TURN_SECONDS = 0.5; // Notches this close together are undone together.
+
+static bool any_pinch_is(const Gestures *gestures, PinchState state) {
+    return gestures->hands[HAND_LEFT].pinch.state == state ||
+           gestures->hands[HAND_RIGHT].pinch.state == state;
+}
 
 // How far a pinch may stray and still be in the same place.
 static float slack_of(const HandInput *input, Source source) {
@@ -23,52 +27,28 @@ static float slack_of(const HandInput *input, Source source) {
 }
 
 static Attention attention_on(Target target, Source source) {
-    return (Attention){target.kind == TARGET_FRAME, target.run, target.x, source};
+    return (Attention){target.kind == TARGET_FRAME, target.run, target.x, source, target.graph};
 }
 
-static void record_aim(Hand *hand, const HandInput *input, double now) {
-    if (input->has_ray) {
-        hand->aims[hand->aim_count++ % AIM_HISTORY] = (Aim){input->ray, now};
-    } else {
-        hand->aim_count = 0;
-    }
-}
-
-// Closing the fingers shakes the ray, so a pinch takes the aim from just before it.
-static Ray aim_before_pinch(const Hand *hand, const HandInput *input, double now) {
-    Ray ray = input->ray;
-    for (uint32_t age = 1; !input->is_cursor && age <= hand->aim_count && age <= AIM_HISTORY; age++) {
-        const Aim *aim = &hand->aims[(hand->aim_count - age) % AIM_HISTORY];
-        if (angle_between(aim->ray.direction, input->ray.direction) > glm_rad(PINCH_SHAKE_DEGREES) ||
-            glms_vec3_distance(aim->ray.origin, input->ray.origin) > NARROWEST_SPREAD) {
-            break;
-        }
-        ray = aim->ray;
-        if (now - aim->time >= PINCH_SHAKE_SECONDS) {
-            break;
-        }
-    }
-    return ray;
-}
-
-static bool find_grip(const Viewer *viewer, const HandInput *input, vec3s *out_grip) {
-    return input->has_ray && placement_cast_ray(&viewer->graph.placement, input->ray, THINNEST_BOX, out_grip);
+static bool find_grip(const Graph *graph, const HandInput *input, vec3s *out_grip) {
+    return input->has_ray && graph->tree &&
+           ribbon_cast_ray(&graph->ribbon, input->ray, THINNEST_BOX, out_grip);
 }
 
 static Pinch aim_pinch(const Viewer *viewer, const Hand *hand, const HandInput *input) {
     Pinch pinch = {.state = PINCH_UNDECIDED, .source = SOURCE_HAND, .started_at = input->pinch_changed_at};
     if (input->has_ray) {
-        Ray aim = aim_before_pinch(hand, input, viewer->input->time);
-        pinch.target = target_find(viewer, aim);
-        pinch.direction = aim.direction;
+        pinch.aim = aims_before_pinch(&hand->aims, input, viewer->input->time);
+        pinch.target = target_find(viewer, pinch.aim);
+        pinch.graph = pinch.target.graph;
         pinch.holds_graph = (pinch.target.kind == TARGET_FRAME || pinch.target.kind == TARGET_AREA) &&
-                            find_grip(viewer, input, &pinch.grip);
+                            find_grip(&viewer->graphs[pinch.graph], input, &pinch.grip);
     }
     Target gazed = gaze_pinch_target(viewer);
-    if (!target_takes_pinch(pinch.target) && target_takes_pinch(gazed)) {
+    if (!target_takes_pinch(pinch.target) && target_takes_pinch(gazed) && !viewer->marking.is_active) {
         pinch.target = gazed;
         pinch.source = SOURCE_GAZE;
-        pinch.direction = viewer->gaze.smoothed_direction;
+        pinch.aim.direction = viewer->gaze.smoothed_direction;
     }
     return pinch;
 }
@@ -79,50 +59,79 @@ static double double_pinch_seconds(const Viewer *viewer) {
     return DOUBLE_PINCH_SECONDS + 2 * fmin(frame_seconds, DOUBLE_PINCH_SECONDS / 2);
 }
 
+// A hand is at the corner itself. A cursor can only point at one in the drawn room.
+static void mark_corner(Viewer *viewer, const Pinch *pinch, const HandInput *input) {
+    if (input->has_ray && (!input->is_cursor || pinch->target.kind != TARGET_NONE)) {
+        marking_add_corner(viewer, input->is_cursor ? pinch->target.pose.position : pinch->aim.origin);
+    }
+}
+
+static bool can_hold(const Viewer *viewer, const Pinch *pinch) {
+    return pinch->source == SOURCE_HAND && pinch->target.kind == TARGET_PLATE &&
+           pinch->target.grip.kind != GRIP_NONE && viewer->gestures.hold.grip.kind == GRIP_NONE;
+}
+
+static void begin_hold(Viewer *viewer, Pinch *pinch) {
+    pinch->state = PINCH_HOLDING;
+    hold_begin(viewer, &viewer->gestures.hold, &pinch->target, pinch->aim);
+}
+
 static void close_pinch(Viewer *viewer, Hand *hand, const HandInput *input) {
     Pinch *pinch = &hand->pinch;
     Pinch tap = viewer->gestures.last_tap;
     viewer->gestures.last_tap.state = PINCH_OPEN;
     *pinch = aim_pinch(viewer, hand, input);
 
-    if (tap.state != PINCH_OPEN && tap.source == pinch->source &&
-
-        pinch->started_at - tap.started_at <= double_pinch_seconds(viewer) &&
-        angle_between(tap.direction, pinch->direction) <= slack_of(input, tap.source)) {
+    if (viewer->marking.is_active && pinch->target.kind != TARGET_BUTTON) {
         pinch->state = PINCH_SPENT;
-        action_zoom_to(viewer, attention_on(tap.target, tap.source));
+        mark_corner(viewer, pinch, input);
+    } else if (tap.state != PINCH_OPEN && tap.source == pinch->source &&
+               pinch->started_at - tap.started_at <= double_pinch_seconds(viewer) &&
+               angle_between(tap.aim.direction, pinch->aim.direction) <= slack_of(input, tap.source)) {
+        pinch->state = PINCH_SPENT;
+        zoom_to(viewer, attention_on(tap.target, tap.source));
     } else if (pinch->target.kind == TARGET_BUTTON) {
         pinch->state = PINCH_SPENT;
-        command_run(viewer, pinch->target.command, pinch->source);
+        action_run(viewer, pinch->target.action, pinch->source);
+    } else if (can_hold(viewer, pinch) && pinch->target.grip.kind == GRIP_OVERVIEW) {
+        begin_hold(viewer, pinch);
+        hold_move(viewer, &viewer->gestures.hold, pinch->aim);
+    } else if (pinch->holds_graph && viewer->typing.target != TYPING_NOTHING) {
+        panel_close(viewer, PANEL_FIND);
     }
 }
 
 static void select_target(Viewer *viewer, Pinch *pinch) {
     if (pinch->target.kind == TARGET_FRAME && !pinch->has_selected) {
-        action_select(viewer, attention_on(pinch->target, pinch->source));
+        select_pointed(viewer, attention_on(pinch->target, pinch->source));
         pinch->has_selected = true;
     }
 }
 
 static void hold_pinch(Viewer *viewer, Pinch *pinch, const HandInput *input) {
-    vec3s grip;
-    if (pinch->holds_graph && find_grip(viewer, input, &grip)) {
-        vec3s origin = placement_point_to_graph(&viewer->graph.placement, input->ray.origin);
-        float strayed = angle_between(glms_vec3_sub(grip, origin), glms_vec3_sub(pinch->grip, origin));
-        if (strayed > slack_of(input, pinch->source)) {
-            pinch->state = PINCH_DRAGGING;
-            return;
-        }
-    }
-    // A hand gets no click to feel, so one that holds still is answered without waiting for it to open.
-    if (!input->is_cursor && viewer->input->time - pinch->started_at >= HOLD_SECONDS) {
+    const Graph *graph = &viewer->graphs[pinch->graph];
+    float slack = slack_of(input, pinch->source);
+    vec3s held =
+        pinch->holds_graph ? ribbon_point_to_world(&graph->ribbon, pinch->grip) : pinch->target.pose.position;
+    bool has_strayed =
+        input->has_ray && angle_between(input->ray.direction, glms_vec3_sub(held, input->ray.origin)) > slack;
+    if (has_strayed && pinch->holds_graph) {
+        pinch->state = PINCH_DRAGGING;
+        viewer->active = graph->index;
+    } else if (has_strayed && can_hold(viewer, pinch)) {
+        begin_hold(viewer, pinch);
+    } else if (!input->is_cursor && viewer->input->time - pinch->started_at >= HOLD_SECONDS) {
+        // A hand gets no click to feel, so one that holds still is answered without waiting for it to open.
         select_target(viewer, pinch);
     }
 }
 
 static void end_pinch(Viewer *viewer, Pinch *pinch, bool completed) {
     if (pinch->state == PINCH_DRAGGING) {
-        action_move_to(viewer, viewer->graph.navigation.target, SOURCE_HAND);
+        Graph *graph = &viewer->graphs[pinch->graph];
+        move_to(viewer, graph, graph->navigation.target, SOURCE_HAND);
+    } else if (pinch->state == PINCH_HOLDING) {
+        hold_end(viewer, &viewer->gestures.hold, completed);
     } else if (pinch->state == PINCH_UNDECIDED && completed && pinch->target.kind == TARGET_FRAME) {
         select_target(viewer, pinch);
         viewer->gestures.last_tap = *pinch;
@@ -143,11 +152,13 @@ static void update_pinch(Viewer *viewer, HandSide side) {
     } else if (input->pinching && pinch->state == PINCH_UNDECIDED) {
         hold_pinch(viewer, pinch, input);
     }
-    if (!input->pinching) {
+    aims_record(&hand->aims, input, viewer->input->time);
+    if (input->pinching && pinch->state == PINCH_HOLDING) {
+        hold_move(viewer, &viewer->gestures.hold, aims_steady(&hand->aims, input));
+    } else if (!input->pinching) {
         end_pinch(viewer, pinch, true);
         pinch->state = PINCH_OPEN;
     }
-    record_aim(hand, input, viewer->input->time);
 }
 
 static bool holds_graph(const Pinch *pinch) {
@@ -155,14 +166,14 @@ static bool holds_graph(const Pinch *pinch) {
 }
 
 // Keeps the points that the pinches hold under their rays: one pans and scrolls, and two also stretch.
-static void drag(Viewer *viewer) {
-    Graph *graph = &viewer->graph;
+static void drag(Viewer *viewer, Graph *graph) {
     vec3s from[HAND_COUNT];
     vec3s to[HAND_COUNT];
     int count = 0;
     for (int side = 0; side < HAND_COUNT; side++) {
         Pinch *pinch = &viewer->gestures.hands[side].pinch;
-        if (holds_graph(pinch) && find_grip(viewer, &viewer->input->hands[side], &to[count])) {
+        if (holds_graph(pinch) && pinch->graph == graph->index &&
+            find_grip(graph, &viewer->input->hands[side], &to[count])) {
             pinch->state = PINCH_DRAGGING;
             from[count] = pinch->grip;
             pinch->grip = to[count++];
@@ -174,7 +185,7 @@ static void drag(Viewer *viewer) {
     vec3s middle_from = glms_vec3_center(from[0], from[count - 1]);
     vec3s middle_to = glms_vec3_center(to[0], to[count - 1]);
     float width = graph->placement.width;
-    uint64_t total = graph->tree->nodes[0].total;
+    uint64_t total = graph_total(graph);
     View view = graph->navigation.shown;
     if (count == 2) {
         float factor = fmaxf(fabsf(to[1].x - to[0].x), NARROWEST_SPREAD) /
@@ -183,39 +194,63 @@ static void drag(Viewer *viewer) {
         view.range = weight_range_stretch(view.range, factor, middle_from.x / width, total);
     }
     view.range = weight_range_pan(view.range, (middle_from.x - middle_to.x) / width, total);
-    double highest = view.scroll + graph->rows_above;
-    view.scroll = fmax(fmin(view.scroll + (middle_from.y - middle_to.y) / ROW_HEIGHT, highest), 0);
+    double highest = view.scroll + graph->rows_beyond;
+    float rows = (middle_from.y - middle_to.y) / ROW_HEIGHT;
+    view.scroll = fmax(fmin(view.scroll + (graph->setup->is_icicle ? -rows : rows), highest), 0);
     navigation_jump(&graph->navigation, view);
 }
 
+// Over a list it scrolls that, and otherwise it acts on the graph under the cursor.
 static void turn_wheel(Viewer *viewer) {
     const FrameInput *input = viewer->input;
     Gestures *gestures = &viewer->gestures;
+    const Target *target = &gestures->hands[HAND_RIGHT].target;
+    bool is_on_graph =
+        (target->kind == TARGET_FRAME || target->kind == TARGET_AREA) && viewer->graphs[target->graph].tree;
+    bool is_on_list = target->grip.kind == GRIP_PANEL &&
+                      (target->grip.index == PANEL_TABLE || target->grip.index == PANEL_SOURCE);
+    Graph *graph = is_on_graph ? &viewer->graphs[target->graph] : active_graph(viewer);
+    // A touchpad sends fractions of a step, which must add up.
+    gestures->unscrolled_rows +=
+        (input->scroll_steps + (is_on_list ? input->stretch_steps : 0)) * ROWS_PER_STEP;
+    float rows = truncf(gestures->unscrolled_rows);
+    gestures->unscrolled_rows -= rows;
+    if (is_on_list) {
+        action_run(viewer,
+                   (Action){target->grip.index == PANEL_TABLE ? COMMAND_TABLE_SCROLL : COMMAND_SOURCE_SCROLL,
+                            graph->index, -rows},
+                   SOURCE_HAND);
+        return;
+    }
+    viewer->changes.amends = input->time - gestures->wheel_turned_at < ONE_TURN_SECONDS &&
+                             gestures->wheel_step == viewer->history.end;
+    gestures->wheel_turned_at = input->time;
     if (input->stretch_steps != 0) {
         vec3s point;
-        bool aimed = find_grip(viewer, &input->hands[HAND_RIGHT], &point);
-        float pivot = aimed ? glm_clamp_zo(point.x / viewer->graph.placement.width) : 0.5F;
-        action_stretch_about(viewer, pow(STRETCH_PER_STEP, input->stretch_steps), pivot, SOURCE_HAND);
+        float pivot = find_grip(graph, &input->hands[HAND_RIGHT], &point)
+                          ? glm_clamp_zo(point.x / graph->placement.width)
+                          : 0.5F;
+        stretch_about(viewer, graph, pow(STRETCH_PER_STEP, input->stretch_steps), pivot, SOURCE_HAND);
     }
-    // A touchpad sends fractions of a step, which must add up.
-    gestures->unscrolled_rows += input->scroll_steps * ROWS_PER_STEP;
-    float rows = truncf(gestures->unscrolled_rows);
     if (rows != 0) {
-        gestures->unscrolled_rows -= rows;
-        action_scroll(viewer, (Invocation){SOURCE_HAND, rows});
+        act_scroll(
+            (Invocation){viewer, graph, SOURCE_HAND, graph->setup->is_icicle ? -rows : rows, .text = ""});
     }
+    changes_commit(viewer);
+    gestures->wheel_step = viewer->history.end;
 }
 
 void gestures_update(Viewer *viewer) {
+    const FrameInput *input = viewer->input;
     update_pinch(viewer, HAND_LEFT);
     update_pinch(viewer, HAND_RIGHT);
-    if (gestures_dragging(&viewer->gestures)) {
-        drag(viewer);
+    if (any_pinch_is(&viewer->gestures, PINCH_DRAGGING)) {
+        drag(viewer, active_graph(viewer));
     }
-    if (viewer->graph.tree) {
+    if (viewer->graphs[0].tree && (input->stretch_steps != 0 || input->scroll_steps != 0)) {
         turn_wheel(viewer);
     }
-    viewer->gestures.updated_at = viewer->input->time;
+    viewer->gestures.updated_at = input->time;
 }
 
 void gestures_inspect(Viewer *viewer) {
@@ -227,7 +262,8 @@ void gestures_inspect(Viewer *viewer) {
         const HandInput *input = &viewer->input->hands[side];
         Hand *hand = &gestures->hands[side];
         bool aims = input->has_ray && !viewer->input->focus_lost;
-        hand->target = aims ? target_find(viewer, input->ray) : (Target){.kind = TARGET_NONE};
+        hand->target =
+            aims ? target_find(viewer, aims_steady(&hand->aims, input)) : (Target){.kind = TARGET_NONE};
         if (hand->pinch.state == PINCH_UNDECIDED && hand->pinch.target.kind == TARGET_FRAME) {
             attention = attention_on(hand->pinch.target, hand->pinch.source);
         } else if (target_takes_pinch(hand->target)) {
@@ -235,17 +271,13 @@ void gestures_inspect(Viewer *viewer) {
         }
     }
     // Frames that slide past a ray are not being looked at.
-    attention.active = attention.active && !gestures_dragging(gestures) && !viewer->graph.navigation.gliding;
-    action_inspect(viewer, attention);
-}
-
-static bool any_pinch_is(const Gestures *gestures, PinchState state) {
-    return gestures->hands[HAND_LEFT].pinch.state == state ||
-           gestures->hands[HAND_RIGHT].pinch.state == state;
+    attention.active = attention.active && !gestures_dragging(gestures) &&
+                       !viewer->graphs[attention.graph].navigation.gliding && !viewer->marking.is_active;
+    inspect(viewer, attention);
 }
 
 bool gestures_dragging(const Gestures *gestures) {
-    return any_pinch_is(gestures, PINCH_DRAGGING);
+    return any_pinch_is(gestures, PINCH_DRAGGING) || any_pinch_is(gestures, PINCH_HOLDING);
 }
 
 bool gestures_undecided(const Gestures *gestures) {
@@ -254,8 +286,10 @@ bool gestures_undecided(const Gestures *gestures) {
 
 void gestures_forget_targets(Gestures *gestures) {
     gestures->last_tap.state = PINCH_OPEN;
+    gestures->hold.grip.kind = GRIP_NONE;
     for (int side = 0; side < HAND_COUNT; side++) {
         Pinch *pinch = &gestures->hands[side].pinch;
         pinch->state = pinch->state == PINCH_OPEN ? PINCH_OPEN : PINCH_SPENT;
+        gestures->hands[side].target = (Target){.kind = TARGET_NONE};
     }
 }

@@ -1,47 +1,43 @@
 // Turns rays and pinches into inspecting, selecting, zooming, dragging and stretching.
 #pragma once
 
-#include "viewer/targets.h"
-
-enum {
-    AIM_HISTORY = 32
-};
-
-typedef struct Aim {
-    Ray ray;
-    double time;
-} Aim;
+#include "viewer/aim.h"
+#include "viewer/hold.h"
 
 typedef enum PinchState {
     PINCH_OPEN,
     PINCH_UNDECIDED, // Selects if it ends in place, and drags if it moves.
     PINCH_DRAGGING,
-    PINCH_SPENT, // Does no more until it opens.
+    PINCH_HOLDING, // A grip.
+    PINCH_SPENT,   // Does no more until it opens.
 } PinchState;
 
 typedef struct Pinch {
     PinchState state;
     Target target;
     Source source;
-    vec3s direction; // Of the ray or gaze that took the target.
+    Ray aim; // The ray or gaze that took the target.
     double started_at;
     bool has_selected;
     bool holds_graph;
+    uint32_t graph;
     vec3s grip; // The point of the graph's plane that follows the ray.
 } Pinch;
 
 typedef struct Hand {
     Target target;
     Pinch pinch;
-    Aim aims[AIM_HISTORY]; // A ring.
-    uint32_t aim_count;
+    Aims aims;
 } Hand;
 
 typedef struct Gestures {
     Hand hands[HAND_COUNT];
     bool left_leads; // It pinched last, so its ray counts when both are on frames.
     Pinch last_tap;  // PINCH_OPEN if there is none to make a double pinch with.
+    Hold hold;
     float unscrolled_rows;
+    double wheel_turned_at;
+    uint64_t wheel_step; // Where it left the history.
     double updated_at;
 } Gestures;
 

@@ -1,57 +1,81 @@
 #include "viewer/graph.h"
 
-#include <cglm/util.h>
+#include "base/pose.h"
 
 static const double THICKNESS_EASING_SECONDS = 0.06;
 static const double CALLERS_KEPT_IN_VIEW = 3;
 // A frame that a folded block is opened for gets at least this share of the width.
 static const double OPENED_FRAME_SHARE = 0.02;
+static const double CRUMB_SHARE = 0.95;
+static const double THINNEST_SHARE_SEEN = 0.004;
 
-static uint64_t total_of(const CallTree *tree) {
-    return tree->nodes[0].total;
+uint64_t graph_total(const Graph *graph) {
+    return graph->tree->nodes[0].total > 0 ? graph->tree->nodes[0].total : 1;
 }
 
-bool graph_build(Graph *graph, const Profile *profile, Measure measure, Error *error) {
-    if (!call_tree_build(profile, (CallTreeOptions){measure, .hide_idle = true}, &graph->without_idle,
-                         error)) {
-        return false;
-    }
-    graph->tree = &graph->without_idle;
-    graph->whole = total_of(graph->tree) + graph->tree->hidden;
-    if (graph->whole == 0) {
-        return FAIL(error, ERROR_BAD_INPUT,
-                    "its samples have no weight; --weight samples draws them by count");
-    }
-    if (graph->tree->hidden > 0 &&
-        !call_tree_build(profile, (CallTreeOptions){.measure = measure}, &graph->with_idle, error)) {
-        return false;
-    }
-    if (total_of(graph->tree) == 0) {
-        graph->tree = &graph->with_idle;
-    }
-    navigation_start(&graph->navigation, graph_home(graph));
-    return true;
+View graph_home(const Graph *graph) {
+    return (View){.range = weight_range_of(0, graph_total(graph))};
 }
 
-void graph_free(Graph *graph) {
-    call_tree_free(&graph->without_idle);
-    call_tree_free(&graph->with_idle);
+View graph_view_of_setup(const Graph *graph) {
+    View view = graph->setup->view;
+    view.range =
+        view.range.length > 0 ? weight_range_pan(view.range, 0, graph_total(graph)) : graph_home(graph).range;
+    view.scroll = fmin(view.scroll, graph->tree->row_count - 1);
+    return view;
 }
 
-void graph_place(Graph *graph, Placement placement) {
-    graph->placement = placement;
-    graph->detail = (Detail){.area = placement_area(&placement)};
+void graph_adopt(Graph *graph, Shape *shape, const ShapeKey *key) {
+    graph->shape = shape;
+    graph->tree = &shape->tree;
+    graph->shaped_by = *key;
+    graph->laid_out = false;
+    navigation_start(&graph->navigation, graph_view_of_setup(graph));
+}
+
+static void show_at(Graph *graph, const Placement *placement) {
+    graph->placement = *placement;
+    graph->ribbon = ribbon_of(placement);
+    graph->detail = (Detail){.area = placement_area(placement)};
     graph->laid_out = false;
 }
 
-bool graph_can_hide_idle(const Graph *graph) {
-    return graph->without_idle.hidden > 0 && total_of(&graph->without_idle) > 0;
+void graph_place(Graph *graph) {
+    graph->is_gliding = false;
+    show_at(graph, &graph->setup->placement);
 }
 
-void graph_toggle_idle(Graph *graph) {
-    graph->tree = graph->tree == &graph->with_idle ? &graph->without_idle : &graph->with_idle;
-    navigation_start(&graph->navigation, graph_home(graph));
-    graph->laid_out = false;
+void graph_glide_to_place(Graph *graph, double now) {
+    graph->glide_start = graph->placement;
+    graph->glide_started_at = now;
+    graph->is_gliding = true;
+}
+
+// It takes its new form at once, and then flies there from where the old one's bar was.
+static void advance_placement(Graph *graph, double now) {
+    float progress = (float)glide_progress(graph->glide_started_at, now);
+    if (progress >= 1) {
+        graph_place(graph);
+        return;
+    }
+    Placement placement = graph->setup->placement;
+    const Placement *ends[] = {&graph->glide_start, &placement};
+    Pose bars[2];
+    for (int i = 0; i < 2; i++) {
+        Ribbon ribbon = ribbon_of(ends[i]);
+        float middle = (ends[i]->bar_left + ends[i]->bar_right) / 2;
+        bars[i] = (Pose){ribbon.facets[ribbon_facet_at(&ribbon, middle)].pose.orientation,
+                         ribbon_point_to_world(&ribbon, vec3_of(middle, 0, 0))};
+    }
+    float size = glm_lerp(graph->glide_start.scale / placement.scale, 1, progress);
+    Pose bar = {glms_quat_slerp(bars[0].orientation, bars[1].orientation, progress),
+                glms_vec3_lerp(bars[0].position, bars[1].position, progress)};
+    bar.orientation = glms_quat_normalize(bar.orientation);
+    Pose from_bar = pose_compose(pose_inverse(bars[1]), placement.pose);
+    from_bar.position = glms_vec3_scale(from_bar.position, size);
+    placement.pose = pose_compose(bar, from_bar);
+    placement.scale *= size;
+    show_at(graph, &placement);
 }
 
 static SpanQuery query_for(const Graph *graph, View view) {
@@ -64,57 +88,101 @@ static SpanQuery query_for(const Graph *graph, View view) {
     };
 }
 
+static double scroll_limit(const Graph *graph, WeightRange range) {
+    SpanQuery query = query_for(graph, (View){.range = range});
+    return fmax((double)spans_count_rows(graph->tree, &query) - graph->placement.rows, 0);
+}
+
 static void find_spans(Graph *graph, View view) {
+    const Shape *shape = graph->shape;
+    graph->box_scale = (BoxScale){
+        .area = placement_area(&graph->placement),
+        .scroll = view.scroll,
+        .full_self = graph->box_scale.full_self,
+        .range = view.range,
+        .thickest = THICKEST_BOX * placement_relief(&graph->placement),
+        .self_time = shape->is_by_leaf    ? SELF_IN_FIRST_ROW
+                     : shape->is_reversed ? SELF_UNKNOWN
+                                          : SELF_IN_NODES,
+        .is_icicle = graph->setup->is_icicle,
+    };
     spans_find(&graph->spans, graph->tree, query_for(graph, view));
-    graph->largest_self = boxes_largest_self(&graph->spans, graph->tree, view.range);
-    bool reaches_top = graph->spans.row_starts[graph->spans.row_count - 1] < graph->spans.count;
-    double above = reaches_top ? graph_scroll_limit(graph, view.range) - view.scroll : 0;
-    graph->rows_above = (uint32_t)ceil(fmax(above, 0));
+    graph->largest_self = boxes_largest_self(&graph->spans, graph->tree, &graph->box_scale);
+    bool reaches_end = graph->spans.row_starts[graph->spans.row_count - 1] < graph->spans.count;
+    double beyond = reaches_end ? scroll_limit(graph, view.range) - view.scroll : 0;
+    graph->rows_beyond = (uint32_t)ceil(fmax(beyond, 0));
     graph->laid_out_view = view;
 }
 
-static void ease_thickness(Graph *graph, double seconds) {
-    double ratio = graph->full_self / graph->largest_self;
-    if (graph->laid_out && ratio > 0 && isfinite(ratio) && fabs(ratio - 1) > 0.02) {
-        graph->full_self = graph->largest_self * pow(ratio, exp(-seconds / THICKNESS_EASING_SECONDS));
-    } else {
-        graph->full_self = graph->largest_self;
+static bool fills(const CallNode *node, WeightRange range) {
+    return weight_range_position(range, node->start) <= 1e-9 &&
+           weight_range_position(range, node->start + node->total) >= 1 - 1e-9;
+}
+
+// Of a run of callers that are about as wide, only one makes a crumb: they would all zoom to much the same
+// view.
+static void find_crumbs(Graph *graph, View view) {
+    const CallNode *nodes = graph->tree->nodes;
+    uint64_t middle = weight_range_weight_at(view.range, 0.5);
+    graph->crumbs[0] = 0;
+    graph->crumb_count = 1;
+    graph->crumbs_view = view;
+    for (uint32_t node = 0; nodes[node].child_count > 0;) {
+        uint32_t child =
+            node_run_at(graph->tree, (NodeRun){nodes[node].first_child, nodes[node].child_count}, middle);
+        if (!fills(&nodes[child], view.range)) {
+            break;
+        }
+        bool is_narrower = nodes[child].total < nodes[node].total;
+        if (is_narrower && (graph->crumb_count == 1 ||
+                            (double)nodes[child].total < CRUMB_SHARE * (double)nodes[node].total)) {
+            if (graph->crumb_count == MAX_CRUMBS) {
+                memmove(&graph->crumbs[1], &graph->crumbs[2], (--graph->crumb_count - 1) * sizeof(uint32_t));
+            }
+            graph->crumbs[graph->crumb_count++] = child;
+        } else if ((is_narrower || nodes[child].depth == view.depth) && graph->crumb_count > 1) {
+            graph->crumbs[graph->crumb_count - 1] = child;
+        }
+        node = child;
     }
+}
+
+static void ease_thickness(Graph *graph, double seconds) {
+    double ratio = graph->box_scale.full_self / graph->largest_self;
+    bool eases = graph->laid_out && ratio > 0 && isfinite(ratio) && fabs(ratio - 1) > 0.02;
+    graph->box_scale.full_self =
+        graph->largest_self * (eases ? pow(ratio, exp(-seconds / THICKNESS_EASING_SECONDS)) : 1);
 }
 
 bool graph_update(Graph *graph, vec3s head, double now) {
     if (!graph->tree) {
         return false;
     }
+    if (graph->is_gliding) {
+        advance_placement(graph, now);
+    }
     navigation_advance(&graph->navigation, now);
+    if (!graph->laid_out || !view_equal(graph->navigation.target, graph->crumbs_view)) {
+        find_crumbs(graph, graph->navigation.target);
+    }
     View view = graph->navigation.shown;
-    bool head_moved = detail_update(&graph->detail, placement_point_to_graph(&graph->placement, head));
-    bool stale = head_moved || !graph->laid_out || !view_equal(view, graph->laid_out_view);
+    bool head_moved = detail_update(&graph->detail, &graph->ribbon, head);
     double seconds = now - graph->updated_at;
     graph->updated_at = now;
-    if (stale) {
+    if (head_moved || !graph->laid_out || !view_equal(view, graph->laid_out_view) ||
+        graph->box_scale.is_icicle != graph->setup->is_icicle) {
         find_spans(graph, view);
-    } else if (graph->full_self == graph->largest_self) {
+    } else if (graph->box_scale.full_self == graph->largest_self) {
         return false;
     }
     ease_thickness(graph, seconds);
-    BoxScale scale = {placement_area(&graph->placement), view.scroll, graph->full_self, view.range};
-    boxes_from_spans(&graph->spans, graph->tree, scale, graph->boxes);
+    boxes_from_spans(&graph->spans, graph->tree, &graph->box_scale, graph->boxes);
     graph->laid_out = true;
     return true;
 }
 
-View graph_home(const Graph *graph) {
-    return (View){.range = weight_range_of(0, total_of(graph->tree))};
-}
-
-double graph_scroll_limit(const Graph *graph, WeightRange range) {
-    SpanQuery query = query_for(graph, (View){.range = range});
-    return fmax((double)spans_count_rows(graph->tree, &query) - graph->placement.rows, 0);
-}
-
 View graph_tidy_view(const Graph *graph, View view) {
-    view.scroll = fmin(fmax(round(view.scroll), 0), graph_scroll_limit(graph, view.range));
+    view.scroll = fmin(fmax(round(view.scroll), 0), scroll_limit(graph, view.range));
     return view;
 }
 
@@ -122,29 +190,52 @@ View graph_view_of(const Graph *graph, NodeRun run, float x) {
     const CallTree *tree = graph->tree;
     const CallNode *first = &tree->nodes[run.node];
     uint64_t total = node_run_total(tree, run);
-    View view = {weight_range_of(first->start, total > 0 ? total : 1), first->depth - CALLERS_KEPT_IN_VIEW};
+    View view = {weight_range_of(first->start, total > 0 ? total : 1), first->depth - CALLERS_KEPT_IN_VIEW,
+                 first->depth};
     if (run.folded) {
         uint64_t weight = weight_range_weight_at(graph->navigation.shown.range, x / graph->placement.width);
         const CallNode *pointed = &tree->nodes[node_run_at(tree, run, weight)];
         double factor = OPENED_FRAME_SHARE * view.range.length / fmax((double)pointed->total, 1);
         // Stretching about the pointed frame keeps the range within the block.
         double pivot = weight_range_position(view.range, pointed->start);
-        view.range = weight_range_stretch(view.range, fmax(factor, 1), pivot, total_of(tree));
+        view.range = weight_range_stretch(view.range, fmax(factor, 1), pivot, graph_total(graph));
     }
     return graph_tidy_view(graph, view);
 }
 
-View graph_view_revealing(const Graph *graph, uint32_t node) {
+static bool is_outside(const CallNode *node, WeightRange range) {
+    return weight_range_position(range, node->start) >= 1 ||
+           weight_range_position(range, node->start + node->total) <= 0;
+}
+
+// The widest of its callers in which the node can be seen, or else the node itself.
+static uint32_t widest_showing(const CallTree *tree, uint32_t node) {
+    double widest = (double)tree->nodes[node].total / OPENED_FRAME_SHARE;
+    while (node != 0 && (double)tree->nodes[tree->nodes[node].parent].total <= widest) {
+        node = tree->nodes[node].parent;
+    }
+    return node;
+}
+
+View graph_view_revealing(const Graph *graph, uint32_t node, bool unfolds) {
     const CallNode *call = &graph->tree->nodes[node];
     View view = graph->navigation.target;
-    if (weight_range_position(view.range, call->start) >= 1 ||
-        weight_range_position(view.range, call->start + call->total) <= 0) {
-        view.range = graph_view_of(graph, (NodeRun){.node = call->parent}, 0).range;
+    bool is_thin = (double)call->total < THINNEST_SHARE_SEEN * view.range.length;
+    if (is_outside(call, view.range) || (unfolds && is_thin)) {
+        View wider = graph_view_of(
+            graph, (NodeRun){.node = unfolds ? widest_showing(graph->tree, node) : call->parent}, 0);
+        view = (View){wider.range, view.scroll, wider.depth};
     }
-    view.scroll = fmin(fmax(view.scroll, (double)call->depth + 1 - graph->placement.rows), call->depth);
+    double rows = graph->placement.rows;
+    if (call->depth < view.scroll || call->depth >= view.scroll + rows) {
+        // A step scrolls by a row. A jump lands at about eye level.
+        view.scroll =
+            unfolds ? graph_tidy_view(graph, (View){view.range, call->depth - round(rows / 2), 0}).scroll
+                    : view.scroll;
+        view.scroll = fmin(fmax(view.scroll, (double)call->depth + 1 - rows), call->depth);
+    }
     // A frame that is folded away may lie above every box, where there would be nothing to see.
-    if (view.scroll > graph_scroll_limit(graph, view.range) &&
-        view.scroll > graph->navigation.target.scroll) {
+    if (view.scroll > scroll_limit(graph, view.range) && view.scroll > graph->navigation.target.scroll) {
         return graph_view_of(graph, (NodeRun){.node = node}, 0);
     }
     return view;
@@ -152,17 +243,15 @@ View graph_view_revealing(const Graph *graph, uint32_t node) {
 
 bool graph_box_of(const Graph *graph, NodeRun run, FrameBox *out_box) {
     const CallNode *first = &graph->tree->nodes[run.node];
-    View view = graph->laid_out_view;
-    double left = weight_range_position(view.range, first->start);
-    double right = weight_range_position(view.range, first->start + node_run_total(graph->tree, run));
-    double row = first->depth - view.scroll;
-    double rows = graph->placement.rows;
-    float width = graph->placement.width;
+    WeightRange range = graph->laid_out_view.range;
+    double left = weight_range_position(range, first->start);
+    double right = weight_range_position(range, first->start + node_run_total(graph->tree, run));
+    Rect row = boxes_row(&graph->box_scale, first->depth);
     int index = spans_index_of(&graph->spans, graph->tree, run.node);
     *out_box = (FrameBox){
-        .cell = {glm_clamp_zo((float)left) * width, (float)fmin(fmax(row, 0), rows) * ROW_HEIGHT,
-                 glm_clamp_zo((float)right) * width, (float)fmin(fmax(row + 1, 0), rows) * ROW_HEIGHT},
+        .cell = {glm_clamp_zo((float)left) * row.right, row.bottom, glm_clamp_zo((float)right) * row.right,
+                 row.top},
         .thickness = index < 0 ? THINNEST_BOX : graph->boxes[index].thickness,
     };
-    return right > 0 && left < 1 && row > -1 && row < rows;
+    return right > 0 && left < 1 && rect_height(row) > 0;
 }

@@ -3,47 +3,72 @@
 
 #include "layout/boxes.h"
 #include "viewer/navigation.h"
+#include "viewer/worker.h"
+
+enum {
+    MAX_CRUMBS = 6
+};
+
+#define NO_NODE UINT32_MAX
 
 typedef struct Graph {
-    const CallTree *tree; // One of the two below.
-    CallTree without_idle;
-    CallTree with_idle; // Built only if there is idle time.
-    uint64_t whole;     // Idle time included, so that shares agree with the text reports.
+    uint32_t index;
+    GraphSetup *setup; // In the viewer's scene. What follows is derived from it, and may lag behind.
 
-    Placement placement;
+    const CallTree *tree; // The shape's. NULL while the graph is closed or has yet to get one.
+    Shape *shape;
+    ShapeKey shaped_by;
+    Matches *matches; // NULL if there is no search.
+    Selector matched_by;
+
+    Placement placement, glide_start;
+    double glide_started_at;
+    bool is_gliding;
+    Ribbon ribbon;
     Detail detail;
     Navigation navigation;
 
     bool laid_out;
     View laid_out_view;
+    BoxScale box_scale; // Its full_self eases towards largest_self, so that thicknesses never jump.
+    double largest_self;
+    double updated_at;
+    uint32_t rows_beyond; // Rows with boxes that lie past the end of the area.
+    uint32_t crumbs[MAX_CRUMBS]; // The root, the nearest wider callers, and the frame that fills the target view.
+    uint32_t crumb_count;
+    View crumbs_view;
     Spans spans;
     FrameBox boxes[MAX_SPANS];
-    double largest_self;
-    double full_self; // Eases towards largest_self, so that thicknesses never jump.
-    double updated_at;
-    uint32_t rows_above; // Rows with boxes that lie beyond the top.
 } Graph;
 
-// The graph must start zeroed, and must not move.
-bool graph_build(Graph *graph, const Profile *profile, Measure measure, Error *error);
-void graph_free(Graph *graph);
-
-void graph_place(Graph *graph, Placement placement);
-// Whether there is both idle time and work.
-bool graph_can_hide_idle(const Graph *graph);
-void graph_toggle_idle(Graph *graph);
+// Starts at the setup's view, as far as the new tree has it.
+void graph_adopt(Graph *graph, Shape *shape, const ShapeKey *key);
+// Both go to the setup's placement.
+void graph_place(Graph *graph);
+void graph_glide_to_place(Graph *graph, double now);
 
 // Advances animations and lays out what has changed. Returns whether any box did.
 bool graph_update(Graph *graph, vec3s head, double now);
 
+// At least 1, so that an empty graph has a range too.
+uint64_t graph_total(const Graph *graph);
 View graph_home(const Graph *graph);
-// The view with its scroll on a whole row, and no further up than there are boxes.
+View graph_view_of_setup(const Graph *graph);
+// The view with its scroll on a whole row, and no further than there are boxes.
 View graph_tidy_view(const Graph *graph, View view);
-double graph_scroll_limit(const Graph *graph, WeightRange range);
 // The view that the run fills. Of a folded block too crowded for that to open it, the part around `x`.
 View graph_view_of(const Graph *graph, NodeRun run, float x);
-// The least change to the target view that shows the node.
-View graph_view_revealing(const Graph *graph, uint32_t node);
+// The least change to the target view that shows the node. With `unfolds`, it is also made wide enough to see.
+View graph_view_revealing(const Graph *graph, uint32_t node, bool unfolds);
 
-// Where a run is, also if it is folded away or has unfolded. False if it is out of view.
+// Where a run is, also if it is folded away or has unfolded. If it is out of view this is false, and the box is
+// the nearest part of the area's edge.
 bool graph_box_of(const Graph *graph, NodeRun run, FrameBox *out_box);
+
+static inline vec3s graph_point(const Graph *graph, float x, float y, float z) {
+    return ribbon_point_to_world(&graph->ribbon, (vec3s){{x, y, z}});
+}
+
+static inline const ProfileFrame *graph_frame(const Graph *graph, uint32_t node) {
+    return &graph->tree->profile->frames[graph->tree->nodes[node].frame];
+}

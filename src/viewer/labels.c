@@ -99,3 +99,27 @@ void labels_fit(const Labels *labels, uint32_t frame, float max_width, Line *out
     }
     fit_line(labels->font, forms->texts[form], strlen(forms->texts[form]), max_width, out_line);
 }
+
+Line selector_text(const Profile *profile, const Selector *selector) {
+    const ProfileFrame *frame = &profile->frames[selector->frame];
+    Text text = selector->kind == SELECT_MODULE
+                    ? frame_module_name(frame)
+                    : text_of(selector->kind == SELECT_FUNCTION ? frame->name : selector->pattern);
+    Line line = {.width = 0};
+    snprintf(line.text, sizeof line.text, "%.*s", (int)text.length, text.data ? text.data : "");
+    return line;
+}
+
+Line selector_label(const Labels *labels, const Profile *profile, const Selector *selector) {
+    const float longest_ems = 14;
+    Line line;
+    if (selector->kind == SELECT_FUNCTION) {
+        labels_fit(labels, selector->frame, longest_ems, &line);
+        return line;
+    }
+    char text[LINE_SIZE + 16];
+    snprintf(text, sizeof text, selector->kind == SELECT_MODULE ? "module %s" : "“%s”",
+             selector_text(profile, selector).text);
+    fit_line(labels->font, text, strlen(text), longest_ems, &line);
+    return line;
+}

@@ -1,8 +1,8 @@
 // Each function's name in ever shorter forms, made once so that drawing only has to choose.
 #pragma once
 
+#include "analysis/selector.h"
 #include "base/arena.h"
-#include "flamewalk/profile.h"
 #include "text/fit.h"
 #include "text/shorten.h"
 
@@ -28,6 +28,11 @@ void labels_free(Labels *labels);
 
 // The longest form that fits the width in ems, else the shortest cut in the middle, else nothing.
 void labels_fit(const Labels *labels, uint32_t frame, float max_width, Line *out_line);
+
+// What the user typed, or the name of the function or module.
+Line selector_text(const Profile *profile, const Selector *selector);
+// The same, short enough for a bar and with a pattern in quotes.
+Line selector_label(const Labels *labels, const Profile *profile, const Selector *selector);
 
 // The root has a name for people too.
 const char *frame_display_name(const ProfileFrame *frame);

@@ -2,15 +2,13 @@
 
 #include <string.h>
 
-static const double GLIDE_SECONDS = 0.25;
-
-bool view_equal(View a, View b) {
-    return a.range.origin == b.range.origin && a.range.offset == b.range.offset &&
-           a.range.length == b.range.length && a.scroll == b.scroll;
+double glide_progress(double started_at, double now) {
+    double time = fmin((now - started_at) / GLIDE_SECONDS, 1);
+    return time * time * (3 - 2 * time);
 }
 
 void navigation_start(Navigation *navigation, View view) {
-    navigation->history_count = 0;
+    navigation->history_count = navigation->future_count = 0;
     navigation->stretched = false;
     navigation_jump(navigation, view);
 }
@@ -29,16 +27,15 @@ void navigation_glide(Navigation *navigation, View view, double now) {
 }
 
 void navigation_advance(Navigation *navigation, double now) {
-    double time = (now - navigation->glide_started_at) / GLIDE_SECONDS;
-    if (!navigation->gliding || time >= 1) {
+    double progress = glide_progress(navigation->glide_started_at, now);
+    if (!navigation->gliding || progress >= 1) {
         navigation_jump(navigation, navigation->target);
         return;
     }
-    double progress = time * time * (3 - 2 * time);
     const View *from = &navigation->glide_start;
     const View *to = &navigation->target;
     navigation->shown = (View){weight_range_mix(from->range, to->range, progress),
-                               from->scroll + (to->scroll - from->scroll) * progress};
+                               from->scroll + (to->scroll - from->scroll) * progress, to->depth};
 }
 
 static void remember(Navigation *navigation) {
@@ -52,6 +49,7 @@ static void remember(Navigation *navigation) {
 void navigation_zoom(Navigation *navigation, View view, double now) {
     if (!view_equal(view, navigation->target)) {
         remember(navigation);
+        navigation->future_count = 0;
         navigation->stretched = false;
         navigation_glide(navigation, view, now);
     }
@@ -60,6 +58,7 @@ void navigation_zoom(Navigation *navigation, View view, double now) {
 void navigation_begin_stretch(Navigation *navigation) {
     if (!navigation->stretched) {
         remember(navigation);
+        navigation->future_count = 0;
         navigation->stretched = true;
     }
 }
@@ -71,5 +70,16 @@ void navigation_back(Navigation *navigation, View home, double now) {
         view = navigation->history[--navigation->history_count];
     }
     navigation->stretched = false;
+    if (navigation->future_count < MAX_HISTORY) {
+        navigation->future[navigation->future_count++] = navigation->target;
+    }
     navigation_glide(navigation, view_equal(view, navigation->target) ? home : view, now);
+}
+
+void navigation_forward(Navigation *navigation, double now) {
+    if (navigation->future_count > 0) {
+        remember(navigation);
+        navigation->stretched = false;
+        navigation_glide(navigation, navigation->future[--navigation->future_count], now);
+    }
 }

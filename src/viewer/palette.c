@@ -1,8 +1,8 @@
 #include "viewer/palette.h"
 
+#include "analysis/function_table.h"
+#include "analysis/selector.h"
 #include "base/array.h"
-#include "profile/builder.h"
-#include "viewer/labels.h"
 
 #include <cglm/util.h>
 #include <stdio.h>
@@ -102,21 +102,6 @@ static Tone shade_for(Tone tone, const char *name) {
     return tone;
 }
 
-// An npm package is one module, however many scripts it has.
-static Text module_name(const char *module) {
-    static const char packages[] = "node_modules/";
-    const char *package = NULL;
-    for (const char *found = strstr(module, packages); found; found = strstr(package, packages)) {
-        package = found + sizeof packages - 1;
-    }
-    if (package && *package) {
-        size_t scope = package[0] == '@' && strchr(package, '/') ? strcspn(package, "/") + 1 : 0;
-        return (Text){package, scope + strcspn(package + scope, "/")};
-    }
-    const char *base = path_base_name(module);
-    return (Text){base, 1 + strcspn(base + 1, "?#")};
-}
-
 static Member member_for(const Profile *profile, uint32_t index) {
     const ProfileFrame *frame = &profile->frames[index];
     Member member = {.frame = index};
@@ -126,7 +111,7 @@ static Member member_for(const Profile *profile, uint32_t index) {
         member.fixed = &NODE_GROUP;
     }
     member.name =
-        member.fixed ? text_of(member.fixed->name ? member.fixed->name : "") : module_name(frame->module);
+        member.fixed ? text_of(member.fixed->name ? member.fixed->name : "") : frame_module_name(frame);
     return member;
 }
 
@@ -147,10 +132,10 @@ static int compare_areas(const void *left, const void *right) {
     return a->area != b->area ? (a->area > b->area ? -1 : 1) : compare_names(a->name, b->name);
 }
 
-static uint32_t find_groups(const CallTree *tree, Member *members, double *areas, Group *groups) {
-    const Profile *profile = tree->profile;
-    for (uint32_t i = 0; i < tree->node_count; i++) {
-        areas[tree->nodes[i].frame] += (double)tree->nodes[i].total;
+static uint32_t find_groups(const Profile *profile, const FunctionTable *table, Member *members,
+                            double *areas, Group *groups) {
+    for (const FunctionRow *row = table->rows; row < table->rows + table->row_count; row++) {
+        areas[row->frame - profile->frames] = (double)row->total_samples;
     }
     for (uint32_t i = 0; i < profile->frame_count; i++) {
         members[i] = member_for(profile, i);
@@ -216,8 +201,11 @@ static void fill_legend(Palette *palette, const Group *groups, uint32_t count) {
 }
 _Static_assert(MODULE_TONE_COUNT + COUNT_OF(GROUP_OF_KIND) + 2 <= MAX_LEGEND_ENTRIES, "every hue is listed");
 
-bool palette_build(Palette *palette, const CallTree *tree, Error *error) {
-    const Profile *profile = tree->profile;
+bool palette_build(Palette *palette, const Profile *profile, Error *error) {
+    FunctionTable table;
+    if (!function_table_build(profile, (CallTreeOptions){.hide_idle = true}, &table, error)) {
+        return false;
+    }
     *palette = (Palette){.of_frame = calloc(profile->frame_count, sizeof(FrameColors)),
                          .folded = colors_of(FOLDED_TONE)};
     Member *members = calloc(profile->frame_count, sizeof *members);
@@ -225,7 +213,7 @@ bool palette_build(Palette *palette, const CallTree *tree, Error *error) {
     double *areas = calloc(profile->frame_count, sizeof *areas);
     bool ok = palette->of_frame && members && groups && areas;
     if (ok) {
-        uint32_t group_count = find_groups(tree, members, areas, groups);
+        uint32_t group_count = find_groups(profile, &table, members, areas, groups);
         choose_tones(groups, group_count);
         fill_legend(palette, groups, group_count);
         for (const Group *group = groups; group < groups + group_count; group++) {
@@ -235,6 +223,7 @@ bool palette_build(Palette *palette, const CallTree *tree, Error *error) {
             }
         }
     }
+    function_table_free(&table);
     free(members);
     free(groups);
     free(areas);

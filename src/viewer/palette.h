@@ -27,5 +27,5 @@ typedef struct Palette {
     uint32_t legend_count;
 } Palette;
 
-bool palette_build(Palette *palette, const CallTree *tree, Error *error);
+bool palette_build(Palette *palette, const Profile *profile, Error *error);
 void palette_free(Palette *palette);

@@ -1,14 +1,15 @@
 // The viewer's state, shared by the files of this folder.
 #pragma once
 
+#include "profile/builder.h"
+#include "scene/history.h"
 #include "viewer/card.h"
 #include "viewer/gaze.h"
 #include "viewer/gestures.h"
-#include "viewer/graph.h"
 #include "viewer/labels.h"
 #include "viewer/palette.h"
-#include "viewer/viewer.h"
-#include "viewer/widgets.h"
+#include "viewer/panels.h"
+#include "viewer/surroundings.h"
 
 // A frame or folded block that the user attends to.
 typedef struct Attention {
@@ -16,34 +17,94 @@ typedef struct Attention {
     NodeRun run;
     float x; // Where on it, in graph space.
     Source source;
+    uint32_t graph;
 } Attention;
 
-typedef struct Help {
-    bool open;
-    bool placed;
-    FloatingPanel panel;
-} Help;
+typedef struct Changes {
+    bool is_pending;  // The scene differs from the last step of the history.
+    bool amends;      // And belongs to that step.
+    bool is_one_step; // Nothing is committed for now.
+    bool is_unsaved;  // To be reported with this frame.
+} Changes;
+
+// A selection that waits for its tree.
+typedef struct AwaitedSelection {
+    bool is_active;
+    uint32_t graph;
+    StackPath path;
+} AwaitedSelection;
 
 struct Viewer {
     ViewerOptions options;
     Font *font;
     Labels labels;
     Palette palette;
+    Worker *worker;
+
+    Scene scene;
+    PathStore paths;
+    Changes changes;
 
     const FrameInput *input; // During an update.
-    Room room;
-    bool room_is_reported;
-    bool placed;
-    Graph graph;
+    Surroundings surroundings;
+    Marking marking;
+    uint32_t active;               // The graph that keys act on.
+    uint32_t pin_nodes[MAX_PINS];  // In each pin's graph as it is now, or NO_NODE.
+    uint32_t pulled_from[MAX_GRAPHS]; // The same, in each graph's source.
+    bool links_are_stale;
 
     Gestures gestures;
     Gaze gaze;
     Attention inspected, selected;
+    AwaitedSelection awaited;
     Card inspected_card, selected_card;
-    Help help;
+    Panel panels[PANEL_COUNT];
+    Menu menu;
+    TableState table;
+    SourceState source;
+    Typing typing;
+    char notice[MESSAGE_SIZE];
     Widgets widgets; // As last drawn, which is what the user aims at.
 
     DrawList list;
     Event events[MAX_EVENTS_PER_FRAME];
     uint32_t event_count;
+    char event_texts[4 * MESSAGE_SIZE];
+    size_t event_text_size;
+
+    // Large, and mostly never touched.
+    Graph graphs[MAX_GRAPHS];
+    History history;
+    uint32_t scratch_path[MAX_STACK_DEPTH];
 };
+
+static inline Graph *active_graph(Viewer *viewer) {
+    return &viewer->graphs[viewer->graphs[viewer->active].tree ? viewer->active : 0];
+}
+
+// The selected frame's function, or 0 if a folded block, the root or nothing is selected.
+static inline uint32_t selected_function(const Viewer *viewer) {
+    const Attention *selected = &viewer->selected;
+    return selected->active && !selected->run.folded ? viewer->graphs[selected->graph].tree->nodes[selected->run.node].frame : 0;
+}
+
+// Adds to this frame's events, and returns the entry for the caller to fill further.
+Event *report(Viewer *viewer, const Graph *graph, EventKind kind, Source source);
+// Keeps a copy until the next frame.
+const char *event_text(Viewer *viewer, const char *text);
+void notify(Viewer *viewer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Makes what has changed since the last call one step of the history, unless the user is still at it.
+void changes_commit(Viewer *viewer);
+// Takes a scene from the history.
+void changes_restore(Viewer *viewer, const Scene *scene);
+
+// Builds the trees of a new viewer, on the caller's thread.
+bool derive_at_once(Viewer *viewer, Error *error);
+// Takes what the worker has made. Before the input, so that nothing acts on a tree that is about to go.
+void derive_collect(Viewer *viewer);
+// Sets the worker on whatever lags behind the scene. Returns whether anything does.
+bool derive_request(Viewer *viewer);
+bool graph_is_current(const Viewer *viewer, const Graph *graph);
+// Lets go of a graph that the scene has closed.
+void derive_release(Viewer *viewer, Graph *graph);

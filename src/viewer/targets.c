@@ -4,24 +4,21 @@
 #include "room/geometry.h"
 #include "viewer/state.h"
 
-float angle_between(vec3s a, vec3s b) {
-    return atan2f(glms_vec3_norm(glms_vec3_cross(a, b)), glms_vec3_dot(a, b));
-}
-
 static Target find_on_graph(const Graph *graph, Ray ray) {
-    const Placement *placement = &graph->placement;
-    Ray local = placement_ray_to_graph(placement, ray);
-    BoxHit hit = boxes_pick(&graph->spans, graph->boxes, local);
+    const Ribbon *ribbon = &graph->ribbon;
+    BoxHit hit = boxes_pick(&graph->spans, graph->boxes, ribbon, graph->box_scale.thickest, ray);
     Target target = {.kind = TARGET_AREA};
     vec3s point;
     if (hit.index >= 0) {
         target = (Target){.kind = TARGET_FRAME, .run = graph->spans.items[hit.index].run};
-        point = ray_point(local, hit.distance);
-    } else if (!placement_cast_ray(placement, ray, 0, &point) ||
-               !rect_contains(placement_area(placement), point.x, point.y)) {
+        point = ray_point(ribbon_ray_to_facet(ribbon, hit.facet, ray), hit.distance);
+    } else if (!ribbon_cast_ray(ribbon, ray, 0, &point) ||
+               !rect_contains(placement_area(&graph->placement), point.x, point.y)) {
         return (Target){.kind = TARGET_NONE};
     }
-    target.pose = (Pose){placement->pose.orientation, placement_point_to_world(placement, point)};
+    target.pose = (Pose){ribbon->facets[ribbon_facet_at(ribbon, point.x)].pose.orientation,
+                         ribbon_point_to_world(ribbon, point)};
+    target.graph = graph->index;
     target.x = point.x;
     return target;
 }
@@ -36,9 +33,15 @@ static Target find_in_room(const Room *room, Ray ray) {
 }
 
 Target target_find(const Viewer *viewer, Ray ray) {
-    Target target = viewer->graph.tree ? find_on_graph(&viewer->graph, ray) : (Target){.kind = TARGET_NONE};
-    float nearest =
-        target.kind == TARGET_NONE ? INFINITY : glms_vec3_distance(ray.origin, target.pose.position);
+    Target target = {.kind = TARGET_NONE};
+    float nearest = INFINITY;
+    for (const Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        Target found = graph->tree ? find_on_graph(graph, ray) : (Target){.kind = TARGET_NONE};
+        if (found.kind != TARGET_NONE && glms_vec3_distance(ray.origin, found.pose.position) < nearest) {
+            target = found;
+            nearest = glms_vec3_distance(ray.origin, found.pose.position);
+        }
+    }
     for (uint32_t i = 0; i < viewer->widgets.count; i++) {
         const Widget *widget = &viewer->widgets.items[i];
         Ray local = pose_ray_to_local(widget->pose, ray);
@@ -49,12 +52,11 @@ Target target_find(const Viewer *viewer, Ray ray) {
         vec3s point = ray_point(local, distance);
         if (distance < nearest && rect_contains(widget->rect, point.x, point.y)) {
             nearest = distance;
-            target = (Target){.kind = widget->command == COMMAND_NONE ? TARGET_PLATE : TARGET_BUTTON,
+            target = (Target){.kind = widget->action.command == COMMAND_NONE ? TARGET_PLATE : TARGET_BUTTON,
                               .pose = {widget->pose.orientation, ray_point(ray, distance)},
-                              .command = widget->command};
+                              .action = widget->action,
+                              .grip = widget->grip};
         }
     }
-    // A wall that we made up, and do not draw, must not stop a ray.
-    bool room_is_seen = viewer->room_is_reported || viewer->list.room_box_count > 0;
-    return target.kind == TARGET_NONE && room_is_seen ? find_in_room(&viewer->room, ray) : target;
+    return target.kind == TARGET_NONE ? find_in_room(surroundings_seen(viewer), ray) : target;
 }

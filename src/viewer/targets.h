@@ -1,7 +1,7 @@
 // What a ray hits.
 #pragma once
 
-#include "viewer/commands.h"
+#include "viewer/widgets.h"
 
 typedef enum TargetKind {
     TARGET_NONE,
@@ -15,9 +15,11 @@ typedef enum TargetKind {
 typedef struct Target {
     TargetKind kind;
     Pose pose; // The point, and the facing of what lies there.
-    CommandId command;
+    Action action;
+    Grip grip;
+    uint32_t graph; // These three for a frame or the area.
     NodeRun run;
-    float x; // In graph space, for a frame or the area.
+    float x; // In graph space.
 } Target;
 
 Target target_find(const Viewer *viewer, Ray ray);
@@ -25,6 +27,3 @@ Target target_find(const Viewer *viewer, Ray ray);
 static inline bool target_takes_pinch(Target target) {
     return target.kind == TARGET_PLATE || target.kind == TARGET_BUTTON || target.kind == TARGET_FRAME;
 }
-
-// In radians. Unlike an arc cosine, it is exact for the small angles that matter here.
-float angle_between(vec3s a, vec3s b);

@@ -6,7 +6,12 @@
 // Capitals are 0.73 em, which makes these 0.65 and 0.58 degrees tall.
 #define TEXT_SIZE 0.031F
 #define SMALL_TEXT_SIZE 0.028F
+#define TITLE_SIZE 0.035F
 #define BUTTON_HEIGHT 0.06F
+#define BUTTON_GAP 0.012F
+#define PLATE_PADDING 0.026F
+#define PIN_WIDTH 0.62F
+#define PIN_TALLEST 0.33F
 // Between things that are drawn one on another.
 #define LAYER_STEP 0.0012F
 
@@ -21,3 +26,8 @@
 #define POINTED_BUTTON_COLOR ((Color){82, 104, 156, 255})
 #define POINTER_COLOR ((Color){236, 243, 255, 255})
 #define SELECTION_COLOR ((Color){255, 212, 84, 255})
+#define MATCH_COLOR ((Color){204, 52, 178, 255})
+#define MATCH_TEXT_COLOR ((Color){255, 150, 236, 255})
+#define FILTER_COLOR ((Color){255, 170, 110, 255})
+#define HEAT_COLOR ((Color){176, 74, 44, 255})
+#define GUIDE_COLOR ((Color){110, 214, 232, 255}) // Of pins, links and anything that is being placed.

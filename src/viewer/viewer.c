@@ -1,17 +1,39 @@
 #include "viewer/viewer.h"
 
-#include "room/geometry.h"
 #include "viewer/actions.h"
 #include "viewer/draw.h"
 
+#include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-static bool allocate_list(DrawList *list, Error *error) {
+static bool allocate_list(DrawList *list) {
     list->room_boxes = malloc(DRAW_MAX_ROOM_BOXES * sizeof(DrawBox));
     list->boxes = malloc(DRAW_MAX_BOXES * sizeof(DrawBox));
     list->shapes = malloc(DRAW_MAX_SHAPES * sizeof(DrawShape));
     list->glyphs = malloc(DRAW_MAX_GLYPHS * sizeof(DrawGlyph));
-    return (list->room_boxes && list->boxes && list->shapes && list->glyphs) || FAIL_OUT_OF_MEMORY(error);
+    return list->room_boxes && list->boxes && list->shapes && list->glyphs;
+}
+
+static bool take_scene(Viewer *viewer) {
+    const ViewerOptions *options = &viewer->options;
+    Scene *scene = &viewer->scene;
+    if (options->scene) {
+        *scene = *options->scene;
+    }
+    scene->graphs[0].is_open = true;
+    for (uint32_t i = 0; i < MAX_GRAPHS; i++) {
+        viewer->graphs[i].index = i;
+        viewer->graphs[i].setup = &scene->graphs[i];
+    }
+    font_prepare(viewer->font, scene->search.pattern);
+    for (uint32_t i = 0; i < scene->filters.count; i++) {
+        font_prepare(viewer->font, scene->filters.items[i].selector.pattern);
+    }
+    for (uint32_t i = 0; i < scene->pin_count; i++) {
+        font_prepare(viewer->font, scene->pins[i].note);
+    }
+    return !options->paths || path_store_copy(options->paths, &viewer->paths);
 }
 
 static bool set_up(Viewer *viewer, Error *error) {
@@ -22,14 +44,20 @@ static bool set_up(Viewer *viewer, Error *error) {
     }
     font_prepare(viewer->font, INTERFACE_CHARACTERS);
     font_prepare(viewer->font, options->title);
+    if (!allocate_list(&viewer->list) || !take_scene(viewer)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
     if (options->loading) {
-        return allocate_list(&viewer->list, error);
+        return true;
+    }
+    if (options->measure == MEASURE_WEIGHT && options->profile->total_weight == 0) {
+        return FAIL(error, ERROR_BAD_INPUT, "its samples have no weight; --weight samples draws them by count");
     }
     font_prepare(viewer->font, options->profile->event);
-    return allocate_list(&viewer->list, error) &&
-           graph_build(&viewer->graph, options->profile, options->measure, error) &&
+    viewer->worker = worker_create();
+    return (viewer->worker || FAIL_OUT_OF_MEMORY(error)) && derive_at_once(viewer, error) &&
            labels_build(&viewer->labels, options->profile, viewer->font, error) &&
-           palette_build(&viewer->palette, viewer->graph.tree, error);
+           palette_build(&viewer->palette, options->profile, error);
 }
 
 Viewer *viewer_create(const ViewerOptions *options, Error *error) {
@@ -47,44 +75,56 @@ Viewer *viewer_create(const ViewerOptions *options, Error *error) {
 }
 
 void viewer_destroy(Viewer *viewer) {
-    if (viewer) {
-        free(viewer->list.room_boxes);
-        free(viewer->list.boxes);
-        free(viewer->list.shapes);
-        free(viewer->list.glyphs);
-        palette_free(&viewer->palette);
-        labels_free(&viewer->labels);
-        graph_free(&viewer->graph);
-        font_destroy(viewer->font);
-        free(viewer);
-    }
-}
-
-// Hangs the graph on the wall ahead: at the start, on recentring, and when the surfaces change.
-static void follow_room(Viewer *viewer) {
-    const FrameInput *input = viewer->input;
-    bool reported = input->room && input->room->surface_count > 0;
-    if (viewer->placed && !input->recentred && reported == viewer->room_is_reported &&
-        (!reported || input->room->revision == viewer->room.revision)) {
+    if (!viewer) {
         return;
     }
-    if (reported) {
-        viewer->room = *input->room;
-    } else {
-        viewer->room = viewer->options.fallback_room->room;
-        room_move_around(&viewer->room, viewer->options.fallback_room->start, input->head);
+    worker_destroy(viewer->worker);
+    for (const Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        products_free((Products){graph->shape, graph->matches, NULL});
     }
-    viewer->room_is_reported = reported;
-    viewer->placed = true;
-    graph_place(&viewer->graph, placement_ahead(&viewer->room, input->head));
-    graph_update(&viewer->graph, input->head.position, input->time);
+    free(viewer->source.excerpt);
+    free(viewer->list.room_boxes);
+    free(viewer->list.boxes);
+    free(viewer->list.shapes);
+    free(viewer->list.glyphs);
+    path_store_free(&viewer->paths);
+    palette_free(&viewer->palette);
+    labels_free(&viewer->labels);
+    font_destroy(viewer->font);
+    free(viewer);
+}
 
-    gestures_forget_targets(&viewer->gestures);
-    viewer->widgets.count = 0;
-    viewer->selected_card.placed = false;
-    viewer->inspected_card.placed = false;
-    viewer->help.placed = false;
-    report(viewer, EVENT_PLACE, SOURCE_COMMAND, (NodeRun){0});
+Event *report(Viewer *viewer, const Graph *graph, EventKind kind, Source source) {
+    const View *view = &graph->navigation.target;
+    // A frame with too many keeps its last.
+    viewer->event_count += viewer->event_count < MAX_EVENTS_PER_FRAME;
+    Event *event = &viewer->events[viewer->event_count - 1];
+    *event = (Event){kind, source, graph->index, graph->tree, .placement = graph->setup->placement, .range = view->range, .scroll = view->scroll, .text = ""};
+    return event;
+}
+
+const char *event_text(Viewer *viewer, const char *text) {
+    char *copy = viewer->event_texts + viewer->event_text_size;
+    snprintf(copy, sizeof viewer->event_texts - viewer->event_text_size, "%s", text);
+    viewer->event_text_size += strlen(copy);
+    viewer->event_text_size += viewer->event_text_size + 1 < sizeof viewer->event_texts;
+    return copy;
+}
+
+void viewer_notify(Viewer *viewer, const char *message) {
+    snprintf(viewer->notice, sizeof viewer->notice, "%s", message);
+    font_prepare(viewer->font, viewer->notice);
+    viewer->panels[PANEL_NOTICE] = (Panel){.is_open = true};
+}
+
+void notify(Viewer *viewer, const char *format, ...) {
+    char message[MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    viewer_notify(viewer, message);
+    report(viewer, &viewer->graphs[0], EVENT_NOTICE, SOURCE_COMMAND)->text = event_text(viewer, message);
 }
 
 static bool run_commands(Viewer *viewer, Error *error) {
@@ -100,6 +140,7 @@ static bool run_commands(Viewer *viewer, Error *error) {
     return true;
 }
 
+// Far things first, so that the soft edges of near ones blend over them.
 static void draw(Viewer *viewer) {
     const FrameInput *input = viewer->input;
     DrawList *list = &viewer->list;
@@ -111,41 +152,81 @@ static void draw(Viewer *viewer) {
     if (input->simulated || input->blend == BLEND_OPAQUE) {
         draw_room(viewer);
     }
-    // Far things first, so that the soft edges of near ones blend over them.
     if (viewer->options.loading) {
         draw_loading(viewer);
     } else {
-        draw_bar(viewer);
-        draw_graph(viewer);
-    }
-    draw_cards(viewer);
-    if (!viewer->options.loading) {
+        draw_marks(viewer);
+        for (const Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+            if (graph->tree) {
+                draw_bar(viewer, graph);
+                draw_graph(viewer, graph);
+                draw_guides(viewer, graph);
+            }
+        }
+        draw_pins(viewer);
+        draw_cards(viewer);
+        draw_panels(viewer);
         draw_help(viewer);
+        draw_arrow_to_selection(viewer);
     }
     draw_pointers(viewer);
 }
 
 bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_frame, Error *error) {
+    bool is_loading = viewer->options.loading != NULL;
     viewer->input = input;
     viewer->event_count = 0;
+    viewer->event_text_size = 0;
+    viewer->changes.is_unsaved = false;
 
+    surroundings_update(viewer);
+    if (!is_loading) {
+        derive_collect(viewer);
+        changes_commit(viewer);
+    }
     // Input acts on the last frame's boxes, as those are what the user saw.
-    follow_room(viewer);
     gaze_update(viewer);
     gestures_update(viewer);
     bool ok = run_commands(viewer, error);
+    changes_commit(viewer);
+    bool is_busy = !is_loading && derive_request(viewer);
 
-    bool boxes_moved = graph_update(&viewer->graph, input->head.position, input->time);
+    bool is_moving = false;
+    for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        is_moving = graph_update(graph, input->head.position, input->time) || is_moving || (graph->tree && graph->navigation.gliding);
+    }
     gestures_inspect(viewer);
     cards_update(viewer);
+    table_follow_selection(viewer);
     uint32_t widgets_before = viewer->widgets.count;
     draw(viewer);
 
     // After a change, rays need one more frame to meet the widgets where they now are.
-    bool changed = boxes_moved || viewer->event_count > 0 || viewer->widgets.count != widgets_before;
-    bool waiting = viewer->options.loading || viewer->graph.navigation.gliding ||
-                   gestures_undecided(&viewer->gestures) || (viewer->gaze.tracked && !viewer->gaze.resting);
-    *out_frame = (ViewerFrame){&viewer->list, viewer->events, viewer->event_count, !changed && !waiting};
+    bool has_changed = is_moving || viewer->event_count > 0 || viewer->widgets.count != widgets_before || viewer->changes.is_unsaved;
+    bool is_waiting = is_loading || is_busy || gestures_undecided(&viewer->gestures) || (viewer->gaze.tracked && !viewer->gaze.resting);
+    *out_frame = (ViewerFrame){
+        .list = &viewer->list,
+        .events = viewer->events,
+        .event_count = viewer->event_count,
+        .settled = !has_changed && !is_waiting,
+        .is_busy = is_busy,
+        .is_typing = viewer->typing.target != TYPING_NOTHING,
+        .scene_changed = viewer->changes.is_unsaved && !is_loading,
+    };
     viewer->input = NULL;
     return ok;
+}
+
+void viewer_wait(Viewer *viewer) {
+    if (viewer->worker) {
+        worker_wait(viewer->worker);
+    }
+}
+
+const Scene *viewer_scene(const Viewer *viewer) {
+    return &viewer->scene;
+}
+
+const PathStore *viewer_paths(const Viewer *viewer) {
+    return &viewer->paths;
 }

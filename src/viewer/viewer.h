@@ -1,13 +1,14 @@
 // The product's behaviour: one FrameInput in, one DrawList and some events out. It knows no GPU, headset or
-// clock, and allocates nothing after it is created.
+// clock. Slow work goes to a thread of its own, and a frame in which the user does nothing new allocates
+// nothing.
 #pragma once
 
 #include "base/progress.h"
 #include "flamewalk/draw_list.h"
 #include "flamewalk/frame_input.h"
-#include "layout/placement.h"
 #include "layout/spans.h"
 #include "room/room_file.h"
+#include "scene/scene.h"
 
 enum {
     MAX_EVENTS_PER_FRAME = 64
@@ -24,21 +25,38 @@ typedef enum EventKind {
     EVENT_INSPECT,
     EVENT_SELECT,
     EVENT_CLEAR,
-    EVENT_ZOOM,
+    EVENT_ZOOM, // From here to EVENT_RESHAPE, the view changes.
     EVENT_BACK,
+    EVENT_FORWARD,
     EVENT_RESET,
     EVENT_MOVE, // A pan, scroll or stretch has ended.
+    EVENT_UNDO,
+    EVENT_REDO,
+    EVENT_RESHAPE, // The graph shows another tree.
+    EVENT_SEARCH,
+    EVENT_PIN,
+    EVENT_UNPIN,
+    EVENT_CLOSE,
+    EVENT_NOTICE,
+    // These two ask the caller to save something, to the file in `text` or else to one of its choosing.
+    EVENT_PICTURE,
+    EVENT_REPORT,
+    EVENT_KIND_COUNT,
 } EventKind;
 
 typedef struct Event {
     EventKind kind;
     Source source;
+    uint32_t graph;
     const CallTree *tree;
-    NodeRun run; // What was inspected, selected or zoomed to.
+    NodeRun run; // What was inspected, selected, zoomed to or pinned.
     // Where the graph is and what it shows, once any animation has ended.
     Placement placement;
     WeightRange range;
     double scroll;
+    const char *text;        // Of a search, a pin's note or a notice; else "".
+    uint64_t matched_weight; // Of a search.
+    uint32_t match_count;
 } Event;
 
 // Valid until the next frame.
@@ -46,25 +64,40 @@ typedef struct ViewerFrame {
     const DrawList *list;
     const Event *events;
     uint32_t event_count;
-    bool settled; // The picture stays as it is until the input changes.
+    bool settled;       // The picture stays as it is until the input changes.
+    bool is_busy;       // A tree, search or source file is being worked on, and later frames will show it.
+    bool is_typing;     // Every key that types is wanted as text.
+    bool scene_changed; // By an action that is now complete.
 } ViewerFrame;
 
-// Everything that it points to must outlive the viewer.
+// Everything that it points to must outlive the viewer, but for the scene and its paths, which are copied.
 typedef struct ViewerOptions {
     const Profile *profile;
     const char *title;
     Measure measure;
     const RoomFile *fallback_room; // Put around the user while the host reports no surfaces.
     Progress *loading;             // In place of a profile: the viewer shows only this, and may cancel it.
+    const Scene *scene;            // To start from, or NULL.
+    const PathStore *paths;
+    const char *const *source_roots; // NULL-ended, or NULL.
 } ViewerOptions;
 
 typedef struct Viewer Viewer;
 
+// Builds the first trees, which may take a while. A viewer may be used by one thread at a time.
 Viewer *viewer_create(const ViewerOptions *options, Error *error);
 void viewer_destroy(Viewer *viewer);
 
 // Fails if a named command in the input does. The frame is complete even then.
 bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_frame, Error *error);
+// Waits for the work that made the last frame busy, for callers that have no display to keep up with.
+void viewer_wait(Viewer *viewer);
+// Shows a message from the next frame on, until the user does something else.
+void viewer_notify(Viewer *viewer, const char *message);
+
+// Both are valid until the next frame.
+const Scene *viewer_scene(const Viewer *viewer);
+const PathStore *viewer_paths(const Viewer *viewer);
 
 // Whether "NAME [ARGUMENT]" is a well-formed command.
 bool viewer_check_command(const char *line, Error *error);

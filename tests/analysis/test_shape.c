@@ -29,7 +29,8 @@ static void choose_filters(Random *random, Trial *trial) {
     recipe->filters.count = random_below(random, 2) ? 0 : 1 + random_below(random, 2);
     for (uint32_t i = 0; i < recipe->filters.count; i++) {
         Filter *filter = &recipe->filters.items[i];
-        *filter = (Filter){random_below(random, 2), {SELECT_FUNCTION, 1 + random_below(random, 4), "a"}};
+        *filter = (Filter){random_below(random, 2),
+                           .selector = {SELECT_FUNCTION, 1 + random_below(random, 4), "a"}};
         bool frames[LISTED_FRAMES] = {0};
         if (random_below(random, 3) == 0) {
             filter->selector.kind = SELECT_PATTERN;
@@ -277,8 +278,8 @@ TEST(a_filter_keeps_the_columns_of_a_sample_together) {
     profile.samples.thread[3] = 3;
     FilterEffect effect;
     Error error;
-    require(filters_apply(&profile, &(Filters){1, {{true, {SELECT_PATTERN, 0, "a"}}}}, MEASURE_SAMPLES,
-                          &effect, &error));
+    require(filters_apply(&profile, &(Filters){1, {{true, .selector = {SELECT_PATTERN, 0, "a"}}}},
+                          MEASURE_SAMPLES, &effect, &error));
     assert_true(effect.removed == 2 && effect.removed_samples == 2 && effect.functions == 1);
     assert_true(profile.samples.length == 2 && profile.total_samples == 2 && profile.total_weight == 10);
     assert_true(profile.samples.weight[1] == 8 && profile.samples.time_ns[1] == 30 &&

@@ -13,6 +13,8 @@ enum {
 
 static const Rect AREA = {0, 0, 3, ROWS *ROW_HEIGHT};
 
+static const Ribbon FLAT = {1, 1, {{{.orientation = GLMS_QUAT_IDENTITY_INIT}, -INFINITY, INFINITY}}};
+
 typedef struct Layout {
     Profile profile;
     CallTree tree;
@@ -23,16 +25,15 @@ typedef struct Layout {
 
 static FoldWidths fold_widths_from(vec3s head) {
     Detail detail = {.area = AREA};
-    detail_update(&detail, head);
+    detail_update(&detail, &FLAT, head);
     return detail_fold_widths(&detail);
 }
 
 static void lay_out(Layout *layout) {
     spans_find(&layout->spans, &layout->tree, layout->query);
-    double full_self = boxes_largest_self(&layout->spans, &layout->tree, layout->query.range);
-    boxes_from_spans(&layout->spans, &layout->tree,
-                     (BoxScale){AREA, layout->query.first_row, full_self, layout->query.range},
-                     layout->boxes);
+    BoxScale scale = {AREA, layout->query.first_row, .range = layout->query.range, .thickest = THICKEST_BOX};
+    scale.full_self = boxes_largest_self(&layout->spans, &layout->tree, &scale);
+    boxes_from_spans(&layout->spans, &layout->tree, &scale, layout->boxes);
 }
 
 static Layout *layout_of(Profile profile) {
@@ -129,13 +130,13 @@ TEST(a_ray_through_the_centre_of_a_box_picks_it) {
             }
             vec3s centre = vec3_of(rect_middle_x(box->cell), rect_middle_y(box->cell), box->thickness);
             Ray straight = {glms_vec3_add(centre, vec3_of(0, 0, 1)), vec3_of(0, 0, -1)};
-            BoxHit hit = boxes_pick(&layout->spans, layout->boxes, straight);
+            BoxHit hit = boxes_pick(&layout->spans, layout->boxes, &FLAT, THICKEST_BOX, straight);
             assert_int_equal(hit.index, i);
             assert_near(hit.distance, 1, 1e-5);
 
             // At a slant, only a thicker box that stands in the way can take the ray.
             vec3s hand = vec3_of(random_between(&random, 0, 3), 0.3F, 1.5F);
-            hit = boxes_pick(&layout->spans, layout->boxes, ray_towards(hand, centre));
+            hit = boxes_pick(&layout->spans, layout->boxes, &FLAT, THICKEST_BOX, ray_towards(hand, centre));
             if (rect_width(box->cell) > 1e-4F && hit.index != (int)i) {
                 require(hit.index >= 0 && layout->boxes[hit.index].thickness > box->thickness);
                 assert_true(hit.distance < glms_vec3_distance(hand, centre));
@@ -149,8 +150,9 @@ TEST(a_ray_beside_or_away_from_the_boxes_picks_nothing) {
     Layout *layout = layout_of(sample_profile("a;b 1\na 1\n"));
     Ray above_self_time = {vec3_of(2, 2.5F * ROW_HEIGHT, 1), vec3_of(0, 0, -1)};
     Ray away = {vec3_of(1, 0.5F * ROW_HEIGHT, 1), vec3_of(0, 0, 1)};
-    assert_int_equal(boxes_pick(&layout->spans, layout->boxes, above_self_time).index, -1);
-    assert_int_equal(boxes_pick(&layout->spans, layout->boxes, away).index, -1);
+    assert_int_equal(boxes_pick(&layout->spans, layout->boxes, &FLAT, THICKEST_BOX, above_self_time).index,
+                     -1);
+    assert_int_equal(boxes_pick(&layout->spans, layout->boxes, &FLAT, THICKEST_BOX, away).index, -1);
     layout_free(layout);
 }
 

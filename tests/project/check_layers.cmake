@@ -5,10 +5,10 @@
 cmake_minimum_required(VERSION 3.22)
 include("${LIBRARIES}")
 
-set(core_folders "^(profile|formats|analysis|room|layout|text|viewer)/")
+set(core_folders "^(profile|formats|analysis|room|layout|scene|text|viewer)/")
 set(device_folders "^(render|host)/")
 set(device_headers "^(vulkan/|openxr/|GLFW/|base/clock\\.h|render/|host/)")
-set(profile_headers "^(flamewalk/profile\\.h|(profile|formats|analysis|layout|viewer)/)")
+set(profile_headers "^(flamewalk/profile\\.h|(profile|formats|analysis|layout|scene|viewer)/)")
 
 # Sets `owner` to the library whose folder holds the path, or to nothing.
 function(find_owner path)

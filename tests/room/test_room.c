@@ -17,7 +17,7 @@ static bool load_text(const char *text, Error *error) {
     return ok;
 }
 
-TEST(the_default_room_has_walls_a_floor_and_a_desk) {
+TEST(the_default_room_has_walls_a_floor_and_desks) {
     Error error;
     require(room_file_load(NULL, &file, &error));
     int counts[SURFACE_DESK + 1] = {0};
@@ -26,7 +26,7 @@ TEST(the_default_room_has_walls_a_floor_and_a_desk) {
     }
     assert_int_equal(counts[SURFACE_WALL], 4);
     assert_int_equal(counts[SURFACE_FLOOR], 1);
-    assert_int_equal(counts[SURFACE_DESK], 1);
+    assert_int_equal(counts[SURFACE_DESK], 2);
     assert_true(file.room.prop_count > 0);
 }
 
@@ -96,7 +96,7 @@ TEST(a_moved_room_has_its_wall_two_metres_before_the_head) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_default_room_has_walls_a_floor_and_a_desk),
+        cmocka_unit_test(the_default_room_has_walls_a_floor_and_desks),
         cmocka_unit_test(without_a_start_the_user_faces_the_widest_wall),
         cmocka_unit_test(a_broken_room_is_named_with_its_fault),
         cmocka_unit_test(the_wall_ahead_is_the_one_that_the_head_is_turned_to),

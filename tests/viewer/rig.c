@@ -37,6 +37,7 @@ void rig_step(Rig *rig) {
         rig->event_counts[event->kind]++;
         rig->last_events[event->kind] = *event;
     }
+    viewer_wait(rig->viewer);
     rig->input.key_count = rig->input.command_count = 0;
     rig->input.stretch_steps = rig->input.scroll_steps = 0;
     rig->input.recentred = false;
@@ -63,15 +64,15 @@ void rig_move_head(Rig *rig, Pose head) {
 }
 
 vec3s rig_point(const Rig *rig, float share, float row) {
-    const Placement *placement = &rig->viewer->graph.placement;
-    return placement_point_to_world(
-        placement, vec3_of(share * placement->width, (row + 0.5F) * ROW_HEIGHT, THINNEST_BOX));
+    const Placement *placement = &rig->viewer->graphs[0].placement;
+    return ribbon_point_to_world(&rig->viewer->graphs[0].ribbon,
+                                 vec3_of(share * placement->width, (row + 0.5F) * ROW_HEIGHT, THINNEST_BOX));
 }
 
 vec3s rig_button(const Rig *rig, CommandId command) {
     const Widgets *widgets = &rig->viewer->widgets;
     const Widget *widget = widgets->items;
-    for (; widget->command != command; widget++) {
+    for (; widget->action.command != command; widget++) {
         require(widget + 1 < widgets->items + widgets->count);
     }
     return pose_point_to_world(widget->pose,
@@ -103,7 +104,7 @@ void rig_tap(Rig *rig, vec3s point) {
 const char *rig_name(const Rig *rig, NodeRun run) {
     return run.folded
                ? "(folded)"
-               : frame_display_name(&rig->profile.frames[rig->viewer->graph.tree->nodes[run.node].frame]);
+               : frame_display_name(&rig->profile.frames[rig->viewer->graphs[0].tree->nodes[run.node].frame]);
 }
 
 const char *rig_selected(const Rig *rig) {
@@ -115,7 +116,7 @@ const char *rig_inspected(const Rig *rig) {
 }
 
 View rig_view(const Rig *rig) {
-    return rig->viewer->graph.navigation.shown;
+    return rig->viewer->graphs[0].navigation.shown;
 }
 
 Profile tower_profile(int depth) {

@@ -15,8 +15,8 @@ typedef struct Rig {
     Viewer *viewer;
     FrameInput input;
     ViewerFrame frame;
-    uint32_t event_counts[EVENT_MOVE + 1];
-    Event last_events[EVENT_MOVE + 1];
+    uint32_t event_counts[EVENT_KIND_COUNT];
+    Event last_events[EVENT_KIND_COUNT];
 } Rig;
 
 // An additive headset with no surfaces, with the head at (0, 1.6, 0). The first frame has run.

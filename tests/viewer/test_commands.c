@@ -35,7 +35,7 @@ TEST(back_retraces_zooms_and_undoes_a_reset) {
 
 TEST(a_name_takes_the_heaviest_frame_and_a_stack_any_other) {
     Rig *rig = rig_create(sample_profile("a;log 5\nb;log 9\nblog 50\n"));
-    const CallNode *nodes = rig->viewer->graph.tree->nodes;
+    const CallNode *nodes = rig->viewer->graphs[0].tree->nodes;
     rig_command(rig, "select log");
     assert_int_equal(nodes[rig->viewer->selected.run.node].total, 9);
     rig_command(rig, "select a;log");
@@ -68,16 +68,16 @@ TEST(malformed_commands_are_refused) {
 
 TEST(a_deep_stack_scrolls_to_its_end_and_no_further) {
     Rig *rig = rig_create(tower_profile(1000));
-    const Graph *graph = &rig->viewer->graph;
+    const Graph *graph = &rig->viewer->graphs[0];
     uint32_t hidden = 1001 - graph->placement.rows;
-    assert_int_equal(graph->rows_above, hidden);
+    assert_int_equal(graph->rows_beyond, hidden);
     rig_tap(rig, rig_button(rig, COMMAND_DEEPER));
     rig_wait(rig, 0.7);
-    assert_in_range(graph->rows_above, hidden - graph->placement.rows + 1, hidden - 10);
+    assert_in_range(graph->rows_beyond, hidden - graph->placement.rows + 1, hidden - 10);
 
     rig_command(rig, "scroll 1e18");
     assert_near(rig_view(rig).scroll, hidden, 0);
-    assert_int_equal(graph->rows_above, 0);
+    assert_int_equal(graph->rows_beyond, 0);
     rig_command(rig, "select f5");
     assert_near(rig_view(rig).scroll, 5, 0);
     rig_command(rig, "scroll -1e18");
@@ -91,7 +91,7 @@ TEST(selecting_a_frame_out_of_view_brings_it_in) {
     rig_key(rig, KEY_RIGHT);
     FrameBox box;
     assert_string_equal(rig_selected(rig), "render");
-    assert_true(graph_box_of(&rig->viewer->graph, rig->viewer->selected.run, &box));
+    assert_true(graph_box_of(&rig->viewer->graphs[0], rig->viewer->selected.run, &box));
     rig_destroy(rig);
 }
 

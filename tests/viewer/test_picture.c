@@ -104,7 +104,7 @@ static void assert_in_view(const Rig *rig, const Card *card) {
         vec2s seen;
         assert_true(viewpoint_project(&viewpoint, point, &seen));
         assert_true(rect_contains(rect_grow(viewpoint.bounds, 0.03F), seen.x, seen.y));
-        assert_true(placement_point_to_graph(&rig->viewer->graph.placement, point).z > THICKEST_BOX);
+        assert_true(ribbon_point_to_facet(&rig->viewer->graphs[0].ribbon, 0, point).z > THICKEST_BOX);
     }
 }
 
@@ -112,12 +112,12 @@ TEST(a_card_is_in_view_and_never_covers_its_frame) {
     Random random = {5};
     Rig *rig = rig_create(random_profile(&random, 300));
     rig->input.eyes[0].fov = (FieldOfView){-0.39F, 0.39F, -0.26F, 0.26F};
-    const Graph *graph = &rig->viewer->graph;
+    const Graph *graph = &rig->viewer->graphs[0];
     const Card *card = &rig->viewer->inspected_card;
     for (int round = 0; round < 300; round++) {
         FrameBox box = graph->boxes[random_below(&random, graph->spans.count)];
-        vec3s point = placement_point_to_world(
-            &graph->placement, vec3_of(rect_middle_x(box.cell), rect_middle_y(box.cell), box.thickness));
+        vec3s point = ribbon_point_to_world(
+            &graph->ribbon, vec3_of(rect_middle_x(box.cell), rect_middle_y(box.cell), box.thickness));
         vec3s head =
             vec3_of(point.x + random_between(&random, -0.6F, 0.6F), 1.6F, random_between(&random, -1, 1));
         rig_move_head(rig, pose_looking_at(head, point));
@@ -130,8 +130,7 @@ TEST(a_card_is_in_view_and_never_covers_its_frame) {
         assert_in_view(rig, card);
         for (int step = 0; step <= 40; step++) {
             float x = glm_lerp(box.cell.left, box.cell.right, (float)step / 40);
-            point = placement_point_to_world(&graph->placement,
-                                             vec3_of(x, rect_middle_y(box.cell), box.thickness));
+            point = ribbon_point_to_world(&graph->ribbon, vec3_of(x, rect_middle_y(box.cell), box.thickness));
             assert_false(card_is_hit(card, ray_towards(head, point)));
         }
     }
@@ -173,7 +172,7 @@ TEST(a_card_keeps_a_readable_size_as_the_user_walks) {
 
 TEST(callers_whose_own_time_is_out_of_view_lie_flat) {
     Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
-    const Graph *graph = &rig->viewer->graph;
+    const Graph *graph = &rig->viewer->graphs[0];
     assert_near(graph->boxes[graph->spans.row_starts[2]].thickness, THICKEST_BOX, 1e-6);
     rig_command(rig, "zoom lex");
     assert_near(graph->boxes[graph->spans.row_starts[2]].thickness, THINNEST_BOX, 1e-6);
@@ -252,7 +251,7 @@ TEST(no_sequence_of_input_breaks_the_picture) {
             act_at_random(&random, rig);
             rig_step(rig);
             assert_finite(rig->frame.list);
-            assert_true(rig->viewer->graph.spans.count > 0 || rig_view(rig).scroll > 0);
+            assert_true(rig->viewer->graphs[0].spans.count > 0 || rig_view(rig).scroll > 0);
         }
         rig_destroy(rig);
     }

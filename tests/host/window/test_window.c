@@ -47,13 +47,10 @@ static FrameColors colors_of(const char *name) {
     ProfileSource source = {.path = "test",
                             .bytes = {(const uint8_t *)profile_text, sizeof profile_text - 1}};
     Profile profile;
-    CallTree tree;
     Palette palette;
     Warnings warnings = {0};
     Error error;
-    require(profile_load(&source, &profile, &warnings, &error) &&
-            call_tree_build(&profile, (CallTreeOptions){0}, &tree, &error) &&
-            palette_build(&palette, &tree, &error));
+    require(profile_load(&source, &profile, &warnings, &error) && palette_build(&palette, &profile, &error));
     FrameColors colors = {0};
     for (uint32_t frame = 0; frame < profile.frame_count; frame++) {
         if (strcmp(profile.frames[frame].name, name) == 0) {
@@ -61,7 +58,6 @@ static FrameColors colors_of(const char *name) {
         }
     }
     palette_free(&palette);
-    call_tree_free(&tree);
     profile_free(&profile);
     return colors;
 }

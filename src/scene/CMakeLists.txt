@@ -1,0 +1,3 @@
+flamewalk_library(scene
+    SOURCES history.c scene.c
+    USES base profile analysis room layout)

@@ -1,0 +1,103 @@
+#include "scene/scene.h"
+
+#include "base/array.h"
+#include "base/pose.h"
+
+#include <stdlib.h>
+
+uint32_t *path_store_add(PathStore *store, uint32_t length, StackPath *out_path) {
+    if (store->count + length >= UINT32_MAX ||
+        !ARRAY_RESERVE(store->frames, store->capacity, store->count + length + 1)) {
+        return NULL;
+    }
+    *out_path = (StackPath){(uint32_t)store->count, length};
+    store->count += length;
+    return store->frames + out_path->start;
+}
+
+bool path_store_copy(const PathStore *store, PathStore *out_copy) {
+    *out_copy = (PathStore){0};
+    StackPath all;
+    uint32_t *frames = path_store_add(out_copy, (uint32_t)store->count, &all);
+    if (frames && store->count > 0) {
+        memcpy(frames, store->frames, store->count * sizeof *frames);
+    }
+    return frames != NULL;
+}
+
+void path_store_free(PathStore *store) {
+    free(store->frames);
+    *store = (PathStore){0};
+}
+
+bool view_equal(View a, View b) {
+    return a.range.origin == b.range.origin && a.range.offset == b.range.offset &&
+           a.range.length == b.range.length && a.scroll == b.scroll;
+}
+
+bool lens_equal(const Lens *a, const Lens *b) {
+    return a->step_count == b->step_count &&
+           memcmp(a->steps, b->steps, a->step_count * sizeof(LensStep)) == 0 &&
+           a->collapses_recursion == b->collapses_recursion && a->scope == b->scope &&
+           a->scope_frame == b->scope_frame && a->is_inverted == b->is_inverted && a->order == b->order;
+}
+
+bool selector_equal(const Selector *a, const Selector *b) {
+    return a->kind == b->kind && a->frame == b->frame && strcmp(a->pattern, b->pattern) == 0;
+}
+
+bool filters_equal(const Filters *a, const Filters *b) {
+    bool is_equal = a->count == b->count;
+    for (uint32_t i = 0; is_equal && i < a->count; i++) {
+        is_equal = a->items[i].hides == b->items[i].hides &&
+                   a->items[i].is_lenient == b->items[i].is_lenient &&
+                   selector_equal(&a->items[i].selector, &b->items[i].selector);
+    }
+    return is_equal;
+}
+
+uint32_t lens_list_steps(const Lens *lens, LensStep out_steps[MAX_STEPS]) {
+    uint32_t count = lens->step_count;
+    memcpy(out_steps, lens->steps, count * sizeof *out_steps);
+    // Before collapsing, which would lose the calls of a function that lies inside a cycle.
+    if (lens->scope != SCOPE_WHOLE) {
+        out_steps[count++] = (LensStep){.kind = lens->scope == SCOPE_CALLERS ? STEP_CALLERS : STEP_CALLEES,
+                                        .frame = lens->scope_frame};
+    }
+    if (lens->collapses_recursion) {
+        out_steps[count++] = (LensStep){.kind = STEP_COLLAPSE};
+    }
+    if (lens->is_inverted && lens->scope == SCOPE_WHOLE) {
+        out_steps[count++] = (LensStep){.kind = STEP_INVERT};
+    }
+    return count;
+}
+
+Recipe lens_recipe(const Lens *lens, const Filters *filters, bool shows_idle, Measure measure,
+                   const PathStore *store) {
+    LensStep steps[MAX_STEPS];
+    Recipe recipe = {
+        .options = {.measure = measure, .hide_idle = !shows_idle, .order = lens->order},
+        .filters = *filters,
+        .step_count = lens_list_steps(lens, steps),
+    };
+    for (uint32_t i = 0; i < recipe.step_count; i++) {
+        recipe.steps[i] =
+            (Step){steps[i].kind, steps[i].frame, path_frames(store, steps[i].path), steps[i].path.length};
+    }
+    return recipe;
+}
+
+void scene_move_room(Scene *scene, Pose room_origin) {
+    if (glms_quat_norm(scene->room_origin.orientation) > 0) {
+        Pose motion = pose_compose(room_origin, pose_inverse(scene->room_origin));
+        for (GraphSetup *graph = scene->graphs; graph < scene->graphs + MAX_GRAPHS; graph++) {
+            graph->placement.pose =
+                graph->is_placed ? pose_compose(motion, graph->placement.pose) : graph->placement.pose;
+        }
+        for (uint32_t i = 0; i < scene->marked_count; i++) {
+            scene->marked[i].pose = pose_compose(motion, scene->marked[i].pose);
+        }
+    }
+    scene->room_origin = room_origin;
+}

@@ -1,0 +1,129 @@
+// Everything that the user has arranged, as plain data. Undo keeps copies of it, a workspace is it in JSON,
+// and the viewer derives what it draws from it.
+#pragma once
+
+#include "analysis/shape.h"
+#include "flamewalk/room.h"
+#include "layout/placement.h"
+#include "layout/weight_range.h"
+
+enum {
+    MAX_GRAPHS = 4,
+    MAX_PINS = 24,
+    MAX_MARKED_SURFACES = 16,
+    MAX_LENS_STEPS = MAX_STEPS - 3, // A lens's own switches take the rest.
+    NOTE_SIZE = 256,
+};
+
+// Stacks of any depth live outside the scene, which keeps it one size. They are only ever added to.
+typedef struct PathStore {
+    uint32_t *frames;
+    size_t count, capacity;
+} PathStore;
+
+// A run of the store's frames, from the root's child on.
+typedef struct StackPath {
+    uint32_t start, length;
+} StackPath;
+
+typedef struct LensStep {
+    StepKind kind;
+    uint32_t frame;
+    StackPath path;
+} LensStep;
+
+typedef enum Scope {
+    SCOPE_WHOLE,
+    SCOPE_CALLEES,
+    SCOPE_CALLERS,
+} Scope;
+
+// How a graph's tree comes from the profile.
+typedef struct Lens {
+    // How the subtree was cut out that this graph was pulled from another as; none for the first graph.
+    uint32_t step_count;
+    LensStep steps[MAX_LENS_STEPS];
+
+    bool collapses_recursion;
+    Scope scope;
+    uint32_t scope_frame;
+    bool is_inverted; // Only with SCOPE_WHOLE.
+    SiblingOrder order;
+} Lens;
+
+// The part of a tree that fills a graph. A range of no length is all of it.
+typedef struct View {
+    WeightRange range;
+    double scroll; // The row nearest the root.
+    uint32_t depth; // Of the frame that was zoomed to, among several of one width.
+} View;
+
+typedef struct GraphSetup {
+    bool is_open; // The first always is.
+    Lens lens;
+    bool is_icicle;
+    View view;
+
+    bool is_placed;          // Until then only the placement's kind counts.
+    bool was_placed_by_user; // It then stays where it is when the surfaces change.
+    Placement placement;
+    uint32_t source; // The graph that it was pulled from, at the path of its lens's last step.
+} GraphSetup;
+
+typedef struct PinFigures {
+    uint64_t total, self, total_samples, self_samples;
+    uint64_t whole;
+} PinFigures;
+
+// A finding. It keeps the way that its frame was being looked at, so that it can be shown again.
+typedef struct Pin {
+    uint32_t graph;
+    StackPath path;   // In the tree of its own lens. Empty for the root.
+    bool is_reversed; // The path runs from callee to caller, and `self` means nothing.
+    PinFigures figures;
+    char note[NOTE_SIZE];
+    float x, y; // Its card's top left corner, in its graph's space.
+
+    Lens lens;
+    Filters filters;
+    bool shows_idle;
+    View view;
+} Pin;
+
+// All zeros, with the first graph open, is the default.
+typedef struct Scene {
+    // Places are in the world. This is where in it the room's origin lay, so that a scene can follow the room
+    // into another session. Its orientation is all zeros until the first graph is placed.
+    Pose room_origin;
+    GraphSetup graphs[MAX_GRAPHS];
+    Filters filters;
+    bool shows_idle;
+    Selector search;
+    uint32_t pin_count;
+    Pin pins[MAX_PINS];
+    uint32_t marked_count;
+    Surface marked[MAX_MARKED_SURFACES];
+} Scene;
+
+static inline const uint32_t *path_frames(const PathStore *store, StackPath path) {
+    return path.length ? store->frames + path.start : NULL;
+}
+
+// Makes room for a path, and returns its frames for the caller to fill. NULL when memory runs out.
+uint32_t *path_store_add(PathStore *store, uint32_t length, StackPath *out_path);
+bool path_store_copy(const PathStore *store, PathStore *out_copy);
+void path_store_free(PathStore *store);
+
+bool view_equal(View a, View b);
+bool lens_equal(const Lens *a, const Lens *b);
+bool selector_equal(const Selector *a, const Selector *b);
+bool filters_equal(const Filters *a, const Filters *b);
+
+// Writes the lens's steps, its own switches included, and returns their number.
+uint32_t lens_list_steps(const Lens *lens, LensStep out_steps[MAX_STEPS]);
+// The recipe borrows its paths from the store, until more are added.
+Recipe lens_recipe(const Lens *lens, const Filters *filters, bool shows_idle, Measure measure,
+                   const PathStore *store);
+
+// Carries every place along with the room.
+void scene_move_room(Scene *scene, Pose room_origin);

@@ -1,0 +1,121 @@
+#include "layout/placing.h"
+#include "viewer/actions.h"
+
+bool is_placed_so(Invocation invocation) {
+    return invocation.graph->setup->placement.kind == invocation.number;
+}
+
+void act_place(Invocation invocation) {
+    Viewer *viewer = invocation.viewer;
+    PlaceKind kind = (PlaceKind)invocation.number;
+    Placement placement = place_as(kind, &viewer->surroundings.room, viewer->input->head);
+    viewer->panels[PANEL_MENU].is_open = false;
+    graph_move_by_user(viewer, invocation.graph, &placement, invocation.source);
+    if (placement.kind != kind) {
+        explain_fallback(viewer, kind);
+    }
+}
+
+void act_resize(Invocation invocation) {
+    Placement placement = place_scaled(invocation.graph->setup->placement, (float)invocation.number);
+    graph_move_by_user(invocation.viewer, invocation.graph, &placement, invocation.source);
+}
+
+void act_mark(Invocation invocation) {
+    Viewer *viewer = invocation.viewer;
+    viewer->panels[PANEL_MENU].is_open = false;
+    if (viewer->scene.marked_count == MAX_MARKED_SURFACES) {
+        notify(viewer, "There can be %d marked surfaces at most.", MAX_MARKED_SURFACES);
+    } else {
+        marking_begin(viewer, invocation.graph);
+    }
+}
+
+bool has_marks(Invocation invocation) {
+    return invocation.viewer->scene.marked_count > 0;
+}
+
+void act_unmark(Invocation invocation) {
+    invocation.viewer->scene.marked_count--;
+    invocation.viewer->changes.is_pending = true;
+    surroundings_compose(invocation.viewer);
+}
+
+static Placement free_place(const Viewer *viewer) {
+    const Placement *others[MAX_GRAPHS];
+    uint32_t count = 0;
+    for (const GraphSetup *setup = viewer->scene.graphs; setup < viewer->scene.graphs + MAX_GRAPHS; setup++) {
+        if (setup->is_open) {
+            others[count++] = &setup->placement;
+        }
+    }
+    return place_apart(surroundings_seen(viewer), viewer->input->head, others, count);
+}
+
+void act_pull(Invocation invocation) {
+    Viewer *viewer = invocation.viewer;
+    const Graph *source = &viewer->graphs[viewer->selected.graph];
+    Graph *graph = viewer->graphs;
+    while (graph < viewer->graphs + MAX_GRAPHS && graph->setup->is_open) {
+        graph++;
+    }
+    LensStep steps[MAX_STEPS];
+    Lens lens = {.step_count = lens_list_steps(&source->shaped_by.lens, steps), .order = source->shaped_by.lens.order};
+    StackPath path;
+    viewer->panels[PANEL_MENU].is_open = false;
+    if (graph == viewer->graphs + MAX_GRAPHS || lens.step_count >= MAX_LENS_STEPS) {
+        notify(viewer, "No more graphs can be pulled out. Close one first.");
+    } else if (store_selected_path(viewer, &path)) {
+        memcpy(lens.steps, steps, lens.step_count * sizeof *steps);
+        lens.steps[lens.step_count++] = (LensStep){.kind = STEP_SUBTREE, .path = path};
+        Placement placement = free_place(viewer);
+        *graph->setup = (GraphSetup){.is_open = true, .lens = lens, .is_icicle = source->setup->is_icicle, .source = source->index};
+        // It flies out of the graph that it came from, which shows the user where to turn.
+        graph->placement = source->placement;
+        graph_move_by_user(viewer, graph, &placement, invocation.source);
+        viewer->active = graph->index;
+    }
+}
+
+// Its own, or from the first graph the last one that was pulled out.
+static uint32_t graph_to_close(Invocation invocation) {
+    uint32_t index = invocation.graph->index > 0 ? invocation.graph->index : MAX_GRAPHS - 1;
+    while (index > 0 && !invocation.viewer->scene.graphs[index].is_open) {
+        index--;
+    }
+    return index;
+}
+
+bool has_pulled_graph(Invocation invocation) {
+    return graph_to_close(invocation) > 0;
+}
+
+void act_close(Invocation invocation) {
+    Viewer *viewer = invocation.viewer;
+    Scene *scene = &viewer->scene;
+    Graph *graph = &viewer->graphs[graph_to_close(invocation)];
+    // Findings outlive the graph that they were made on.
+    for (uint32_t i = 0; i < scene->pin_count; i++) {
+        if (scene->pins[i].graph == graph->index) {
+            scene->pins[i].graph = 0;
+            pin_find_place(viewer, i, viewer->graphs[0].placement.width, 0);
+        }
+    }
+    for (GraphSetup *other = scene->graphs; other < scene->graphs + MAX_GRAPHS; other++) {
+        other->source = other->source == graph->index ? graph->setup->source : other->source;
+    }
+    derive_release(viewer, graph);
+    report(viewer, graph, EVENT_CLOSE, invocation.source);
+    *graph->setup = (GraphSetup){0};
+    viewer->panels[PANEL_MENU].is_open = false;
+    viewer->active = 0;
+    viewer->changes.is_pending = true;
+}
+
+bool has_graph(Invocation invocation) {
+    return invocation.number <= MAX_GRAPHS && invocation.viewer->graphs[(int)invocation.number - 1].tree;
+}
+
+void act_graph(Invocation invocation) {
+    invocation.viewer->active = (uint32_t)invocation.number - 1;
+}

@@ -1,0 +1,52 @@
+// Keeps the scene, its history and the graphs in step.
+#include "base/pose.h"
+#include "viewer/state.h"
+
+void changes_commit(Viewer *viewer) {
+    Changes *changes = &viewer->changes;
+    if (changes->is_one_step || viewer->typing.target != TYPING_NOTHING || gestures_dragging(&viewer->gestures)) {
+        return;
+    }
+    for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        if (graph_is_current(viewer, graph) && !view_equal(graph->navigation.target, graph_view_of_setup(graph))) {
+            graph->setup->view = graph->navigation.target;
+            changes->is_pending = true;
+        }
+    }
+    if (changes->is_pending && history_record(&viewer->history, &viewer->scene, changes->amends)) {
+        changes->is_unsaved = viewer->links_are_stale = true;
+    }
+    changes->is_pending = changes->amends = false;
+}
+
+static bool is_same_place(const Placement *a, const Placement *b) {
+    return glms_vec3_distance(a->pose.position, b->pose.position) < 1e-4F && fabsf(glms_quat_dot(a->pose.orientation, b->pose.orientation)) > 0.99999F &&
+           a->scale == b->scale && a->width == b->width && a->rows == b->rows && a->kind == b->kind;
+}
+
+void changes_restore(Viewer *viewer, const Scene *scene) {
+    double now = viewer->input->time;
+    memcpy(&viewer->scene, scene, sizeof *scene);
+    scene_move_room(&viewer->scene, viewer->surroundings.origin);
+    surroundings_compose(viewer);
+    for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        GraphSetup *setup = graph->setup;
+        if (!setup->is_open) {
+            derive_release(viewer, graph);
+            continue;
+        }
+        setup->placement = setup->was_placed_by_user ? setup->placement : viewer->surroundings.automatic;
+        if (!graph->tree) {
+            graph_place(graph);
+        } else if (!is_same_place(&graph->placement, &setup->placement)) {
+            graph_glide_to_place(graph, now);
+            viewer->selected_card.placed = false;
+            report(viewer, graph, EVENT_PLACE, SOURCE_COMMAND);
+        }
+        if (graph_is_current(viewer, graph)) {
+            navigation_glide(&graph->navigation, graph_view_of_setup(graph), now);
+        }
+    }
+    viewer->awaited.is_active = false;
+    viewer->changes.is_unsaved = viewer->links_are_stale = true;
+}

@@ -1,0 +1,217 @@
+// Has the worker bring trees, matches and the source card up to date with the scene.
+#include "viewer/actions.h"
+
+#include <stdio.h>
+
+bool graph_is_current(const Viewer *viewer, const Graph *graph) {
+    const ShapeKey *key = &graph->shaped_by;
+    return graph->tree && lens_equal(&key->lens, &graph->setup->lens) && key->shows_idle == viewer->scene.shows_idle &&
+           filters_equal(&key->filters, &viewer->scene.filters);
+}
+
+static bool prepare_graph_job(const Viewer *viewer, const Graph *graph, Job *job) {
+    const Scene *scene = &viewer->scene;
+    *job = (Job){
+        .kind = graph_is_current(viewer, graph) ? JOB_SEARCH : JOB_SHAPE,
+        .graph = graph->index,
+        .profile = viewer->options.profile,
+        .key = {graph->setup->lens, scene->filters, scene->shows_idle},
+        .measure = viewer->options.measure,
+        .search = scene->search,
+        .shape = graph->shape,
+    };
+    return job->kind == JOB_SEARCH || path_store_copy(&viewer->paths, &job->paths);
+}
+
+bool derive_at_once(Viewer *viewer, Error *error) {
+    for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        Job job;
+        while (graph->setup->is_open && !graph_is_current(viewer, graph)) {
+            if (!prepare_graph_job(viewer, graph, &job)) {
+                return FAIL_OUT_OF_MEMORY(error);
+            }
+            if (!job_run(&job)) {
+                products_free(job.products);
+                *error = job.error;
+                return false;
+            }
+            products_free((Products){graph->shape, graph->matches, NULL});
+            graph_adopt(graph, job.products.shape, &job.key);
+            graph->matches = job.products.matches;
+            graph->matched_by = job.search;
+            // A profile that is all idle time would otherwise be empty.
+            viewer->scene.shows_idle = viewer->scene.shows_idle || graph->shape->idle == graph->shape->whole;
+        }
+    }
+    viewer->links_are_stale = true;
+    return true;
+}
+
+// Node numbers mean nothing in another tree.
+static void forget_nodes(Viewer *viewer, const Graph *graph) {
+    viewer->selected.active = viewer->selected.active && viewer->selected.graph != graph->index;
+    viewer->inspected.active = false;
+    viewer->gaze = (Gaze){0};
+    gestures_forget_targets(&viewer->gestures);
+    viewer->links_are_stale = true;
+    // Nor do this frame's events outlive their tree.
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < viewer->event_count; i++) {
+        if (!graph->tree || viewer->events[i].tree != graph->tree) {
+            viewer->events[kept++] = viewer->events[i];
+        }
+    }
+    viewer->event_count = kept;
+}
+
+void derive_release(Viewer *viewer, Graph *graph) {
+    if (graph->tree) {
+        forget_nodes(viewer, graph);
+        worker_retire(viewer->worker, (Products){graph->shape, graph->matches, NULL});
+        graph->tree = NULL;
+        graph->shape = NULL;
+        graph->matches = NULL;
+    }
+}
+
+// The selection goes to the same stack in the new tree, or else to the same function.
+static uint32_t counterpart(Viewer *viewer, const Graph *graph, const Shape *shape) {
+    uint32_t function = selected_function(viewer);
+    if (function == 0 || viewer->selected.graph != graph->index) {
+        return 0;
+    }
+    uint32_t length = write_path(graph->tree, viewer->selected.run.node, viewer->scratch_path);
+    uint32_t node = call_tree_follow(&shape->tree, viewer->scratch_path, length);
+    return shape->tree.nodes[node].depth == length ? node : shape->heaviest_node[function];
+}
+
+static void take_shape(Viewer *viewer, Graph *graph, const Job *job) {
+    bool had_selection = viewer->selected.active && viewer->selected.graph == graph->index;
+    uint32_t node = counterpart(viewer, graph, job->products.shape);
+    derive_release(viewer, graph);
+    graph_adopt(graph, job->products.shape, &job->key);
+    graph_update(graph, viewer->input->head.position, viewer->input->time);
+    viewer->links_are_stale = true;
+    report(viewer, graph, EVENT_RESHAPE, SOURCE_COMMAND);
+    FrameBox box;
+    if (node != 0 && graph_box_of(graph, (NodeRun){.node = node}, &box)) {
+        viewer->selected = (Attention){true, {.node = node}, rect_middle_x(box.cell), SOURCE_COMMAND, graph->index};
+        viewer->selected_card.placed = false;
+    } else if (had_selection) {
+        report(viewer, graph, EVENT_CLEAR, SOURCE_COMMAND);
+    }
+}
+
+static void take_matches(Viewer *viewer, Graph *graph, const Job *job) {
+    bool is_news = job->search.kind != SELECT_NOTHING || graph->matches;
+    worker_retire(viewer->worker, (Products){.matches = graph->matches});
+    graph->matches = job->products.matches;
+    graph->matched_by = job->search;
+    if (is_news) {
+        Event *event = report(viewer, graph, EVENT_SEARCH, SOURCE_COMMAND);
+        event->text = event_text(viewer, selector_text(viewer->options.profile, &job->search).text);
+        event->matched_weight = graph->matches ? graph->matches->weight : 0;
+        event->match_count = graph->matches ? graph->matches->outermost_count : 0;
+    }
+}
+
+// The scene goes back to what is being shown, so that the two never disagree for long.
+static void give_up(Viewer *viewer, Graph *graph, const Job *job) {
+    notify(viewer, "That view cannot be made: %s.", job->error.message);
+    graph->setup->is_open = graph->tree != NULL;
+    if (graph->tree) {
+        graph->setup->lens = graph->shaped_by.lens;
+        graph->setup->view = graph->navigation.target;
+        viewer->scene.filters = graph->shaped_by.filters;
+        viewer->scene.shows_idle = graph->shaped_by.shows_idle;
+    }
+    viewer->awaited.is_active = false;
+    viewer->changes.is_pending = viewer->changes.amends = true;
+}
+
+static void take_graph_job(Viewer *viewer, const Job *job) {
+    Graph *graph = &viewer->graphs[job->graph];
+    const Scene *scene = &viewer->scene;
+    bool is_wanted = graph->setup->is_open && lens_equal(&job->key.lens, &graph->setup->lens) &&
+                     filters_equal(&job->key.filters, &scene->filters) && job->key.shows_idle == scene->shows_idle;
+    if (!is_wanted || (job->kind == JOB_SEARCH && job->shape != graph->shape)) {
+        worker_retire(viewer->worker, job->products);
+        return;
+    }
+    if (job->kind == JOB_SHAPE && !job->products.shape) {
+        give_up(viewer, graph, job);
+        return;
+    }
+    if (job->kind == JOB_SHAPE) {
+        take_shape(viewer, graph, job);
+    }
+    take_matches(viewer, graph, job);
+    snprintf(viewer->typing.search_problem, sizeof viewer->typing.search_problem, "%.200s", job->error.message);
+}
+
+static uint32_t node_at(const Viewer *viewer, const Graph *graph, StackPath path, bool is_reversed) {
+    if (!graph->tree || graph->shape->is_reversed != is_reversed) {
+        return NO_NODE;
+    }
+    uint32_t node = call_tree_follow(graph->tree, path_frames(&viewer->paths, path), path.length);
+    return graph->tree->nodes[node].depth == path.length ? node : NO_NODE;
+}
+
+static void find_links(Viewer *viewer) {
+    const Scene *scene = &viewer->scene;
+    for (uint32_t i = 0; i < scene->pin_count; i++) {
+        const Pin *pin = &scene->pins[i];
+        viewer->pin_nodes[i] = node_at(viewer, &viewer->graphs[pin->graph], pin->path, pin->is_reversed);
+    }
+    for (uint32_t i = 1; i < MAX_GRAPHS; i++) {
+        const GraphSetup *setup = &scene->graphs[i];
+        const Graph *source = &viewer->graphs[setup->source];
+        bool has_source = setup->is_open && setup->lens.step_count > 0 && source->tree;
+        viewer->pulled_from[i] = has_source ? node_at(viewer, source, setup->lens.steps[setup->lens.step_count - 1].path, source->shape->is_reversed) : NO_NODE;
+    }
+    viewer->links_are_stale = false;
+}
+
+void derive_collect(Viewer *viewer) {
+    const Job *job = worker_collect(viewer->worker);
+    if (job && job->kind == JOB_SOURCE) {
+        source_take(viewer, job);
+    } else if (job) {
+        take_graph_job(viewer, job);
+    }
+    AwaitedSelection *awaited = &viewer->awaited;
+    Graph *graph = &viewer->graphs[awaited->graph];
+    if (awaited->is_active && graph_is_current(viewer, graph)) {
+        awaited->is_active = false;
+        viewer->changes.amends = true;
+        select_node(viewer, graph, call_tree_follow(graph->tree, path_frames(&viewer->paths, awaited->path), awaited->path.length), SOURCE_COMMAND, true);
+    }
+}
+
+bool derive_request(Viewer *viewer) {
+    if (viewer->links_are_stale) {
+        find_links(viewer);
+    }
+    if (!worker_is_idle(viewer->worker)) {
+        return true;
+    }
+    Job job;
+    for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        if (graph->setup->is_open && !(graph_is_current(viewer, graph) && selector_equal(&graph->matched_by, &viewer->scene.search))) {
+            if (prepare_graph_job(viewer, graph, &job)) {
+                worker_start(viewer->worker, &job);
+            } else {
+                (void)FAIL_OUT_OF_MEMORY(&job.error);
+                give_up(viewer, graph, &job);
+            }
+            return true;
+        }
+    }
+    uint32_t function = selected_function(viewer);
+    if (viewer->panels[PANEL_SOURCE].is_open && function != 0 && function != viewer->source.frame) {
+        job = (Job){.kind = JOB_SOURCE, .profile = viewer->options.profile, .frame = function, .source_roots = viewer->options.source_roots};
+        worker_start(viewer->worker, &job);
+        return true;
+    }
+    return viewer->awaited.is_active;
+}

@@ -1,0 +1,173 @@
+// The menus, the search and note fields, and the notice.
+#include "base/utf8.h"
+#include "viewer/actions.h"
+#include "viewer/draw.h"
+
+#include <stdio.h>
+
+static const float LINE_HEIGHT = BUTTON_HEIGHT + BUTTON_GAP;
+static const float LONGEST_HOT_NAME = 0.34F;
+
+enum {
+    HOT_NAMES = 8
+};
+
+static void fill_view_menu(Flow *flow) {
+    flow_heading(flow, "Order");
+    flow_button(flow, COMMAND_ORDER, ORDER_BY_WEIGHT, "By weight");
+    flow_button(flow, COMMAND_ORDER, ORDER_BY_NAME, "By name");
+    flow_heading(flow, "Shape");
+    flow_button(flow, COMMAND_ICICLE, 0, "Flame");
+    flow_button(flow, COMMAND_ICICLE, 1, "Icicle");
+    flow_heading(flow, "Start from");
+    flow_button(flow, COMMAND_INVERT, 0, "The root");
+    flow_button(flow, COMMAND_INVERT, 1, "Hot leaves");
+    flow_heading(flow, "Also");
+    flow_command(flow, COMMAND_COLLAPSE);
+    flow_command(flow, COMMAND_IDLE);
+}
+
+static void fill_place_menu(Flow *flow) {
+    static const char *const labels[PLACE_KIND_COUNT] = {"Wall", "Walls", "Desk", "Floor", "Arc"};
+    flow_heading(flow, "Put it on");
+    for (int kind = 0; kind < PLACE_KIND_COUNT; kind++) {
+        flow_button(flow, COMMAND_PLACE, kind, labels[kind]);
+    }
+    flow_heading(flow, "Size");
+    flow_command(flow, COMMAND_SHRINK);
+    flow_command(flow, COMMAND_GROW);
+    flow_heading(flow, "Surfaces");
+    flow_command(flow, COMMAND_MARK);
+    flow_command(flow, COMMAND_UNMARK);
+    flow_paragraph(flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, 2,
+                   "Or drag the bar, or the top right corner.");
+}
+
+static void fill_save_menu(Flow *flow) {
+    flow_command(flow, COMMAND_PICTURE);
+    flow_command(flow, COMMAND_REPORT);
+}
+
+static void fill_frame_menu(Flow *flow) {
+    flow_heading(flow, "Subtree");
+    flow_command(flow, COMMAND_HEAVIEST);
+    flow_command(flow, COMMAND_PULL);
+    flow_heading(flow, "Function");
+    flow_command(flow, COMMAND_CALLERS);
+    flow_command(flow, COMMAND_CALLEES);
+    flow_heading(flow, "");
+    flow_command(flow, COMMAND_FOCUS);
+    flow_command(flow, COMMAND_HIDE);
+    flow_heading(flow, "Module");
+    flow_command(flow, COMMAND_FOCUS_MODULE);
+    flow_command(flow, COMMAND_HIDE_MODULE);
+}
+
+// Long text shows its end, where the caret is.
+static Rect flow_field(Flow *flow, const char *text, const char *hint, bool has_caret) {
+    Rect line = flow_take_rest(flow, INFINITY, LINE_HEIGHT);
+    Rect field = {line.left, line.bottom + BUTTON_GAP / 2, line.right, line.top - BUTTON_GAP / 2};
+    if (!flow->canvas) {
+        return field;
+    }
+    float y = rect_middle_y(field);
+    float z = ON_PLATE + LAYER_STEP;
+    float x = field.left + BUTTON_GAP;
+    while (font_measure(flow->viewer->font, text) * TEXT_SIZE > rect_width(field) - 3 * BUTTON_GAP) {
+        utf8_next(&text);
+    }
+    canvas_fill(flow->canvas, field, ON_PLATE, BUTTON_GAP, DISABLED_BUTTON_COLOR);
+    canvas_outline(flow->canvas, field, z, BUTTON_GAP, 0.003F,
+                   has_caret ? SELECTION_COLOR : PLATE_EDGE_COLOR);
+    x += canvas_text(flow->canvas, x, y, z, (TextStyle){TEXT_SIZE, TEXT_COLOR, 0}, text);
+    if (!*text) {
+        canvas_text(flow->canvas, x + BUTTON_GAP, y, z, (TextStyle){SMALL_TEXT_SIZE, DISABLED_TEXT_COLOR, 0},
+                    hint);
+    }
+    if (has_caret) {
+        canvas_fill(flow->canvas, rect_around(x + 0.003F, y, 0.003F, TEXT_SIZE * 1.2F), z, 0,
+                    SELECTION_COLOR);
+    }
+    return field;
+}
+
+void flow_search_result(Flow *flow) {
+    const Viewer *viewer = flow->viewer;
+    const Graph *graph = flow->graph;
+    const Matches *matches = graph->matches;
+    Line what = selector_label(&viewer->labels, graph->tree->profile, &graph->matched_by);
+    char text[LINE_SIZE + 320];
+    if (!matches || matches->outermost_count == 0) {
+        snprintf(text, sizeof text, "%s: %s", what.text,
+                 matches ? "no match" : viewer->typing.search_problem);
+    } else {
+        char position[48] = "";
+        uint32_t selected = selected_match(viewer, graph);
+        snprintf(position, sizeof position, selected ? "%.20s of " : "", format_count(selected).text);
+        snprintf(text, sizeof text, "%s%s: %s in %s%s", matches->frames.is_of_modules ? "Module " : "",
+                 what.text, format_share(matches->weight, graph->shape->whole).text, position,
+                 format_counted(matches->outermost_count, "place").text);
+    }
+    // The buttons come first, so that they stay under the ray as the text changes.
+    flow_command(flow, COMMAND_PREVIOUS_MATCH);
+    flow_command(flow, COMMAND_NEXT_MATCH);
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, MATCH_TEXT_COLOR, 0}, LINE_HEIGHT,
+              flow->right - flow->left - 0.26F, text);
+    flow_space(flow, BUTTON_GAP);
+}
+
+static void fill_find(Flow *flow) {
+    Viewer *viewer = flow->viewer;
+    const FunctionTable *table = &flow->graph->shape->table;
+    Rect field = flow_field(flow, viewer->scene.search.pattern, "Type a name or a regular expression",
+                            viewer->typing.target == TYPING_SEARCH);
+    if (flow->canvas) {
+        add_button(viewer, flow->canvas, field, action_of(COMMAND_SEARCH, flow->graph));
+    }
+    flow_break(flow);
+    if (flow->graph->matched_by.kind != SELECT_NOTHING) {
+        flow_search_result(flow);
+        flow_heading(flow, "Matches");
+        flow_command(flow, COMMAND_FOCUS_MATCHES);
+        flow_command(flow, COMMAND_HIDE_MATCHES);
+        flow_command(flow, COMMAND_CLEAR_SEARCH);
+        return;
+    }
+    for (uint32_t i = 0; i < HOT_NAMES && i < table->row_count; i++) {
+        Line name;
+        labels_fit(&viewer->labels, (uint32_t)(table->rows[i].frame - viewer->options.profile->frames),
+                   LONGEST_HOT_NAME / SMALL_TEXT_SIZE, &name);
+        flow_button(flow, COMMAND_FIND_HOT, i + 1, name.text);
+    }
+}
+
+static void fill_note(Flow *flow) {
+    flow_field(flow, flow->viewer->scene.pins[flow->viewer->typing.pin].note,
+               "Type on the keyboard, and end with Enter", true);
+}
+
+static void fill_notice(Flow *flow) {
+    flow_paragraph(flow, (TextStyle){TEXT_SIZE, TEXT_COLOR, 0}, 6, flow->viewer->notice);
+}
+
+void draw_panels(Viewer *viewer) {
+    static const PanelDesign menus[] = {
+        [MENU_VIEW] = {PANEL_MENU, "View", 0.78F, {{0, 0}}, true, fill_view_menu},
+        [MENU_PLACE] = {PANEL_MENU, "Place", 0.86F, {{0, 0}}, true, fill_place_menu},
+        [MENU_SAVE] = {PANEL_MENU, "Save", 0.72F, {{0, 0}}, true, fill_save_menu},
+        [MENU_FRAME] = {PANEL_MENU, "More", 0.68F, {{0, 0}}, true, fill_frame_menu},
+    };
+    static const PanelDesign find = {PANEL_FIND, "Find", 1.1F, {{0, -1}}, false, fill_find};
+    static const PanelDesign note = {PANEL_NOTE, "Note", 1.1F, {{0, -1}}, false, fill_note};
+    static const PanelDesign notice = {PANEL_NOTICE, NULL, 1.1F, {{0, -0.3F}}, false, fill_notice};
+    const Graph *menu_graph = &viewer->graphs[viewer->menu.graph];
+    Panel *menu = &viewer->panels[PANEL_MENU];
+    menu->is_open =
+        menu->is_open && menu_graph->tree && (viewer->menu.kind != MENU_FRAME || viewer->selected.active);
+    draw_table(viewer);
+    draw_source(viewer);
+    panel_draw(viewer, active_graph(viewer), &find);
+    panel_draw(viewer, active_graph(viewer), &note);
+    panel_draw(viewer, menu_graph, &menus[viewer->menu.kind]);
+    panel_draw(viewer, active_graph(viewer), &notice);
+}

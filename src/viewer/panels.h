@@ -1,0 +1,91 @@
+// Panels open where the user is looking, stay fixed in the room, and can be dragged by their plates.
+#pragma once
+
+#include "viewer/floating.h"
+#include "viewer/flow.h"
+
+enum {
+    TABLE_ROWS = 12,
+    SOURCE_ROWS = 16,
+};
+
+// Later ones stand nearer.
+typedef enum PanelId {
+    PANEL_TABLE,
+    PANEL_SOURCE,
+    PANEL_FIND,
+    PANEL_NOTE,
+    PANEL_MENU,
+    PANEL_NOTICE,
+    PANEL_HELP,
+    PANEL_COUNT,
+} PanelId;
+
+typedef struct Panel {
+    bool is_open, is_placed;
+    FloatingPanel place;
+    Rect rect; // As last drawn.
+} Panel;
+
+typedef enum MenuKind {
+    MENU_VIEW,
+    MENU_PLACE,
+    MENU_SAVE,
+    MENU_FRAME,
+} MenuKind;
+
+typedef struct Menu {
+    MenuKind kind;
+    uint32_t graph;
+} Menu;
+
+typedef struct TableState {
+    bool is_by_total;
+    uint32_t first_row;
+    uint32_t followed_function;
+} TableState;
+
+typedef struct SourceState {
+    uint32_t frame;         // That the rest is of; 0 for none.
+    SourceExcerpt *excerpt; // NULL if there is a problem.
+    char problem[MESSAGE_SIZE];
+    uint32_t first_row;
+} SourceState;
+
+typedef enum TypingTarget {
+    TYPING_NOTHING,
+    TYPING_SEARCH,
+    TYPING_NOTE,
+} TypingTarget;
+
+typedef struct Typing {
+    TypingTarget target;
+    uint32_t pin;
+    bool replaces; // The next character takes the place of all the text.
+    char search_problem[256];
+} Typing;
+
+typedef struct PanelDesign {
+    PanelId id;
+    const char *title; // May be NULL.
+    float width;
+    vec2s wanted;       // Where in the view, from -1 to 1 each way.
+    bool is_by_pointer; // Over the button that opened it, if one did.
+    void (*fill)(Flow *flow);
+} PanelDesign;
+
+void panel_open(Viewer *viewer, PanelId panel);
+void panel_close(Viewer *viewer, PanelId panel);
+// Nothing if it is closed.
+void panel_draw(Viewer *viewer, const Graph *graph, const PanelDesign *design);
+// How much of a rectangle of the view the open panels cover.
+float panels_overlap(const Viewer *viewer, const Viewpoint *viewpoint, Rect rect);
+
+void typing_begin(Viewer *viewer, TypingTarget target, uint32_t pin);
+void typing_end(Viewer *viewer);
+// False if nothing is being typed.
+bool typing_take_key(Viewer *viewer, Key key);
+
+const FunctionRow *table_row_at(const Viewer *viewer, const Graph *graph, uint32_t place);
+void table_follow_selection(Viewer *viewer);
+void source_take(Viewer *viewer, const Job *job);

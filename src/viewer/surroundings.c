@@ -1,0 +1,139 @@
+#include "viewer/surroundings.h"
+
+#include "base/pose.h"
+#include "layout/placing.h"
+#include "room/geometry.h"
+#include "room/marking.h"
+#include "viewer/state.h"
+
+void surroundings_compose(Viewer *viewer) {
+    Surroundings *around = &viewer->surroundings;
+    const Scene *scene = &viewer->scene;
+    const FrameInput *input = viewer->input;
+    bool is_real = around->is_reported || input->simulated || input->blend == BLEND_OPAQUE;
+    Room *room = &around->room;
+    // In a room that we made up and do not draw, one real surface is worth more than all of ours.
+    room->surface_count = is_real || scene->marked_count == 0 ? around->base.surface_count : 0;
+    memcpy(room->surfaces, around->base.surfaces, room->surface_count * sizeof(Surface));
+    for (uint32_t i = 0; i < scene->marked_count && room->surface_count < ROOM_MAX_SURFACES; i++) {
+        room->surfaces[room->surface_count++] = scene->marked[i];
+    }
+    around->is_seen = is_real || scene->marked_count > 0;
+}
+
+const Room *surroundings_seen(const Viewer *viewer) {
+    static const Room empty;
+    return viewer->surroundings.is_seen ? &viewer->surroundings.room : &empty;
+}
+
+static void take_room(Viewer *viewer, bool is_reported) {
+    Surroundings *around = &viewer->surroundings;
+    const FrameInput *input = viewer->input;
+    Pose origin = pose_from_angles(vec3_of(0, 0, 0), 0, 0);
+    around->base = is_reported ? *input->room : viewer->options.fallback_room->room;
+    if (!is_reported) {
+        origin = room_move_around(&around->base, viewer->options.fallback_room->start, input->head);
+    }
+    // What the user has placed goes along with a new "ahead", but not with surfaces that arrive or shift.
+    if (!around->is_known || (input->recentred && !is_reported)) {
+        around->origin = origin;
+        scene_move_room(&viewer->scene, origin);
+    }
+    around->is_known = true;
+    around->is_reported = is_reported;
+}
+
+static void place_graphs(Viewer *viewer, bool is_first_frame) {
+    Surroundings *around = &viewer->surroundings;
+    const FrameInput *input = viewer->input;
+    GraphSetup *first = &viewer->scene.graphs[0];
+    around->start_kind = is_first_frame && !first->was_placed_by_user ? first->placement.kind : around->start_kind;
+    around->automatic = place_as(around->start_kind, &around->room, input->head);
+    if (is_first_frame && around->automatic.kind != around->start_kind) {
+        explain_fallback(viewer, around->start_kind);
+    }
+    for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        GraphSetup *setup = graph->setup;
+        bool stays = setup->is_placed && setup->was_placed_by_user;
+        if (setup->is_open && (!stays || is_first_frame || input->recentred)) {
+            setup->placement = stays ? setup->placement : around->automatic;
+            setup->is_placed = true;
+            graph_place(graph);
+            graph_update(graph, input->head.position, input->time);
+            report(viewer, graph, EVENT_PLACE, SOURCE_COMMAND);
+            gestures_forget_targets(&viewer->gestures);
+            viewer->widgets.count = 0;
+            viewer->selected_card.placed = viewer->inspected_card.placed = false;
+        }
+    }
+}
+
+void surroundings_update(Viewer *viewer) {
+    Surroundings *around = &viewer->surroundings;
+    const FrameInput *input = viewer->input;
+    bool is_first_frame = !around->is_known;
+    bool is_reported = input->room && input->room->surface_count > 0;
+    bool has_changed = is_first_frame || input->recentred || is_reported != around->is_reported ||
+                       (is_reported && input->room->revision != around->base.revision);
+    if (has_changed) {
+        take_room(viewer, is_reported);
+    }
+    surroundings_compose(viewer);
+    if (has_changed) {
+        place_graphs(viewer, is_first_frame);
+    }
+    for (int panel = 0; input->recentred && panel < PANEL_COUNT; panel++) {
+        viewer->panels[panel].is_placed = false;
+    }
+    viewer->changes.is_pending = viewer->changes.is_pending || is_first_frame;
+}
+
+void explain_fallback(Viewer *viewer, PlaceKind wanted) {
+    notify(viewer, "%s, so the graph is on the wall ahead. To add one, choose Place and then Mark one.",
+           wanted == PLACE_DESK ? "No desk is known" : "No second wall is known next to this one");
+}
+
+void graph_move_by_user(Viewer *viewer, Graph *graph, const Placement *placement, Source source) {
+    graph->setup->placement = *placement;
+    graph->setup->is_placed = graph->setup->was_placed_by_user = true;
+    graph_glide_to_place(graph, viewer->input->time);
+    viewer->selected_card.placed = false;
+    viewer->changes.is_pending = true;
+    report(viewer, graph, EVENT_PLACE, source);
+}
+
+static void ask_for_corner(Viewer *viewer) {
+    notify(viewer, "%s at corner %u of 3 of a wall or desk.", viewer->input->on_desktop ? "Click" : "Hold your hand there, and pinch", viewer->marking.count + 1);
+}
+
+void marking_begin(Viewer *viewer, const Graph *graph) {
+    viewer->marking = (Marking){.is_active = true, .graph = graph->index};
+    ask_for_corner(viewer);
+}
+
+void marking_add_corner(Viewer *viewer, vec3s corner) {
+    Marking *marking = &viewer->marking;
+    marking->corners[marking->count++] = corner;
+    if (marking->count < 3) {
+        ask_for_corner(viewer);
+        return;
+    }
+    marking->is_active = viewer->panels[PANEL_NOTICE].is_open = false;
+    const Room *room = &viewer->surroundings.room;
+    Pose head = viewer->input->head;
+    Surface surface;
+    Error error;
+    if (!surface_from_corners(marking->corners, head.position, room_floor_height(room), &surface, &error)) {
+        notify(viewer, "%s.", error.message);
+        return;
+    }
+    viewer->scene.marked[viewer->scene.marked_count++] = surface;
+    surroundings_compose(viewer);
+    // The user is at its last corner, and will step back to read.
+    if (surface.kind == SURFACE_WALL) {
+        vec3s back = pose_point_to_world(surface.pose, vec3_of(0, 0, WALL_DISTANCE));
+        head.position = vec3_of(back.x, head.position.y, back.z);
+    }
+    Placement placement = place_on(&surface, room, head);
+    graph_move_by_user(viewer, &viewer->graphs[viewer->graphs[marking->graph].tree ? marking->graph : 0], &placement, SOURCE_HAND);
+}

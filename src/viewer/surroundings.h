@@ -1,0 +1,38 @@
+// The room as the viewer knows it: the host's surfaces or else our own, and those that the user has marked.
+#pragma once
+
+#include "viewer/commands.h"
+
+typedef struct Surroundings {
+    bool is_known;
+    bool is_reported;
+    Room base;
+    Room room; // With the marked surfaces.
+    bool is_seen; // Its surfaces are real, or drawn. Ones that we made up must not stop a ray.
+    Pose origin;
+    PlaceKind start_kind;
+    Placement automatic; // Where the first graph is until the user places it.
+} Surroundings;
+
+typedef struct Marking {
+    bool is_active;
+    uint32_t graph; // Moves onto the new surface.
+    uint32_t count;
+    vec3s corners[3];
+} Marking;
+
+// Follows the host: at the start, on recentring, and when its surfaces change.
+void surroundings_update(Viewer *viewer);
+// After the scene's marked surfaces have changed.
+void surroundings_compose(Viewer *viewer);
+// The surfaces that a ray can meet.
+const Room *surroundings_seen(const Viewer *viewer);
+
+// Tells the user why a graph is not placed as was asked.
+void explain_fallback(Viewer *viewer, PlaceKind wanted);
+
+void marking_begin(Viewer *viewer, const Graph *graph);
+void marking_add_corner(Viewer *viewer, vec3s corner);
+
+// Moves a graph there for good.
+void graph_move_by_user(Viewer *viewer, Graph *graph, const Placement *placement, Source source);

@@ -1,0 +1,172 @@
+#include "viewer/worker.h"
+
+#include "base/thread.h"
+
+#include <stdlib.h>
+
+enum {
+    // Between two jobs, each graph can give up one set, and the source card another.
+    MAX_RETIRED = 4 * (MAX_GRAPHS + 1)
+};
+
+struct Worker {
+    Thread *thread;
+    bool has_job; // Only the frame thread uses this.
+    Job job;
+
+    Monitor *monitor; // Guards the fields below, and is never held during slow work.
+    bool is_working, is_stopping;
+    Products retired[MAX_RETIRED];
+    uint32_t retired_count;
+};
+
+static bool make_shape(Job *job) {
+    Recipe recipe = lens_recipe(&job->key.lens, &job->key.filters, job->key.shows_idle, job->measure, &job->paths);
+    Shape *shape = malloc(sizeof *shape);
+    if (!shape || !shape_build(job->profile, &recipe, shape, &job->error)) {
+        free(shape);
+        return shape ? false : FAIL_OUT_OF_MEMORY(&job->error);
+    }
+    job->shape = job->products.shape = shape;
+    return true;
+}
+
+static bool make_matches(Job *job) {
+    if (job->search.kind == SELECT_NOTHING) {
+        return true;
+    }
+    Matches *matches = malloc(sizeof *matches);
+    if (!matches || !matches_find(&job->shape->tree, &job->search, matches, &job->error)) {
+        free(matches);
+        return matches ? false : FAIL_OUT_OF_MEMORY(&job->error);
+    }
+    job->products.matches = matches;
+    return true;
+}
+
+static bool make_excerpt(Job *job) {
+    SourceExcerpt *excerpt = malloc(sizeof *excerpt);
+    if (!excerpt || !source_excerpt_read(job->profile, job->frame, job->source_roots, excerpt, &job->error)) {
+        free(excerpt);
+        return excerpt ? false : FAIL_OUT_OF_MEMORY(&job->error);
+    }
+    job->products.excerpt = excerpt;
+    return true;
+}
+
+bool job_run(Job *job) {
+    bool ok = job->kind == JOB_SOURCE ? make_excerpt(job) : (job->kind == JOB_SEARCH || make_shape(job)) && make_matches(job);
+    path_store_free(&job->paths);
+    return ok;
+}
+
+void products_free(Products products) {
+    if (products.shape) {
+        shape_free(products.shape);
+    }
+    if (products.matches) {
+        matches_free(products.matches);
+    }
+    free(products.shape);
+    free(products.matches);
+    free(products.excerpt);
+}
+
+// A waiting job goes before what is retired, which it may still need.
+static void serve(void *context) {
+    Worker *worker = context;
+    monitor_lock(worker->monitor);
+    while (worker->is_working || worker->retired_count > 0 || !worker->is_stopping) {
+        if (worker->is_working) {
+            monitor_unlock(worker->monitor);
+            job_run(&worker->job);
+            monitor_lock(worker->monitor);
+            worker->is_working = false;
+            monitor_wake_all(worker->monitor);
+        } else if (worker->retired_count > 0) {
+            Products products = worker->retired[--worker->retired_count];
+            monitor_wake_all(worker->monitor);
+            monitor_unlock(worker->monitor);
+            products_free(products);
+            monitor_lock(worker->monitor);
+        } else {
+            monitor_wait(worker->monitor);
+        }
+    }
+    monitor_unlock(worker->monitor);
+}
+
+Worker *worker_create(void) {
+    Worker *worker = calloc(1, sizeof *worker);
+    if (!worker) {
+        return NULL;
+    }
+    worker->monitor = monitor_create();
+    worker->thread = worker->monitor ? thread_start(serve, worker) : NULL;
+    if (!worker->thread) {
+        monitor_destroy(worker->monitor);
+        free(worker);
+        return NULL;
+    }
+    return worker;
+}
+
+void worker_destroy(Worker *worker) {
+    if (!worker) {
+        return;
+    }
+    monitor_lock(worker->monitor);
+    worker->is_stopping = true;
+    monitor_wake_all(worker->monitor);
+    monitor_unlock(worker->monitor);
+    thread_join(worker->thread);
+    if (worker->has_job) {
+        products_free(worker->job.products);
+    }
+    monitor_destroy(worker->monitor);
+    free(worker);
+}
+
+bool worker_is_idle(const Worker *worker) {
+    return !worker->has_job;
+}
+
+void worker_start(Worker *worker, const Job *job) {
+    worker->has_job = true;
+    worker->job = *job;
+    monitor_lock(worker->monitor);
+    worker->is_working = true;
+    monitor_wake_all(worker->monitor);
+    monitor_unlock(worker->monitor);
+}
+
+const Job *worker_collect(Worker *worker) {
+    if (!worker->has_job) {
+        return NULL;
+    }
+    monitor_lock(worker->monitor);
+    worker->has_job = worker->is_working;
+    monitor_unlock(worker->monitor);
+    return worker->has_job ? NULL : &worker->job;
+}
+
+void worker_wait(Worker *worker) {
+    monitor_lock(worker->monitor);
+    while (worker->is_working) {
+        monitor_wait(worker->monitor);
+    }
+    monitor_unlock(worker->monitor);
+}
+
+void worker_retire(Worker *worker, Products products) {
+    if (!products.shape && !products.matches && !products.excerpt) {
+        return;
+    }
+    monitor_lock(worker->monitor);
+    while (worker->retired_count == MAX_RETIRED) {
+        monitor_wait(worker->monitor);
+    }
+    worker->retired[worker->retired_count++] = products;
+    monitor_wake_all(worker->monitor);
+    monitor_unlock(worker->monitor);
+}

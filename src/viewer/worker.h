@@ -1,0 +1,64 @@
+// The viewer's second thread. It runs one job at a time, and frees what is too large to free in a frame.
+#pragma once
+
+#include "analysis/search.h"
+#include "analysis/source.h"
+#include "scene/scene.h"
+
+typedef enum JobKind {
+    JOB_SHAPE,
+    JOB_SEARCH,
+    JOB_SOURCE,
+} JobKind;
+
+// All that decides a graph's tree.
+typedef struct ShapeKey {
+    Lens lens;
+    Filters filters;
+    bool shows_idle;
+} ShapeKey;
+
+// What a job makes. Each part may be NULL.
+typedef struct Products {
+    Shape *shape;
+    Matches *matches;
+    SourceExcerpt *excerpt;
+} Products;
+
+typedef struct Job {
+    JobKind kind;
+    uint32_t graph;
+    const Profile *profile;
+
+    ShapeKey key;
+    Measure measure;
+    PathStore paths; // The job's own copy, which it frees.
+
+    Selector search;    // A new shape is searched at once, so that its matches never flicker.
+    const Shape *shape; // To search; it is not retired until the job has been collected.
+
+    uint32_t frame;
+    const char *const *source_roots;
+
+    Products products;
+    Error error;
+} Job;
+
+// On the caller's thread.
+bool job_run(Job *job);
+void products_free(Products products);
+
+typedef struct Worker Worker;
+
+// NULL when memory runs out.
+Worker *worker_create(void);
+void worker_destroy(Worker *worker);
+
+// Idle means that no job is waiting, running or yet to be collected.
+bool worker_is_idle(const Worker *worker);
+void worker_start(Worker *worker, const Job *job);
+// The job if it has ended, else NULL. Its products are the caller's, and it lasts until the next is started.
+const Job *worker_collect(Worker *worker);
+void worker_wait(Worker *worker);
+// Frees them once any running job has ended.
+void worker_retire(Worker *worker, Products products);
