@@ -26,6 +26,7 @@ static bool update_viewer(FrameLoop *loop, Error *error) {
     for (uint32_t i = 0; ok && i < loop->frame.event_count; i++) {
         ok = event_log_write(&loop->events, &loop->frame.events[i], error);
     }
+    loop->wants_frame = false;
     for (uint32_t i = 0; ok && i < loop->observer_count; i++) {
         ok = loop->observers[i].observe(loop->observers[i].context, loop, error);
     }
@@ -34,7 +35,7 @@ static bool update_viewer(FrameLoop *loop, Error *error) {
 
 static HostStatus run_frame(FrameLoop *loop, ScriptStatus *script_status, Error *error) {
     Host *host = loop->host;
-    bool settled = loop->frame.settled && *script_status == SCRIPT_FINISHED;
+    bool settled = loop->frame.settled && !loop->wants_frame && *script_status == SCRIPT_FINISHED;
     HostStatus status = host->begin_frame(host, settled, &loop->input, error);
     if (status != HOST_FRAME) {
         return status;

@@ -26,6 +26,8 @@ struct FrameLoop {
     FrameObserver observers[MAX_FRAME_OBSERVERS];
     uint32_t observer_count;
     const atomic_bool *ends_when; // For a loop that only waits for other work; else NULL.
+    // An observer sets this while it has work in flight, to be called again soon. Cleared before they run.
+    bool wants_frame;
 
     // The last frame.
     FrameInput input;
