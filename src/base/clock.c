@@ -2,10 +2,18 @@
 
 #include <time.h>
 
-double clock_now(void) {
+static double read_clock(clockid_t id) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(id, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double clock_now(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double clock_thread_time(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 void clock_sleep(double seconds) {

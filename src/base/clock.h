@@ -2,4 +2,6 @@
 
 // Seconds from an arbitrary origin; never goes back.
 double clock_now(void);
+// Seconds that the calling thread has spent running.
+double clock_thread_time(void);
 void clock_sleep(double seconds);

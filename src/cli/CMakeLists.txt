@@ -1,6 +1,8 @@
 flamewalk_library(cli
     SOURCES arguments.c commands.c demos.c event_log.c frame_loop.c help.c load_profile.c print.c progress_bar.c
         show.c stage.c suggest.c
+        bench.c bench_walk.c
+        command_bench.c
         command_convert.c
         command_demo.c
         command_doctor.c

@@ -9,6 +9,7 @@
     apply(snapshot) \
     apply(top) \
     apply(convert) \
+    apply(bench) \
     apply(doctor)
 // clang-format on
 

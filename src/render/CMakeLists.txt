@@ -1,5 +1,5 @@
 flamewalk_library(render
-    SOURCES atlas_texture.c gpu.c passes.c pipelines.c readback.c renderer.c resources.c vulkan_api.c
+    SOURCES atlas_texture.c gpu.c gpu_timer.c passes.c pipelines.c readback.c renderer.c resources.c vulkan_api.c
     USES base
     LINKS deps::vulkan ${CMAKE_DL_LIBS})
 

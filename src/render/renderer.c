@@ -2,6 +2,7 @@
 
 #include "base/pose.h"
 #include "render/atlas_texture.h"
+#include "render/gpu_timer.h"
 #include "render/pipelines.h"
 
 #include <cglm/clipspace/persp_rh_zo.h>
@@ -28,6 +29,8 @@ typedef struct Frame {
     GpuBuffer data;
     GpuBuffer atlas_staging;
     VkDescriptorSet descriptors;
+    GpuTimer timer;
+    uint32_t draw_calls;
 } Frame;
 
 struct Renderer {
@@ -50,6 +53,7 @@ static bool create_frame(Renderer *renderer, Frame *frame, Error *error) {
     };
     const VkBufferUsageFlags usage = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
     if (!submission_create(gpu, &frame->submission, error) ||
+        (renderer->passes.options.is_timed && !gpu_timer_create(gpu, &frame->timer, error)) ||
         !gpu_buffer_create(gpu, sizeof(FrameData), usage, &frame->data, error) ||
         !VULKAN_CALL(&gpu->vk, error, vkAllocateDescriptorSets, gpu->device, &set, &frame->descriptors)) {
         return false;
@@ -126,6 +130,7 @@ void renderer_destroy(Renderer *renderer) {
         submission_destroy(gpu, &renderer->frames[i].submission);
         gpu_buffer_destroy(gpu, &renderer->frames[i].data);
         gpu_buffer_destroy(gpu, &renderer->frames[i].atlas_staging);
+        gpu_timer_destroy(gpu, &renderer->frames[i].timer);
     }
     gpu->vk.vkDestroyDescriptorPool(gpu->device, renderer->descriptor_pool, NULL);
     gpu_image_destroy(gpu, &renderer->atlas.image);
@@ -203,18 +208,21 @@ static bool update_textures(Renderer *renderer, Frame *frame, const DrawList *li
     return true;
 }
 
-static void draw(const Renderer *renderer, const Frame *frame, PipelineId id, VkDeviceSize offset,
-                 uint32_t count) {
+static void record_draw(const Renderer *renderer, Frame *frame, PipelineId id, uint32_t instance_count) {
+    pipelines_draw(renderer->gpu, &renderer->pipelines, id, instance_count, frame->submission.commands);
+    frame->draw_calls++;
+}
+
+static void draw(const Renderer *renderer, Frame *frame, PipelineId id, VkDeviceSize offset, uint32_t count) {
     if (count > 0) {
         VkCommandBuffer commands = frame->submission.commands;
         renderer->gpu->vk.vkCmdBindVertexBuffers(commands, 0, 1, &frame->data.buffer, &offset);
-        pipelines_draw(renderer->gpu, &renderer->pipelines, id, count + 1, commands);
+        record_draw(renderer, frame, id, count + 1);
     }
 }
 
 // The pre-pass finds the room's nearest surface, so that only its light is added.
-static void add_room(const Renderer *renderer, const Frame *frame, const RenderTarget *target,
-                     uint32_t count) {
+static void add_room(const Renderer *renderer, Frame *frame, const RenderTarget *target, uint32_t count) {
     VkClearAttachment depth = {.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT};
     VkClearRect all = {.rect.extent = {target->width, target->height}, .layerCount = 1};
     renderer->gpu->vk.vkCmdClearAttachments(frame->submission.commands, 1, &depth, 1, &all);
@@ -222,7 +230,7 @@ static void add_room(const Renderer *renderer, const Frame *frame, const RenderT
     draw(renderer, frame, PIPELINE_ROOM_ADDED, offsetof(FrameData, room_boxes), count);
 }
 
-static void draw_scene(const Renderer *renderer, const Frame *frame, const RenderTarget *target,
+static void draw_scene(const Renderer *renderer, Frame *frame, const RenderTarget *target,
                        const DrawList *list) {
     draw(renderer, frame, PIPELINE_BOXES, offsetof(FrameData, boxes), list->box_count);
     if (!list->add_to_room) {
@@ -250,8 +258,8 @@ static bool begin_pass(Renderer *renderer, const Frame *frame, VkRenderPass pass
     return true;
 }
 
-static bool record_passes(Renderer *renderer, const Frame *frame, const RenderTarget *target,
-                          const DrawList *list, Error *error) {
+static bool record_passes(Renderer *renderer, Frame *frame, const RenderTarget *target, const DrawList *list,
+                          Error *error) {
     const Gpu *gpu = renderer->gpu;
     const Passes *passes = &renderer->passes;
     VkCommandBuffer commands = frame->submission.commands;
@@ -265,9 +273,10 @@ static bool record_passes(Renderer *renderer, const Frame *frame, const RenderTa
         if (!begin_pass(renderer, frame, passes->depth_pass, target->depth, error)) {
             return false;
         }
-        pipelines_draw(gpu, &renderer->pipelines, PIPELINE_DEPTH_COPY, 1, commands);
+        record_draw(renderer, frame, PIPELINE_DEPTH_COPY, 1);
         gpu->vk.vkCmdEndRenderPass(commands);
     }
+    gpu_timer_record_stop(gpu, &frame->timer, commands);
     return true;
 }
 
@@ -289,6 +298,8 @@ bool renderer_draw(Renderer *renderer, const RenderTarget *target, const Eye *ey
     if (!submission_begin(gpu, &frame->submission, error)) {
         return false;
     }
+    frame->draw_calls = 0;
+    gpu_timer_record_start(gpu, &frame->timer, frame->submission.commands);
     fill_frame(renderer, frame, target, eyes, list);
     if (!update_textures(renderer, frame, list, error) ||
         !record_passes(renderer, frame, target, list, error) ||
@@ -297,4 +308,11 @@ bool renderer_draw(Renderer *renderer, const RenderTarget *target, const Eye *ey
         return false;
     }
     return true;
+}
+
+bool renderer_measure(Renderer *renderer, FrameCost *out_cost, Error *error) {
+    Frame *frame = &renderer->frames[(renderer->next_frame + FRAMES_IN_FLIGHT - 1) % FRAMES_IN_FLIGHT];
+    out_cost->draw_calls = frame->draw_calls;
+    return submission_wait(renderer->gpu, &frame->submission, error) &&
+           gpu_timer_read(renderer->gpu, &frame->timer, &out_cost->gpu_seconds, error);
 }

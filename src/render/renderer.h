@@ -17,7 +17,13 @@ typedef struct RendererOptions {
     VkImageLayout color_layout; // The layout in which the host wants its colour images back.
     VkFormat depth_format;      // Of the host's depth images; undefined if it lends none.
     bool favour_speed;          // Lets a software driver take fewer samples of edges and text.
+    bool is_timed;
 } RendererOptions;
+
+typedef struct FrameCost {
+    double gpu_seconds; // 0 unless the renderer is timed.
+    uint32_t draw_calls;
+} FrameCost;
 
 // 2D array views with a layer an eye. Their contents are replaced; colour is premultiplied by alpha.
 typedef struct RenderTarget {
@@ -36,5 +42,7 @@ void renderer_destroy(Renderer *renderer);
 // Submits one frame and returns. It waits only for the frame that last used the same buffers.
 bool renderer_draw(Renderer *renderer, const RenderTarget *target, const Eye *eyes, const DrawList *list,
                    Error *error);
+// Waits for the frame that was last submitted.
+bool renderer_measure(Renderer *renderer, FrameCost *out_cost, Error *error);
 // Call before destroying views that were lent. Waits for the frames in flight.
 void renderer_release_targets(Renderer *renderer);

@@ -6,6 +6,7 @@ add_dependencies(test_program flamewalk)
 foreach(name top convert filters progress terminal)
     flamewalk_test(${name} LINKS test_program)
 endforeach()
+flamewalk_gpu_test(bench LINKS test_program)
 flamewalk_test(usage USES cli LINKS test_program)
 
 flamewalk_test(out_of_memory USES cli)

@@ -2,12 +2,12 @@
 
 #include "base/pose.h"
 #include "render/readback.h"
-#include "render/renderer.h"
 
 #include <stdlib.h>
 
 #define FRAMES_A_SECOND 60.0
 #define EYE_SEPARATION_METRES 0.063F
+#define DEPTH_FORMAT VK_FORMAT_D32_SFLOAT
 #define COLOR_FORMAT VK_FORMAT_R8G8B8A8_SRGB
 
 typedef struct HeadlessHost {
@@ -16,7 +16,7 @@ typedef struct HeadlessHost {
     uint64_t frame_count;
     Gpu *gpu;
     Renderer *renderer;
-    GpuImage color;
+    GpuImage color, depth;
 } HeadlessHost;
 
 static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, Error *error) {
@@ -53,6 +53,7 @@ static void destroy(Host *host) {
     renderer_destroy(headless->renderer);
     if (headless->gpu) {
         gpu_image_destroy(headless->gpu, &headless->color);
+        gpu_image_destroy(headless->gpu, &headless->depth);
     }
     gpu_destroy(headless->gpu);
     free(headless);
@@ -70,10 +71,19 @@ static bool start_renderer(HeadlessHost *headless, Error *error) {
     if (!headless->gpu || !gpu_image_create(headless->gpu, &color, &headless->color, error)) {
         return false;
     }
+    GpuImageOptions depth = color;
+    depth.format = DEPTH_FORMAT;
+    depth.usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    if (headless->options.keeps_depth && !gpu_image_create(headless->gpu, &depth, &headless->depth, error)) {
+        return false;
+    }
     RendererOptions options = {
         .eye_count = color.layer_count,
         .color_format = COLOR_FORMAT,
         .color_layout = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+        .depth_format = headless->options.keeps_depth ? DEPTH_FORMAT : VK_FORMAT_UNDEFINED,
+        .favour_speed = headless->options.favour_speed,
+        .is_timed = headless->options.is_timed,
     };
     headless->renderer = renderer_create(headless->gpu, &options, error);
     return headless->renderer != NULL;
@@ -94,6 +104,23 @@ Host *headless_host_create(const HeadlessOptions *options, Error *error) {
     return &headless->host;
 }
 
+static bool draw(HeadlessHost *headless, const FrameInput *input, const DrawList *list, Error *error) {
+    const GpuImage *color = &headless->color;
+    RenderTarget target = {
+        .width = color->width, .height = color->height, .color = color->view, .depth = headless->depth.view};
+    return renderer_draw(headless->renderer, &target, input->eyes, list, error);
+}
+
+const Gpu *headless_host_gpu(const Host *host) {
+    return ((const HeadlessHost *)host)->gpu;
+}
+
+bool headless_host_measure(Host *host, const FrameInput *input, const DrawList *list, FrameCost *out_cost,
+                           Error *error) {
+    HeadlessHost *headless = (HeadlessHost *)host;
+    return draw(headless, input, list, error) && renderer_measure(headless->renderer, out_cost, error);
+}
+
 bool headless_host_capture(Host *host, const FrameInput *input, const DrawList *list, Image *out_image,
                            Error *error) {
     HeadlessHost *headless = (HeadlessHost *)host;
@@ -103,8 +130,7 @@ bool headless_host_capture(Host *host, const FrameInput *input, const DrawList *
     if (!out_image->pixels) {
         return FAIL_OUT_OF_MEMORY(error);
     }
-    RenderTarget target = {.width = color->width, .height = color->height, .color = color->view};
-    if (!renderer_draw(headless->renderer, &target, input->eyes, list, error) ||
+    if (!draw(headless, input, list, error) ||
         !read_back_image(headless->gpu, color, VK_IMAGE_ASPECT_COLOR_BIT, sizeof(Color), out_image->pixels,
                          error)) {
         image_free(out_image);

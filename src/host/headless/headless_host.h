@@ -3,6 +3,7 @@
 
 #include "host/headless/image.h"
 #include "host/host.h"
+#include "render/renderer.h"
 
 typedef struct HeadlessOptions {
     uint32_t width, height; // Of one eye.
@@ -11,6 +12,8 @@ typedef struct HeadlessOptions {
     const Room *room; // May be NULL; must outlive the host.
     Pose head;
     BlendMode blend;
+    bool favour_speed, is_timed; // As in RendererOptions.
+    bool keeps_depth;            // Also fills a depth image, as a headset that reprojects wants.
 } HeadlessOptions;
 
 // Its clock starts at zero and gains 1/60 s a frame. It reports no hands and no gaze, and never closes.
@@ -20,3 +23,7 @@ Host *headless_host_create(const HeadlessOptions *options, Error *error);
 // the image.
 bool headless_host_capture(Host *host, const FrameInput *input, const DrawList *list, Image *out_image,
                            Error *error);
+// Draws the same, and waits for it, but leaves the picture on the GPU.
+bool headless_host_measure(Host *host, const FrameInput *input, const DrawList *list, FrameCost *out_cost,
+                           Error *error);
+const Gpu *headless_host_gpu(const Host *host);

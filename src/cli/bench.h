@@ -1,0 +1,28 @@
+// Times the viewer and the renderer over the fixed walk.
+#pragma once
+
+#include "viewer/viewer.h"
+
+typedef struct Percentiles {
+    double p50, p99, max; // Milliseconds.
+} Percentiles;
+
+typedef struct BenchOptions {
+    const RoomFile *room;
+    uint32_t frames;
+    bool is_simulator; // Else HoloLens 2.
+} BenchOptions;
+
+typedef struct BenchResult {
+    char device[256];
+    uint32_t width, height, eye_count;
+    uint32_t drawn_frames;
+    Percentiles cpu, gpu;
+    double first_frame_ms;    // It places the graph, which is part of loading.
+    double frames_per_second; // Of the drawn frames, with each finished before the next begins.
+    uint32_t max_boxes, max_glyphs, draw_calls;
+    uint32_t event_counts[EVENT_KIND_COUNT]; // Show what the walk did.
+} BenchResult;
+
+// The viewer has yet to make a frame.
+bool bench_run(Viewer *viewer, const BenchOptions *options, BenchResult *out_result, Error *error);

@@ -1,0 +1,18 @@
+// The fixed path that `bench` takes. It works on any profile, and depends only on the time.
+#pragma once
+
+#include "flamewalk/frame_input.h"
+#include "layout/placement.h"
+
+#define BENCH_WALK_SECONDS 10.0
+
+typedef struct BenchWalk {
+    Placement placement; // Of the graph.
+    vec3s start;         // Of the head.
+    uint32_t steps_taken;
+    HandInput hand;
+} BenchWalk;
+
+// Sets the head, eyes, gaze, hand and commands for the input's time, which goes from 0 to BENCH_WALK_SECONDS
+// in strides of at most 1/60 s.
+void bench_walk_apply(BenchWalk *walk, FrameInput *input);

@@ -1,0 +1,129 @@
+#include "base/clock.h"
+#include "cli/bench.h"
+#include "cli/load_profile.h"
+#include "cli/print.h"
+#include "profile/format.h"
+#include "viewer/labels.h"
+
+#include <stdlib.h>
+
+enum {
+    DEFAULT_FRAMES = 600,
+    MOST_FRAMES = 1000000,
+    BUDGET_CPU_MS = 1,
+    BUDGET_DRAW_CALLS = 8,
+    BUDGET_SIMULATOR_RATE = 30,
+};
+
+static const Option option_frames = {
+    .name = "--frames", .value_name = "N", .help = "Frames to measure along the walk (default 600)"};
+static const Option option_simulator = {
+    .name = "--simulator", .help = "Draw as the window does, at 1280x720, and report frames a second"};
+
+static void print_json_times(const char *key, Percentiles times) {
+    printf("  \"%s\": {\"p50\": %.4f, \"p99\": %.4f, \"max\": %.4f},\n", key, times.p50, times.p99,
+           times.max);
+}
+
+static void print_json(const BenchOptions *options, const BenchResult *result, double load_ms) {
+    fputs("{\n  \"device\": ", stdout);
+    print_json_string(stdout, result->device, strlen(result->device));
+    printf(",\n  \"width\": %u,\n  \"height\": %u,\n  \"eyes\": %u,\n", result->width, result->height,
+           result->eye_count);
+    printf("  \"frames\": %u,\n  \"drawn_frames\": %u,\n  \"load_ms\": %.3f,\n", options->frames,
+           result->drawn_frames, load_ms);
+    print_json_times("cpu_frame_ms", result->cpu);
+    print_json_times("gpu_frame_ms", result->gpu);
+    if (options->is_simulator) {
+        printf("  \"frames_per_second\": %.2f,\n", result->frames_per_second);
+    }
+    printf("  \"max_boxes\": %u,\n  \"max_glyphs\": %u,\n  \"draw_calls\": %u,\n", result->max_boxes,
+           result->max_glyphs, result->draw_calls);
+    const uint32_t *counts = result->event_counts;
+    printf("  \"events\": {\"inspect\": %u, \"select\": %u, \"zoom\": %u, \"search\": %u}\n}\n",
+           counts[EVENT_INSPECT], counts[EVENT_SELECT], counts[EVENT_ZOOM], counts[EVENT_SEARCH]);
+}
+
+static const char *verdict(bool is_met) {
+    return is_met ? "met" : "MISSED";
+}
+
+static void print_table(const char *name, const BenchOptions *options, const BenchResult *result,
+                        double load_ms) {
+    print_harmless(stdout, name);
+    printf(": %s at %u x %u%s, %u of them drawn on ", format_counted(options->frames, "frame").text,
+           result->width, result->height, result->eye_count > 1 ? " in stereo" : "", result->drawn_frames);
+    print_harmless(stdout, result->device);
+    printf("\n\nLoad             %9.1f ms\n", load_ms);
+    printf("CPU frame, p50   %9.3f ms\n", result->cpu.p50);
+    printf("CPU frame, p99   %9.3f ms   at most %d: %s\n", result->cpu.p99, BUDGET_CPU_MS,
+           verdict(result->cpu.p99 <= BUDGET_CPU_MS));
+    printf("GPU frame, p50   %9.3f ms\n", result->gpu.p50);
+    printf("GPU frame, p99   %9.3f ms\n", result->gpu.p99);
+    if (options->is_simulator) {
+        printf("Frames a second  %9.1f      at least %d: %s\n", result->frames_per_second,
+               BUDGET_SIMULATOR_RATE, verdict(result->frames_per_second >= BUDGET_SIMULATOR_RATE));
+    }
+    printf("Most draw calls  %9u      at most %d: %s\n", result->draw_calls, BUDGET_DRAW_CALLS,
+           verdict(result->draw_calls <= BUDGET_DRAW_CALLS));
+    printf("Most boxes       %9s\n", format_count(result->max_boxes).text);
+    printf("Most glyphs      %9s\n", format_count(result->max_glyphs).text);
+}
+
+static bool load_and_measure(const Arguments *arguments, const BenchOptions *options, Error *error) {
+    double started_at = clock_now();
+    LoadedProfile loaded;
+    if (!load_profile(arguments, &(ProfileSource){.path = arguments->operands[0]}, &loaded, error)) {
+        return false;
+    }
+    ViewerOptions viewing = {.profile = &loaded.profile,
+                             .title = path_base_name(loaded.name),
+                             .measure = loaded.measure,
+                             .fallback_room = options->room};
+    Viewer *viewer = viewer_create(&viewing, error);
+    double load_ms = (clock_now() - started_at) * 1e3;
+    if (!viewer) {
+        error_add_context(error, "%s", loaded.name);
+    }
+    BenchResult result;
+    bool ok = viewer && bench_run(viewer, options, &result, error);
+    if (ok && arguments_has(arguments, &option_json)) {
+        print_json(options, &result, load_ms + result.first_frame_ms);
+    } else if (ok) {
+        print_table(loaded.name, options, &result, load_ms + result.first_frame_ms);
+    }
+    viewer_destroy(viewer);
+    profile_free(&loaded.profile);
+    return ok;
+}
+
+static bool run_bench(const Arguments *arguments, Error *error) {
+    uint64_t frames = DEFAULT_FRAMES;
+    if (!arguments_count(arguments, &option_frames, &frames, error)) {
+        return false;
+    }
+    if (frames < 1 || frames > MOST_FRAMES) {
+        return FAIL(error, ERROR_USAGE, "--frames takes a number from 1 to %d", MOST_FRAMES);
+    }
+    RoomFile *room = malloc(sizeof *room);
+    BenchOptions options = {room, (uint32_t)frames, arguments_has(arguments, &option_simulator)};
+    bool ok = (room || FAIL_OUT_OF_MEMORY(error)) && room_file_load(NULL, room, error) &&
+              load_and_measure(arguments, &options, error);
+    free(room);
+    return ok;
+}
+
+const Command command_bench = {
+    .name = "bench",
+    .operands = "FILE",
+    .min_operands = 1,
+    .max_operands = 1,
+    .summary = "Time loading, and the frames of a fixed walk",
+    .description = "The walk goes far and near, points, zooms and searches, in stereo as on HoloLens 2.\n"
+                   "CPU time is the frame thread's, from input to finished draw list.",
+    .options = LIST(Option *, &option_frames, &option_simulator, PROFILE_OPTIONS, &option_json),
+    .examples =
+        LIST(char *, "flamewalk bench app.cpuprofile", "flamewalk bench app.cpuprofile --frames 3000 --json",
+             "flamewalk bench app.cpuprofile --simulator"),
+    .run = run_bench,
+};
