@@ -18,11 +18,25 @@ static void interrupt(int signal_number) {
     signal(signal_number, SIG_DFL);
 }
 
-static bool update_viewer(FrameLoop *loop, Error *error) {
-    bool ok = viewer_update(loop->viewer, &loop->input, &loop->frame, error);
-    if (!ok && loop->script_path) {
-        error_add_context(error, "%s", loop->script_path);
+// A script's command that fails ends the run. The user's own, such as Ctrl+Z, only gets an answer.
+static bool run_viewer(FrameLoop *loop, Error *error) {
+    Error failure = {0};
+    if (viewer_update(loop->viewer, &loop->input, &loop->frame, &failure)) {
+        return true;
     }
+    uint32_t line = loop->script ? script_command_line(loop->script) : 0;
+    if (line == 0) {
+        viewer_notify(loop->viewer, failure.message);
+        loop->frame.settled = false;
+        return true;
+    }
+    *error = failure;
+    error_add_context(error, "%s: line %u", loop->script_path, line);
+    return false;
+}
+
+static bool update_viewer(FrameLoop *loop, Error *error) {
+    bool ok = run_viewer(loop, error);
     for (uint32_t i = 0; ok && i < loop->frame.event_count; i++) {
         ok = event_log_write(&loop->events, &loop->frame.events[i], error);
     }
@@ -36,11 +50,13 @@ static bool update_viewer(FrameLoop *loop, Error *error) {
 static HostStatus run_frame(FrameLoop *loop, ScriptStatus *script_status, Error *error) {
     Host *host = loop->host;
     bool settled = loop->frame.settled && !loop->wants_frame && *script_status == SCRIPT_FINISHED;
+    host->is_typing = loop->frame.is_typing;
     HostStatus status = host->begin_frame(host, settled, &loop->input, error);
     if (status != HOST_FRAME) {
         return status;
     }
-    *script_status = loop->script ? script_apply(loop->script, &loop->input) : SCRIPT_FINISHED;
+    *script_status =
+        loop->script ? script_apply(loop->script, loop->frame.is_busy, &loop->input) : SCRIPT_FINISHED;
     bool updated = update_viewer(loop, error);
     // A frame that was begun is ended, but the first error is the one to report.
     Error later_error;
@@ -53,12 +69,15 @@ bool frame_loop_run(FrameLoop *loop, Error *error) {
     signal(SIGTERM, interrupt);
     ScriptStatus script_status = SCRIPT_RUNNING;
     HostStatus status = HOST_NO_FRAME;
-    while (!interrupted && !(loop->ends_when && *loop->ends_when) && script_status != SCRIPT_QUIT &&
+    while (!interrupted && !(loop->ends_when && *loop->ends_when) &&
+           (script_status != SCRIPT_QUIT || loop->wants_frame) &&
            (status == HOST_FRAME || status == HOST_NO_FRAME)) {
         status = run_frame(loop, &script_status, error);
         if (loop->ends_when && loop->input.on_desktop) {
             // Drawing in software would take the cores from that work.
             clock_sleep(0.05);
+        } else if (loop->wants_frame && loop->frame.settled && loop->input.on_desktop) {
+            clock_sleep(0.01);
         }
     }
     return status != HOST_FAILED;

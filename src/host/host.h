@@ -21,4 +21,7 @@ struct Host {
     // Shows the list from the eyes in `input`, which a script may have moved since begin_frame.
     bool (*end_frame)(Host *host, const FrameInput *input, const DrawList *list, Error *error);
     void (*destroy)(Host *host);
+
+    // The caller sets this before begin_frame: the last frame left the viewer wanting keys as text.
+    bool is_typing;
 };

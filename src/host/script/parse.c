@@ -22,6 +22,7 @@ typedef struct Parser {
     Steps *steps;
     Error *error;
     Words words;
+    uint32_t line;
     bool has_ray[HAND_COUNT];
     uint32_t surface_count;
 } Parser;
@@ -31,6 +32,7 @@ static bool add(Parser *parser, Step step) {
     if (!ARRAY_RESERVE(steps->items, steps->capacity, steps->count + 1)) {
         return FAIL_OUT_OF_MEMORY(parser->error);
     }
+    step.line = parser->line;
     steps->items[steps->count++] = step;
     return true;
 }
@@ -166,11 +168,14 @@ static bool parse_blend(Parser *parser) {
            add(parser, (Step){.kind = STEP_BLEND, .blend = (BlendMode)mode});
 }
 
-static bool parse_focus(Parser *parser) {
-    static const char *const changes[] = {"lost", "regained", NULL};
-    int change = 0;
-    return words_choice(&parser->words, changes, &change) &&
-           add(parser, (Step){.kind = STEP_FOCUS, .focus_lost = change == 0});
+static bool add_command(Parser *parser, const char *command) {
+    return parser->options->check_command(command, parser->error) &&
+           add(parser, (Step){.kind = STEP_COMMAND, .command = command});
+}
+
+// The viewer has a `focus` too, which gets every line but these two.
+static bool is_focus_change(Words words, const char *change) {
+    return words_take(&words, "focus") && words_take(&words, change) && *words.next == '\0';
 }
 
 static bool parse_recentre(Parser *parser) {
@@ -196,6 +201,15 @@ static bool parse_key(Parser *parser) {
         return words_fail(&parser->words, "one character or a key's name, such as 'escape' or 'page-up'");
     }
     return add(parser, (Step){.kind = STEP_KEY, .key = key});
+}
+
+static bool parse_type(Parser *parser) {
+    const char *text = parser->words.next;
+    if (*text == '\0') {
+        return words_fail(&parser->words, "the text to type");
+    }
+    parser->words.next += strlen(text);
+    return add(parser, (Step){.kind = STEP_TYPE, .text = text});
 }
 
 static bool parse_wheel(Parser *parser) {
@@ -231,9 +245,9 @@ static const struct {
     {"surface", parse_surface},
     {"surfaces", parse_surfaces},
     {"blend", parse_blend},
-    {"focus", parse_focus},
     {"recentre", parse_recentre},
     {"key", parse_key},
+    {"type", parse_type},
     {"wheel", parse_wheel},
     {"wait", parse_wait},
     {"quit", parse_quit},
@@ -266,13 +280,16 @@ static bool parse_line(Parser *parser, char *line, size_t length) {
     if (*start == '\0' || *start == '#') {
         return true;
     }
+    bool focus_lost = is_focus_change(parser->words, "lost");
+    if (focus_lost || is_focus_change(parser->words, "regained")) {
+        return add(parser, (Step){.kind = STEP_FOCUS, .focus_lost = focus_lost});
+    }
     for (size_t i = 0; i < COUNT_OF(verbs); i++) {
         if (words_take(&parser->words, verbs[i].word)) {
             return verbs[i].parse(parser) && words_expect_end(&parser->words);
         }
     }
-    return parser->options->check_command(start, parser->error) &&
-           add(parser, (Step){.kind = STEP_COMMAND, .command = start});
+    return add_command(parser, start);
 }
 
 bool steps_parse(const char *path, char *text, size_t size, const ScriptOptions *options, Steps *out_steps,
@@ -280,14 +297,14 @@ bool steps_parse(const char *path, char *text, size_t size, const ScriptOptions 
     Parser parser = {.options = options, .steps = out_steps, .error = error};
     size_t mark_size = strlen(BYTE_ORDER_MARK);
     size_t offset = strncmp(text, BYTE_ORDER_MARK, mark_size) == 0 ? mark_size : 0;
-    for (size_t line_number = 1; offset < size; line_number++) {
+    for (parser.line = 1; offset < size; parser.line++) {
         char *line = text + offset;
         const char *line_break = memchr(line, '\n', size - offset);
         size_t length = line_break ? (size_t)(line_break - line) : size - offset;
         if (!parse_line(&parser, line, length)) {
             // To the viewer a wrong command may be bad usage, but here it is a fault in a file.
             error->code = error->code == ERROR_USAGE ? ERROR_BAD_INPUT : error->code;
-            error_add_context(error, "%s: line %zu", path, line_number);
+            error_add_context(error, "%s: line %u", path, parser.line);
             return false;
         }
         offset += length + 1;

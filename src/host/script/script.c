@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/pose.h"
+#include "base/utf8.h"
 #include "host/script/steps.h"
 
 #include <stdlib.h>
@@ -48,6 +49,9 @@ struct Script {
     bool step_begun;
     Start start;
     double last_frame_time;
+    const char *untyped; // The rest of a `type` step that is under way, or NULL.
+    uint32_t command_line;
+    bool has_ended;
 
     Controls controls;
     bool sets_room;
@@ -123,7 +127,17 @@ static void change_room(Script *script, const Surface *added) {
     script->sets_room = true;
 }
 
-// Returns false if the frame has no room for the step.
+// A key a frame, so that each can wait for the work that the one before it started.
+static bool type_next_key(Script *script, const Step *step, FrameInput *input) {
+    const char *text = script->untyped ? script->untyped : step->text;
+    if (input->key_count < MAX_KEYS_PER_FRAME) {
+        input->keys[input->key_count++] = utf8_next(&text);
+    }
+    script->untyped = *text ? text : NULL;
+    return !script->untyped;
+}
+
+// Returns false if the step needs another frame.
 static bool perform(Script *script, const Step *step, float progress, FrameInput *input) {
     Controls *controls = &script->controls;
     ScriptedHand *hand = &controls->hands[step->hand];
@@ -174,6 +188,8 @@ static bool perform(Script *script, const Step *step, float progress, FrameInput
         }
         input->keys[input->key_count++] = step->key;
         break;
+    case STEP_TYPE:
+        return type_next_key(script, step, input);
     case STEP_STRETCH:
         input->stretch_steps += step->notches;
         break;
@@ -181,10 +197,12 @@ static bool perform(Script *script, const Step *step, float progress, FrameInput
         input->scroll_steps += step->notches;
         break;
     case STEP_COMMAND:
-        if (input->command_count == MAX_COMMANDS_PER_FRAME) {
+        // Alone in its frame, so that a failure is known to be its own.
+        if (input->command_count > 0) {
             return false;
         }
         input->commands[input->command_count++] = step->command;
+        script->command_line = step->line;
         break;
     case STEP_WAIT:
     case STEP_QUIT:
@@ -304,9 +322,27 @@ static ScriptStatus status_of(const Script *script) {
     return script->steps.items[script->current].kind == STEP_QUIT ? SCRIPT_QUIT : SCRIPT_RUNNING;
 }
 
-ScriptStatus script_apply(Script *script, FrameInput *input) {
-    ScriptStatus status = status_of(script);
-    if (status == SCRIPT_RUNNING) {
+// A glide goes on, and a click is not stretched into a hold.
+static bool is_in_mid_motion(const Script *script) {
+    if (script->current == script->steps.count) {
+        return false;
+    }
+    const Step *step = &script->steps.items[script->current];
+    return (script->step_begun && step->seconds > 0) || (step->kind == STEP_PINCH && step->pinch.quick);
+}
+
+uint32_t script_command_line(const Script *script) {
+    return script->command_line;
+}
+
+ScriptStatus script_apply(Script *script, bool is_busy, FrameInput *input) {
+    bool waits = is_busy && !script->has_ended && !is_in_mid_motion(script);
+    ScriptStatus status = waits ? SCRIPT_RUNNING : status_of(script);
+    script->has_ended = status != SCRIPT_RUNNING;
+    script->command_line = 0;
+    if (waits) {
+        script->last_frame_time = input->time;
+    } else if (status == SCRIPT_RUNNING) {
         size_t first = script->current;
         if (first == 0) {
             script->last_frame_time = input->time;

@@ -24,4 +24,7 @@ Script *script_load(const char *path, const ScriptOptions *options, Error *error
 void script_destroy(Script *script);
 
 // Call once for every frame, also after the end. The input borrows its commands and room from the script.
-ScriptStatus script_apply(Script *script, FrameInput *input);
+// While `is_busy`, no new step begins and the script does not end.
+ScriptStatus script_apply(Script *script, bool is_busy, FrameInput *input);
+// The line whose command is the only one in the last frame, or 0.
+uint32_t script_command_line(const Script *script);

@@ -16,6 +16,7 @@ typedef enum StepKind {
     STEP_FOCUS,
     STEP_RECENTRE,
     STEP_KEY,
+    STEP_TYPE,
     STEP_STRETCH,
     STEP_SCROLL,
     STEP_COMMAND,
@@ -39,6 +40,7 @@ typedef struct Gaze {
 
 typedef struct Step {
     StepKind kind;
+    uint32_t line;
     HandSide hand;
     float seconds; // Zero for a step that takes one frame.
     union {
@@ -51,6 +53,7 @@ typedef struct Step {
         Key key;
         float notches;
         const char *command;
+        const char *text;
     };
 } Step;
 
@@ -59,6 +62,7 @@ typedef struct Steps {
     size_t count, capacity;
 } Steps;
 
-// Cuts the text into lines in place; commands point into it. The caller frees the items, even on failure.
+// Cuts the text into lines in place; commands and texts point into it. The caller frees the items, even on
+// failure.
 bool steps_parse(const char *path, char *text, size_t size, const ScriptOptions *options, Steps *out_steps,
                  Error *error);

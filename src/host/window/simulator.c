@@ -24,7 +24,7 @@ typedef enum EventKind {
     EVENT_PRESS,
     EVENT_RELEASE,
     EVENT_FOCUS_LOST,
-    EVENT_KEY,
+    EVENT_STROKE,
     EVENT_STRETCH,
     EVENT_SCROLL,
 } EventKind;
@@ -33,7 +33,7 @@ typedef struct Event {
     EventKind kind;
     Pointer pointer;
     double time;
-    Key key;
+    Stroke stroke;
     float notches;
 } Event;
 
@@ -54,7 +54,6 @@ struct Simulator {
     bool pinch_button_down, look_button_down;
     double pinch_button_changed_at;
     bool modifiers[MODIFIER_COUNT];
-    bool last_key_walks;
 
     Event *queue;
     size_t queue_count, queue_capacity;
@@ -179,26 +178,11 @@ void simulator_modifier(Simulator *simulator, Modifier modifier, bool down) {
     simulator->modifiers[modifier] = down;
 }
 
-void simulator_walk_key(Simulator *simulator, Direction direction, bool down) {
-    walker_set_key(&simulator->walker, direction, down);
-    simulator->last_key_walks = down;
-}
-
-void simulator_other_key(Simulator *simulator, Key key) {
-    simulator->last_key_walks = false;
-    if (key != KEY_NONE) {
-        enqueue(simulator, (Event){.kind = EVENT_KEY, .key = key});
-    }
-}
-
-void simulator_character(Simulator *simulator, uint32_t code_point) {
-    if (!simulator->last_key_walks) {
-        enqueue(simulator, (Event){.kind = EVENT_KEY, .key = code_point});
-    }
+void simulator_stroke(Simulator *simulator, Stroke stroke) {
+    enqueue(simulator, (Event){.kind = EVENT_STROKE, .stroke = stroke});
 }
 
 void simulator_lose_focus(Simulator *simulator) {
-    walker_release_keys(&simulator->walker);
     memset(simulator->modifiers, 0, sizeof simulator->modifiers);
     simulator->pinch_button_down = false;
     simulator->look_button_down = false;
@@ -218,8 +202,33 @@ static void deliver_pinch(Delivered *delivered, bool pinching, double time) {
     }
 }
 
+static void drop_events(Simulator *simulator, size_t count) {
+    if (count > 0) {
+        simulator->queue_count -= count;
+        memmove(simulator->queue, simulator->queue + count, simulator->queue_count * sizeof(Event));
+    }
+}
+
+// Returns whether the frame got a key or a command, which then has the pointer of its own moment.
+static bool deliver_strokes(Simulator *simulator, bool is_typing, FrameInput *input) {
+    size_t taken = 0;
+    for (; taken < simulator->queue_count; taken++) {
+        const Event *event = &simulator->queue[taken];
+        if (event->kind != EVENT_STROKE ||
+            !stroke_deliver(&event->stroke, is_typing, &simulator->walker, input)) {
+            break;
+        }
+        if (input->key_count > 0 || input->command_count > 0) {
+            simulator->delivered.pointer = event->pointer;
+        }
+    }
+    drop_events(simulator, taken);
+    return input->key_count > 0 || input->command_count > 0;
+}
+
 // Returns whether the frame could take another event of the same kind.
-static bool deliver(Delivered *delivered, const Event *event, FrameInput *input) {
+static bool deliver(Simulator *simulator, const Event *event, FrameInput *input) {
+    Delivered *delivered = &simulator->delivered;
     delivered->pointer = event->pointer;
     switch (event->kind) {
     case EVENT_PRESS:
@@ -227,60 +236,69 @@ static bool deliver(Delivered *delivered, const Event *event, FrameInput *input)
         deliver_pinch(delivered, event->kind == EVENT_PRESS, event->time);
         return false;
     case EVENT_FOCUS_LOST:
+        walker_release_keys(&simulator->walker);
         deliver_pinch(delivered, false, input->time);
         input->focus_lost = true;
         return false;
-    case EVENT_KEY:
-        input->keys[input->key_count++] = event->key;
-        return input->key_count < MAX_KEYS_PER_FRAME;
     case EVENT_STRETCH:
         input->stretch_steps += event->notches;
         return true;
     case EVENT_SCROLL:
         input->scroll_steps += event->notches;
         return true;
+    case EVENT_STROKE:
+        break;
     }
     return false;
 }
 
-static void deliver_from_queue(Simulator *simulator, FrameInput *input) {
-    Event *queue = simulator->queue;
+// Returns whether that has set the frame's pointer.
+static bool deliver_from_queue(Simulator *simulator, bool is_typing, FrameInput *input) {
+    if (deliver_strokes(simulator, is_typing, input)) {
+        return true;
+    }
+    if (simulator->queue_count == 0) {
+        return false;
+    }
+    const Event *queue = simulator->queue;
     // The pointer arrives a frame before the button changes, or a quick drag would look like a click.
     bool is_button = queue[0].kind == EVENT_PRESS || queue[0].kind == EVENT_RELEASE;
     if (is_button && !same_pointer(queue[0].pointer, simulator->delivered.pointer)) {
         simulator->delivered.pointer = queue[0].pointer;
-        return;
+        return true;
     }
     size_t taken = 0;
     bool takes_more = true;
     while (takes_more && taken < simulator->queue_count && queue[taken].kind == queue[0].kind) {
-        takes_more = deliver(&simulator->delivered, &queue[taken++], input);
+        takes_more = deliver(simulator, &queue[taken++], input);
     }
-    simulator->queue_count -= taken;
-    memmove(queue, queue + taken, simulator->queue_count * sizeof *queue);
+    drop_events(simulator, taken);
+    return true;
 }
 
-bool simulator_next_frame(Simulator *simulator, double now, FrameInput *out_input, Error *error) {
+bool simulator_next_frame(Simulator *simulator, double now, bool is_typing, FrameInput *out_input,
+                          Error *error) {
     if (simulator->out_of_memory) {
         return FAIL_OUT_OF_MEMORY(error);
     }
     const WindowOptions *options = &simulator->options;
-    walker_step(&simulator->walker, now, simulator->modifiers[MODIFIER_HURRY], options->room);
-    simulator->view_changed = false;
-    Pose head = walker_head(&simulator->walker);
     *out_input = (FrameInput){.time = now,
-                              .head = head,
                               .eye_count = 1,
-                              .eyes = {{head, field_of_view(simulator)}},
                               .room = options->room,
                               .blend = options->blend,
                               .simulated = true,
                               .on_desktop = true};
+    if (is_typing) {
+        walker_release_keys(&simulator->walker);
+    }
+    bool has_pointer = deliver_from_queue(simulator, is_typing, out_input);
+    walker_step(&simulator->walker, now, simulator->modifiers[MODIFIER_HURRY], options->room);
+    simulator->view_changed = false;
+    out_input->head = walker_head(&simulator->walker);
+    out_input->eyes[0] = (Eye){out_input->head, field_of_view(simulator)};
 
     Delivered *delivered = &simulator->delivered;
-    if (simulator->queue_count > 0) {
-        deliver_from_queue(simulator, out_input);
-    } else {
+    if (!has_pointer) {
         delivered->pointer = current_pointer(simulator);
     }
     out_input->hands[HAND_RIGHT] = (HandInput){.has_ray = delivered->pointer.role == POINTER_HAND,

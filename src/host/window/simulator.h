@@ -4,7 +4,7 @@
 // viewer sees all of them in order however slow the frames are.
 #pragma once
 
-#include "host/window/walker.h"
+#include "host/window/stroke.h"
 #include "host/window/window_host.h"
 
 typedef struct Simulator Simulator;
@@ -32,14 +32,11 @@ void simulator_pinch_button(Simulator *simulator, bool down, EventTime time);
 void simulator_look_button(Simulator *simulator, bool down);
 void simulator_wheel(Simulator *simulator, float notches);
 void simulator_modifier(Simulator *simulator, Modifier modifier, bool down);
-// Call one of these two for every press and repeat, before the character that it types. The second takes
-// KEY_NONE for a key that only types.
-void simulator_walk_key(Simulator *simulator, Direction direction, bool down);
-void simulator_other_key(Simulator *simulator, Key key);
-void simulator_character(Simulator *simulator, uint32_t code_point);
+void simulator_stroke(Simulator *simulator, Stroke stroke);
 void simulator_lose_focus(Simulator *simulator);
 
 // Whether the next frame's input may differ from the last.
 bool simulator_has_news(const Simulator *simulator);
-// Fails if an event was lost for want of memory.
-bool simulator_next_frame(Simulator *simulator, double now, FrameInput *out_input, Error *error);
+// `is_typing` is how the last frame left the viewer. Fails if an event was lost for want of memory.
+bool simulator_next_frame(Simulator *simulator, double now, bool is_typing, FrameInput *out_input,
+                          Error *error);

@@ -2,12 +2,6 @@
 
 #include "base/clock.h"
 
-// GLFW names keys by their place on a US keyboard, so these keep their shape in every layout.
-static const int walk_keys[DIRECTION_COUNT] = {
-    [DIRECTION_FORWARD] = GLFW_KEY_W, [DIRECTION_BACK] = GLFW_KEY_S, [DIRECTION_LEFT] = GLFW_KEY_A,
-    [DIRECTION_RIGHT] = GLFW_KEY_D,   [DIRECTION_DOWN] = GLFW_KEY_Q, [DIRECTION_UP] = GLFW_KEY_E,
-};
-
 static WindowEvents *events_of(GLFWwindow *window) {
     return glfwGetWindowUserPointer(window);
 }
@@ -16,62 +10,26 @@ static Simulator *simulator_of(GLFWwindow *window) {
     return events_of(window)->simulator;
 }
 
-static Key key_of(int glfw_key) {
-    switch (glfw_key) {
-    case GLFW_KEY_ESCAPE:
-        return KEY_ESCAPE;
-    case GLFW_KEY_ENTER:
-    case GLFW_KEY_KP_ENTER:
-        return KEY_ENTER;
-    case GLFW_KEY_BACKSPACE:
-        return KEY_BACKSPACE;
-    case GLFW_KEY_LEFT:
-        return KEY_LEFT;
-    case GLFW_KEY_RIGHT:
-        return KEY_RIGHT;
-    case GLFW_KEY_UP:
-        return KEY_UP;
-    case GLFW_KEY_DOWN:
-        return KEY_DOWN;
-    case GLFW_KEY_PAGE_UP:
-        return KEY_PAGE_UP;
-    case GLFW_KEY_PAGE_DOWN:
-        return KEY_PAGE_DOWN;
-    case GLFW_KEY_HOME:
-        return KEY_HOME;
-    case GLFW_KEY_F1:
-        return KEY_F1;
-    default:
-        return KEY_NONE;
-    }
-}
-
 static bool either_is_down(GLFWwindow *window, int left_key, int right_key) {
     return glfwGetKey(window, left_key) == GLFW_PRESS || glfwGetKey(window, right_key) == GLFW_PRESS;
 }
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
     // The modifiers that come with a modifier's own event are stale on some platforms.
-    (void)modifiers;
-    (void)scancode;
     Simulator *simulator = simulator_of(window);
     simulator_modifier(simulator, MODIFIER_HURRY,
                        either_is_down(window, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT));
     simulator_modifier(simulator, MODIFIER_GAZE,
                        either_is_down(window, GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT));
-    for (int direction = 0; direction < DIRECTION_COUNT; direction++) {
-        if (key == walk_keys[direction]) {
-            simulator_walk_key(simulator, (Direction)direction, action != GLFW_RELEASE);
-            return;
-        }
-    }
-    if (action != GLFW_RELEASE) {
-        simulator_other_key(simulator, key_of(key));
-    }
+    keyboard_key(&events_of(window)->keyboard, key, scancode, action, modifiers);
 }
 
 static void on_character(GLFWwindow *window, unsigned int code_point) {
-    simulator_character(simulator_of(window), code_point);
+    keyboard_character(&events_of(window)->keyboard, code_point);
+}
+
+static void take_stroke(void *simulator, Stroke stroke) {
+    simulator_stroke(simulator, stroke);
 }
 
 static void on_button(GLFWwindow *window, int button, int action, int modifiers) {
@@ -123,7 +81,9 @@ static void on_framebuffer_size(GLFWwindow *window, int width, int height) {
 }
 
 void window_events_attach(WindowEvents *events, GLFWwindow *window, Simulator *simulator) {
-    *events = (WindowEvents){.simulator = simulator, .last_looked_at = clock_now()};
+    *events = (WindowEvents){.simulator = simulator,
+                             .keyboard = {.take = take_stroke, .context = simulator},
+                             .last_looked_at = clock_now()};
     glfwSetWindowUserPointer(window, events);
     glfwSetKeyCallback(window, on_key);
     glfwSetCharCallback(window, on_character);

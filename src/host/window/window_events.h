@@ -1,15 +1,12 @@
 // Passes a GLFW window's events to the simulator.
 #pragma once
 
+#include "host/window/keyboard.h"
 #include "host/window/simulator.h"
-#include "render/vulkan_api.h"
-
-// After Vulkan's header, so that it declares its Vulkan functions.
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
 
 typedef struct WindowEvents {
     Simulator *simulator;
+    Keyboard keyboard;
     bool needs_redraw; // The window was exposed or resized. Its owner clears this.
     bool waiting;
     double last_looked_at;

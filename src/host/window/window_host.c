@@ -126,7 +126,9 @@ static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, E
         return HOST_NO_FRAME;
     }
     self->events.needs_redraw = false;
-    return simulator_next_frame(self->simulator, clock_now(), out_input, error) ? HOST_FRAME : HOST_FAILED;
+    return simulator_next_frame(self->simulator, clock_now(), host->is_typing, out_input, error)
+               ? HOST_FRAME
+               : HOST_FAILED;
 }
 
 static bool end_frame(Host *host, const FrameInput *input, const DrawList *list, Error *error) {

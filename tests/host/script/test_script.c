@@ -12,13 +12,14 @@
 typedef struct Player {
     Script *script;
     double frame_seconds;
+    bool is_busy;
     FrameInput host; // What the host supplies.
     FrameInput seen; // What the viewer gets.
 } Player;
 
 static bool check_command(const char *command, Error *error) {
     return strcmp(command, "back") == 0 || strncmp(command, "select ", 7) == 0 ||
-           FAIL(error, ERROR_USAGE, "no command '%s'", command);
+           strncmp(command, "focus", 5) == 0 || FAIL(error, ERROR_USAGE, "no command '%s'", command);
 }
 
 static Script *load(const char *text, size_t size, bool keeps_control, Error *error) {
@@ -56,7 +57,7 @@ static ScriptStatus play(Player *player, int frames) {
     for (int i = 0; i < frames; i++) {
         player->host.time += player->frame_seconds;
         player->seen = player->host;
-        status = script_apply(player->script, &player->seen);
+        status = script_apply(player->script, player->is_busy, &player->seen);
     }
     return status;
 }
@@ -239,6 +240,69 @@ TEST(comments_crlf_and_a_byte_order_mark_are_skipped) {
     script_destroy(empty.script);
 }
 
+TEST(type_sends_the_rest_of_the_line_as_keys) {
+    Player player = player_of("type  a #\xC3\xA9\nkey enter\ntype b", FAST_FRAME);
+    const Key keys[] = {'a', ' ', '#', 0xE9, KEY_ENTER, 'b'};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        play(&player, 1);
+        assert_true(player.seen.key_count == 1 && player.seen.keys[0] == keys[i]);
+        player.is_busy = true;
+        play(&player, 1);
+        assert_int_equal(player.seen.key_count, 0);
+        player.is_busy = false;
+    }
+    assert_int_equal(play(&player, 1), SCRIPT_FINISHED);
+    script_destroy(player.script);
+}
+
+TEST(other_focus_lines_are_commands_that_know_their_line) {
+    Player player = player_of("focus lost\n\nfocus lost cause\nfocus\nfocus regained", FAST_FRAME);
+    play(&player, 1);
+    assert_true(player.seen.focus_lost && script_command_line(player.script) == 0);
+    play(&player, 1);
+    assert_string_equal(player.seen.commands[0], "focus lost cause");
+    assert_int_equal(script_command_line(player.script), 3);
+    play(&player, 1);
+    assert_string_equal(player.seen.commands[0], "focus");
+    play(&player, 1);
+    assert_true(!player.seen.focus_lost && script_command_line(player.script) == 0);
+    script_destroy(player.script);
+}
+
+TEST(a_busy_viewer_holds_the_next_step_and_the_end) {
+    static const char *const texts[] = {"head 0 1 0 at 5 1 0\nback", "head 0 1 0 at 5 1 0\nback\nquit"};
+    for (int quits = 0; quits < 2; quits++) {
+        Player player = player_of(texts[quits], FAST_FRAME);
+        for (uint32_t step = 0; step < 2; step++) {
+            player.is_busy = false;
+            play(&player, 1);
+            assert_int_equal(player.seen.command_count, step);
+            player.is_busy = true;
+            for (int frame = 0; frame < 3; frame++) {
+                assert_int_equal(play(&player, 1), SCRIPT_RUNNING);
+                assert_int_equal(player.seen.command_count, 0);
+                assert_at(player.seen.head.position, 0, 1, 0);
+            }
+        }
+        for (int busy = 0; busy < 2; busy++) {
+            player.is_busy = busy;
+            assert_int_equal(play(&player, 1), quits ? SCRIPT_QUIT : SCRIPT_FINISHED);
+        }
+        script_destroy(player.script);
+    }
+}
+
+TEST(a_busy_viewer_does_not_stretch_a_click) {
+    Player player = player_of("click", SLOW_FRAME);
+    while (!player.seen.hands[HAND_RIGHT].pinching) {
+        assert_int_equal(play(&player, 1), SCRIPT_RUNNING);
+    }
+    player.is_busy = true;
+    play(&player, 1);
+    assert_false(player.seen.hands[HAND_RIGHT].pinching);
+    script_destroy(player.script);
+}
+
 TEST(errors_give_the_file_the_line_and_the_cause) {
     static const char *const cases[][2] = {
         {"head 0 1 0 to 0 1 -1", "expected 'at', not 'to'"},
@@ -256,6 +320,7 @@ TEST(errors_give_the_file_the_line_and_the_cause) {
         {"surface wall 0 0 0 facing 0 0 1 size 0 1", "a width"},
         {"key ab", "not 'ab'"},
         {"key", "the line ends"},
+        {"type ", "expected the text to type"},
         {"fly away", "no command 'fly away'"},
         {"select \x1B[2J", "control character"},
         {"select \xFF", "UTF-8"},
@@ -302,6 +367,10 @@ int main(void) {
         cmocka_unit_test(a_scene_arrives_in_one_frame),
         cmocka_unit_test(the_user_takes_over_at_the_end_unless_it_is_for_a_picture),
         cmocka_unit_test(comments_crlf_and_a_byte_order_mark_are_skipped),
+        cmocka_unit_test(type_sends_the_rest_of_the_line_as_keys),
+        cmocka_unit_test(other_focus_lines_are_commands_that_know_their_line),
+        cmocka_unit_test(a_busy_viewer_holds_the_next_step_and_the_end),
+        cmocka_unit_test(a_busy_viewer_does_not_stretch_a_click),
         cmocka_unit_test(errors_give_the_file_the_line_and_the_cause),
         cmocka_unit_test(surfaces_past_the_limit_are_refused),
     };

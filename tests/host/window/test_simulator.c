@@ -9,6 +9,7 @@
 typedef struct Rig {
     Simulator *simulator;
     double now;
+    bool is_typing;
     FrameInput input;
 } Rig;
 
@@ -22,7 +23,7 @@ static WindowOptions default_options(void) {
 static const HandInput *next_frame(Rig *rig, double seconds) {
     Error error = {0};
     rig->now += seconds;
-    assert_true(simulator_next_frame(rig->simulator, rig->now, &rig->input, &error));
+    assert_true(simulator_next_frame(rig->simulator, rig->now, rig->is_typing, &rig->input, &error));
     return &rig->input.hands[HAND_RIGHT];
 }
 
@@ -42,8 +43,17 @@ static void button(const Rig *rig, bool down) {
 }
 
 static void type(const Rig *rig, uint32_t character) {
-    simulator_other_key(rig->simulator, KEY_NONE);
-    simulator_character(rig->simulator, character);
+    simulator_stroke(rig->simulator, (Stroke){STROKE_KEY, .key = character});
+}
+
+static void walk_key(const Rig *rig, Direction direction, bool down) {
+    simulator_stroke(rig->simulator, (Stroke){STROKE_WALK, .direction = direction, .down = down});
+}
+
+static void tap_w(const Rig *rig) {
+    walk_key(rig, DIRECTION_FORWARD, true);
+    simulator_stroke(rig->simulator, (Stroke){STROKE_TEXT, .key = 'w'});
+    walk_key(rig, DIRECTION_FORWARD, false);
 }
 
 TEST(the_cursor_is_a_ray_while_it_is_in_the_window) {
@@ -171,9 +181,9 @@ TEST(the_wheel_stretches_and_with_shift_scrolls) {
 
 TEST(walking_keys_move_at_walking_speed_and_type_nothing) {
     Rig rig = rig_with(default_options());
-    simulator_walk_key(rig.simulator, DIRECTION_FORWARD, true);
-    simulator_character(rig.simulator, 'w');
-    simulator_walk_key(rig.simulator, DIRECTION_RIGHT, true);
+    walk_key(&rig, DIRECTION_FORWARD, true);
+    simulator_stroke(rig.simulator, (Stroke){STROKE_TEXT, .key = 'w'});
+    walk_key(&rig, DIRECTION_RIGHT, true);
     type(&rig, 'h');
     next_frame(&rig, 60);
     assert_true(rig.input.key_count == 1 && rig.input.keys[0] == 'h');
@@ -181,7 +191,7 @@ TEST(walking_keys_move_at_walking_speed_and_type_nothing) {
     assert_at(start, 0.03F, 1.5F, -0.03F);
     for (int frame = 0; frame < 10; frame++) {
         assert_true(simulator_has_news(rig.simulator));
-        simulator_walk_key(rig.simulator, DIRECTION_RIGHT, true);
+        walk_key(&rig, DIRECTION_RIGHT, true);
         next_frame(&rig, 0.1);
     }
     assert_near(glms_vec3_distance(rig.input.head.position, start), 1.4, 1e-3);
@@ -193,10 +203,48 @@ TEST(walking_keys_move_at_walking_speed_and_type_nothing) {
     simulator_destroy(rig.simulator);
 }
 
+TEST(keys_that_arrive_together_walk_or_type_as_their_turn_decides) {
+    Rig rig = rig_with(default_options());
+    for (int way_in = 0; way_in < 2; way_in++) {
+        simulator_stroke(rig.simulator, way_in ? (Stroke){STROKE_COMMAND, .command = "search"}
+                                               : (Stroke){STROKE_KEY, .key = '/'});
+        for (int i = 0; i < 20; i++) {
+            tap_w(&rig);
+        }
+        type(&rig, KEY_ENTER);
+        tap_w(&rig);
+    }
+    int typed = 0;
+    while (simulator_has_news(rig.simulator)) {
+        next_frame(&rig, 1);
+        for (uint32_t i = 0; i < rig.input.key_count; i++) {
+            Key key = rig.input.keys[i];
+            assert_true(rig.is_typing == (key != '/'));
+            typed += key == 'w';
+            rig.is_typing = key != KEY_ENTER;
+        }
+        rig.is_typing |= rig.input.command_count > 0;
+    }
+    assert_int_equal(typed, 40);
+    assert_at(rig.input.head.position, 0, 1.5F, -2 * 0.042F);
+    simulator_destroy(rig.simulator);
+}
+
+TEST(typing_stops_a_walk) {
+    Rig rig = rig_with(default_options());
+    walk_key(&rig, DIRECTION_FORWARD, true);
+    next_frame(&rig, 1);
+    rig.is_typing = true;
+    next_frame(&rig, 1);
+    assert_at(rig.input.head.position, 0, 1.5F, -0.042F);
+    assert_false(simulator_has_news(rig.simulator));
+    simulator_destroy(rig.simulator);
+}
+
 TEST(a_tap_between_frames_moves_a_little) {
     Rig rig = rig_with(default_options());
-    simulator_walk_key(rig.simulator, DIRECTION_UP, true);
-    simulator_walk_key(rig.simulator, DIRECTION_UP, false);
+    walk_key(&rig, DIRECTION_UP, true);
+    walk_key(&rig, DIRECTION_UP, false);
     assert_true(simulator_has_news(rig.simulator));
     next_frame(&rig, 5);
     assert_near(rig.input.head.position.y, 1.55, 0.03);
@@ -211,7 +259,7 @@ TEST(a_right_drag_turns_the_head_and_walking_stays_level) {
     simulator_move_cursor(rig.simulator, 700, 9000);
     simulator_look_button(rig.simulator, false);
     simulator_move_cursor(rig.simulator, 0, 0);
-    simulator_walk_key(rig.simulator, DIRECTION_FORWARD, true);
+    walk_key(&rig, DIRECTION_FORWARD, true);
     next_frame(&rig, 1);
     assert_near(glm_deg(pose_yaw(rig.input.eyes[0].pose)), -90, 0.01);
     assert_near(glm_deg(pose_pitch(rig.input.eyes[0].pose)), -85, 0.01);
@@ -237,8 +285,7 @@ TEST(the_head_stays_inside_the_room) {
     simulator_look_button(rig.simulator, true);
     float furthest = 0;
     for (int frame = 0; frame < 3000; frame++) {
-        simulator_walk_key(rig.simulator, (Direction)random_below(&random, DIRECTION_COUNT),
-                           random_below(&random, 2));
+        walk_key(&rig, (Direction)random_below(&random, DIRECTION_COUNT), random_below(&random, 2));
         simulator_move_cursor(rig.simulator, random_between(&random, 0, 400), 0);
         next_frame(&rig, random_between(&random, 0, 1));
         vec3s offset = glms_vec3_sub(rig.input.head.position, vec3_of(0, 1.5F, 0));
@@ -254,7 +301,7 @@ TEST(losing_focus_lets_go_of_everything) {
     next_frame(&rig, 1);
     button(&rig, true);
     assert_true(next_frame(&rig, 1)->pinching);
-    simulator_walk_key(rig.simulator, DIRECTION_BACK, true);
+    walk_key(&rig, DIRECTION_BACK, true);
     simulator_modifier(rig.simulator, MODIFIER_GAZE, true);
     simulator_lose_focus(rig.simulator);
     button(&rig, false);
@@ -289,6 +336,8 @@ int main(void) {
         cmocka_unit_test(every_press_and_key_arrives_once_and_in_order),
         cmocka_unit_test(the_wheel_stretches_and_with_shift_scrolls),
         cmocka_unit_test(walking_keys_move_at_walking_speed_and_type_nothing),
+        cmocka_unit_test(keys_that_arrive_together_walk_or_type_as_their_turn_decides),
+        cmocka_unit_test(typing_stops_a_walk),
         cmocka_unit_test(a_tap_between_frames_moves_a_little),
         cmocka_unit_test(a_right_drag_turns_the_head_and_walking_stays_level),
         cmocka_unit_test(the_head_stays_inside_the_room),

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "render/vulkan_api.h"
+
+// After Vulkan's header, so that it declares its Vulkan functions.
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>

@@ -1,0 +1,14 @@
+// Turns GLFW's key and character events into strokes.
+#pragma once
+
+#include "host/window/glfw.h"
+#include "host/window/stroke.h"
+
+typedef struct Keyboard {
+    void (*take)(void *context, Stroke stroke);
+    void *context;
+    bool last_key_walks;
+} Keyboard;
+
+void keyboard_key(Keyboard *keyboard, int key, int scancode, int action, int modifiers);
+void keyboard_character(Keyboard *keyboard, uint32_t code_point);
