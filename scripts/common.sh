@@ -75,5 +75,5 @@ configure_checked() {
 
 build() {
     say "building in $root/$1"
-    quietly cmake --build "$root/$1" --parallel "$jobs"
+    quietly cmake --build "$root/$1" --parallel "$jobs" "${@:2}"
 }

@@ -15,6 +15,15 @@ function(flamewalk_test name)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endfunction()
 
+# Marks tests that also run under ThreadSanitizer.
+add_custom_target(threaded_tests)
+function(flamewalk_threaded_tests)
+    foreach(name IN LISTS ARGN)
+        add_dependencies(threaded_tests test_${name})
+        set_tests_properties(${name} PROPERTIES LABELS threads)
+    endforeach()
+endfunction()
+
 include(GpuTests.cmake)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt host/*/CMakeLists.txt)

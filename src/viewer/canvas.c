@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+// Pieces run on past a bend, so that their shaded or smooth ends are hidden and leave no seam.
+static const float PIECE_OVERLAP = 0.012F;
+
 Canvas canvas_on(DrawList *list, const Font *font, const Ribbon *ribbon) {
     float scale = ribbon->scale;
     Canvas canvas = {list, font, scale, .facet_count = ribbon->facet_count};
@@ -41,9 +44,9 @@ vec3s facet_point(const CanvasFacet *facet, float x, float y, float z) {
     return glms_vec3_muladds(facet->out, z, glms_vec3_muladds(facet->up, y, point));
 }
 
-Rect facet_clip(const CanvasFacet *facet, Rect rect) {
-    rect.left = glm_max(rect.left, facet->left);
-    rect.right = glm_max(glm_min(rect.right, facet->right), rect.left);
+static Rect piece_on(const CanvasFacet *facet, Rect rect) {
+    rect.left = glm_max(rect.left, facet->left - PIECE_OVERLAP);
+    rect.right = glm_min(rect.right, facet->right + PIECE_OVERLAP);
     return rect;
 }
 
@@ -51,7 +54,7 @@ void canvas_box(const Canvas *canvas, Rect base, float thickness, Color color, B
     DrawList *list = canvas->list;
     for (const CanvasFacet *facet = canvas_facet_at(canvas, base.left); list->box_count < DRAW_MAX_BOXES;
          facet++) {
-        Rect piece = facet_clip(facet, base);
+        Rect piece = piece_on(facet, base);
         list->boxes[list->box_count++] = (DrawBox){
             .orientation = facet->pose.orientation,
             .center = facet_point(facet, rect_middle_x(piece), rect_middle_y(piece), thickness / 2),
@@ -86,15 +89,10 @@ static void add_rect(const Canvas *canvas, const CanvasFacet *facet, Rect rect, 
 }
 
 void canvas_fill(const Canvas *canvas, Rect rect, float z, float corner_radius, Color color) {
-    // Pieces run on into each other, so that their smooth edges leave no seam.
-    const float overlap = 0.006F;
     const CanvasFacet *first = canvas_facet_at(canvas, rect.left);
     const CanvasFacet *last = canvas_facet_at(canvas, rect.right);
     for (const CanvasFacet *facet = first; facet <= last; facet++) {
-        Rect piece = facet_clip(facet, rect);
-        piece.left = glm_max(piece.left - overlap, rect.left);
-        piece.right = glm_min(piece.right + overlap, rect.right);
-        add_rect(canvas, facet, piece, z, first == last ? corner_radius : 0, 0, color);
+        add_rect(canvas, facet, piece_on(facet, rect), z, first == last ? corner_radius : 0, 0, color);
     }
 }
 

@@ -30,8 +30,6 @@ Canvas canvas_at(DrawList *list, const Font *font, Pose pose, float scale);
 Canvas canvas_on(DrawList *list, const Font *font, const Ribbon *ribbon);
 const CanvasFacet *canvas_facet_at(const Canvas *canvas, float x);
 vec3s facet_point(const CanvasFacet *facet, float x, float y, float z);
-// The part of the rectangle that is on the facet, which has no width if none is.
-Rect facet_clip(const CanvasFacet *facet, Rect rect);
 
 // Stands on the plane.
 void canvas_box(const Canvas *canvas, Rect base, float thickness, Color color, BoxStyle style);

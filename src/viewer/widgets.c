@@ -13,7 +13,7 @@ static void add_widget(Viewer *viewer, const Canvas *canvas, Rect rect, float z,
     const CanvasFacet *last = canvas_facet_at(canvas, rect.right);
     for (const CanvasFacet *facet = canvas_facet_at(canvas, rect.left);
          facet <= last && widgets->count < MAX_WIDGETS; facet++) {
-        Rect piece = facet_clip(facet, rect);
+        Rect piece = {fmaxf(rect.left, facet->left), rect.bottom, fminf(rect.right, facet->right), rect.top};
         widgets->items[widgets->count++] = (Widget){
             .pose = {facet->pose.orientation, facet_point(facet, 0, 0, z)},
             .rect = {piece.left * scale, piece.bottom * scale, piece.right * scale, piece.top * scale},

@@ -21,3 +21,5 @@ flamewalk_test(corpus USES formats)
 flamewalk_test(cases)
 target_compile_definitions(test_cases PRIVATE "FLAMEWALK_PROGRAM=\"$<TARGET_FILE:flamewalk>\"")
 add_dependencies(test_cases flamewalk)
+
+flamewalk_threaded_tests(input perf_splits)

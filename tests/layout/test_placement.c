@@ -1,6 +1,9 @@
 #include "base/pose.h"
 #include "layout/detail.h"
 #include "layout/placing.h"
+#include "room/marking.h"
+#include "room/room_file.h"
+#include "support/random.h"
 #include "support/testing.h"
 
 static Room room;
@@ -45,10 +48,94 @@ TEST(a_graph_stays_on_its_wall_with_rows_of_at_least_a_degree) {
         assert_true(low.x >= 0.4F - width / 2 && high.x <= 0.4F + width / 2);
         assert_true(low.y >= -1e-4F && high.y <= 2.6F);
         assert_near(low.z, -distance, 0.01);
-        assert_true(ROW_HEIGHT * placement.scale /
-                        glms_vec3_distance(head.position, foot_centre(&placement)) >
-                    glm_rad(1));
+        // A narrow wall far off cannot hold both such rows and a bar.
+        assert_true(placement.width < NARROWEST_GRAPH + 1e-3F ||
+                    ROW_HEIGHT * placement.scale /
+                            glms_vec3_distance(head.position, foot_centre(&placement)) >
+                        glm_rad(1));
     }
+}
+
+static float off_surfaces(const Room *within, vec3s point, SurfaceKind kind) {
+    float nearest = INFINITY;
+    for (const Surface *surface = within->surfaces; surface < within->surfaces + within->surface_count;
+         surface++) {
+        vec3s local = pose_point_to_local(surface->pose, point);
+        if (surface->kind == kind && local.z > 0 &&
+            rect_contains(rect_around(0, 0, surface->width, surface->height), local.x, local.y)) {
+            nearest = fminf(nearest, local.z);
+        }
+    }
+    return nearest;
+}
+
+TEST(from_anywhere_each_kind_lies_wholly_on_its_surfaces) {
+    static RoomFile file;
+    static const SurfaceKind surfaces[] = {SURFACE_WALL, SURFACE_WALL, SURFACE_DESK, SURFACE_FLOOR};
+    require(room_file_load(NULL, &file, &(Error){0}));
+    Random random = {3};
+    for (int round = 0; round < 400; round++) {
+        PlaceKind kind = (PlaceKind)(round % 4);
+        vec3s position = vec3_of(random_between(&random, -1.2F, 1.2F), 1.6F, random_between(&random, -1, 2));
+        Placement placement =
+            place_as(kind, &file.room, pose_from_angles(position, random_between(&random, -3, 3), 0));
+        assert_int_equal(placement.kind, kind);
+        assert_int_equal(placement.bend_count, kind == PLACE_WALLS ? 2 : 0);
+        for (int step = 0; step <= 40; step++) {
+            vec3s point =
+                vec3_of(placement.width * (float)step / 40, step % 2 ? placement_area(&placement).top : 0, 0);
+            assert_true(off_surfaces(&file.room, point_on(&placement, point), surfaces[kind]) < 0.025F);
+        }
+    }
+}
+
+TEST(an_arc_keeps_its_distance_and_faces_the_user) {
+    room = (Room){0};
+    Pose head = pose_from_angles(vec3_of(3, 1.7F, -1), 1, 0);
+    Placement placement = place_as(PLACE_ARC, &room, head);
+    Ribbon ribbon = ribbon_of(&placement);
+    for (int step = 1; step < 50; step++) {
+        vec3s wanted = vec3_of(placement.width * (float)step / 50, 0.5F, 0);
+        vec3s point = ribbon_point_to_world(&ribbon, wanted);
+        vec3s found;
+        assert_near(hypotf(point.x - 3, point.z + 1), 2, 0.02);
+        require(ribbon_cast_ray(&ribbon, ray_towards(head.position, point), 0, &found));
+        assert_near(glms_vec3_distance(found, wanted), 0, 1e-3);
+    }
+    assert_near(pose_point_to_local(head, foot_centre(&placement)).x, 0, 1e-3);
+}
+
+TEST(a_room_that_lacks_the_surface_gives_the_wall_ahead) {
+    set_wall(vec3_of(0, 1.3F, -2), vec3_of(0, 0, 1), 4, 2.6F);
+    Pose head = pose_from_angles(vec3_of(0, 1.6F, 0), 0, 0);
+    assert_int_equal(place_as(PLACE_DESK, &room, head).kind, PLACE_WALL);
+    assert_int_equal(place_as(PLACE_WALLS, &room, head).kind, PLACE_WALL);
+    assert_near(place_as(PLACE_FLOOR, &room, head).pose.position.y, 0, 0.03);
+}
+
+TEST(three_corners_in_any_order_make_the_same_surface) {
+    const vec3s wall[] = {{{1, 0.8F, -2}}, {{1.01F, 2, -2.02F}}, {{2.5F, 2.01F, -0.5F}}};
+    const vec3s desk[] = {{{0, 0.7F, -1}}, {{1.2F, 0.71F, -1}}, {{1.2F, 0.7F, -0.4F}}};
+    for (int order = 0; order < 6; order++) {
+        int picks[] = {order % 3, (order + 1 + order / 3) % 3, (order + 2 - order / 3) % 3};
+        Surface surface;
+        require(surface_from_corners((vec3s[]){wall[picks[0]], wall[picks[1]], wall[picks[2]]},
+                                     vec3_of(0, 1.6F, 0), 0, &surface, &(Error){0}));
+        assert_int_equal(surface.kind, SURFACE_WALL);
+        assert_near(pose_yaw(surface.pose), glm_rad(-45), 0.03);
+        assert_near(pose_pitch(surface.pose), 0, 1e-5);
+        assert_near(surface.width, 2.12, 0.04);
+        assert_near(surface.height, 1.21, 0.03);
+        require(surface_from_corners((vec3s[]){desk[picks[0]], desk[picks[1]], desk[picks[2]]},
+                                     vec3_of(0, 1.6F, 0), 0, &surface, &(Error){0}));
+        assert_int_equal(surface.kind, SURFACE_DESK);
+        assert_near(surface.width * surface.height, 0.72, 0.01);
+        assert_near(pose_direction_to_world(surface.pose, vec3_of(0, 0, 1)).y, 1, 1e-5);
+    }
+    Error error;
+    assert_false(surface_from_corners((vec3s[]){desk[0], desk[0], desk[0]}, vec3_of(0, 1.6F, 0), 0,
+                                      &(Surface){0}, &error));
+    assert_contains(error.message, "not corners");
 }
 
 TEST(swaying_changes_no_detail_but_walking_does) {
@@ -74,6 +161,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_wall_the_graph_is_two_metres_ahead_at_the_waist),
         cmocka_unit_test(a_graph_stays_on_its_wall_with_rows_of_at_least_a_degree),
+        cmocka_unit_test(from_anywhere_each_kind_lies_wholly_on_its_surfaces),
+        cmocka_unit_test(an_arc_keeps_its_distance_and_faces_the_user),
+        cmocka_unit_test(a_room_that_lacks_the_surface_gives_the_wall_ahead),
+        cmocka_unit_test(three_corners_in_any_order_make_the_same_surface),
         cmocka_unit_test(swaying_changes_no_detail_but_walking_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -76,7 +76,7 @@ TEST(each_box_spans_its_share_and_nothing_stands_on_self_time) {
     assert_false(is_colourful(color_at(&shot.image, WIDE, 0.1, 4)));
 
     // The legend's swatch is the box's hue.
-    Region legend = {0, line_of(WIDE, -2.5), 1280, line_of(WIDE, -3.5)};
+    Region legend = {0, line_of(WIDE, -3.5), 1280, line_of(WIDE, -4.6)};
     assert_true(image_find_in(&shot.image, legend, color_at(&shot.image, WIDE, 0.7, 2), 28).count > 30);
     shot_free(&shot);
 }
@@ -238,7 +238,8 @@ TEST(a_zoom_fills_the_width_and_back_restores_the_picture) {
     assert_color_near(color_at(&zoomed.image, camera, 0.5, 2), color_at(&plain.image, WIDE, 0.89, 2), 6);
 
     Shot back = wide_shot(FACING_ROWS "zoom saveCart\nwait 1\nclear\nback\n");
-    assert_int_equal(image_changes(&plain.image, &back.image, 0).count, 0);
+    // Only the bar differs, where Forward and Undo have come on.
+    assert_true(image_changes(&plain.image, &back.image, 0).bounds.top > line_of(WIDE, 0));
     shot_free(&plain);
     shot_free(&zoomed);
     shot_free(&back);

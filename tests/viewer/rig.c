@@ -1,12 +1,13 @@
 #include "viewer/rig.h"
 
+#include "base/utf8.h"
 #include "profile/builder.h"
 
 #include <stdio.h>
 
 static const double FRAME_SECONDS = 1.0 / 60;
 
-Rig *rig_create(Profile profile) {
+static Rig *create(Profile profile, bool is_in_room) {
     Rig *rig = calloc(1, sizeof *rig);
     require(rig);
     Error error;
@@ -15,9 +16,18 @@ Rig *rig_create(Profile profile) {
     rig->viewer = viewer_create(&(ViewerOptions){&rig->profile, "test", .fallback_room = &rig->room}, &error);
     require(rig->viewer);
     rig->input = (FrameInput){.eye_count = 1, .eyes[0].fov = {-1, 1, -0.6F, 0.6F}, .blend = BLEND_ADDITIVE};
-    rig_move_head(rig, pose_from_angles(vec3_of(0, 1.6F, 0), 0, 0));
+    rig->input.room = is_in_room ? &rig->room.room : NULL;
+    rig_move_head(rig, pose_from_angles(vec3_of(0, 1.6F, is_in_room ? 0.4F : 0), 0, 0));
     rig_step(rig);
     return rig;
+}
+
+Rig *rig_create(Profile profile) {
+    return create(profile, false);
+}
+
+Rig *rig_create_in_room(Profile profile) {
+    return create(profile, true);
 }
 
 void rig_destroy(Rig *rig) {
@@ -37,7 +47,9 @@ void rig_step(Rig *rig) {
         rig->event_counts[event->kind]++;
         rig->last_events[event->kind] = *event;
     }
-    viewer_wait(rig->viewer);
+    if (!rig->never_waits) {
+        viewer_wait(rig->viewer);
+    }
     rig->input.key_count = rig->input.command_count = 0;
     rig->input.stretch_steps = rig->input.scroll_steps = 0;
     rig->input.recentred = false;
@@ -69,19 +81,44 @@ vec3s rig_point(const Rig *rig, float share, float row) {
                                  vec3_of(share * placement->width, (row + 0.5F) * ROW_HEIGHT, THINNEST_BOX));
 }
 
+static vec3s widget_point(const Widget *widget, float across, float up) {
+    Rect rect = widget->rect;
+    return pose_point_to_world(widget->pose, vec3_of(glm_lerp(rect.left, rect.right, across),
+                                                     glm_lerp(rect.bottom, rect.top, up), 0));
+}
+
+// The last drawn is the nearest.
+vec3s rig_numbered_button(const Rig *rig, CommandId command, double number) {
+    const Widgets *widgets = &rig->viewer->widgets;
+    for (uint32_t i = widgets->count; i-- > 0;) {
+        Action action = widgets->items[i].action;
+        if (action.command == command && (isnan(number) || action.number == number)) {
+            return widget_point(&widgets->items[i], 0.5F, 0.5F);
+        }
+    }
+    fail_msg("there is no button for `%s`", command_get(command)->name);
+    abort();
+}
+
 vec3s rig_button(const Rig *rig, CommandId command) {
+    return rig_numbered_button(rig, command, NAN);
+}
+
+vec3s rig_grip(const Rig *rig, GripKind kind, float across, float up) {
     const Widgets *widgets = &rig->viewer->widgets;
     const Widget *widget = widgets->items;
-    for (; widget->action.command != command; widget++) {
+    for (; widget->grip.kind != kind || widget->action.command != COMMAND_NONE; widget++) {
         require(widget + 1 < widgets->items + widgets->count);
     }
-    return pose_point_to_world(widget->pose,
-                               vec3_of(rect_middle_x(widget->rect), rect_middle_y(widget->rect), 0));
+    return widget_point(widget, across, up);
 }
 
 void rig_aim(Rig *rig, HandSide side, vec3s point) {
     rig->input.hands[side].has_ray = true;
-    rig->input.hands[side].ray = ray_towards(vec3_of(side == HAND_LEFT ? -0.2F : 0.2F, 1.2F, -0.2F), point);
+    rig->input.hands[side].ray = ray_towards(
+        pose_point_to_world(pose_from_angles(rig->input.head.position, pose_yaw(rig->input.head), 0),
+                            vec3_of(side == HAND_LEFT ? -0.2F : 0.2F, -0.4F, -0.2F)),
+        point);
 }
 
 void rig_look(Rig *rig, vec3s point) {
@@ -101,10 +138,65 @@ void rig_tap(Rig *rig, vec3s point) {
     rig_pinch(rig, HAND_RIGHT, false);
 }
 
+void rig_press_numbered(Rig *rig, CommandId command, double number) {
+    rig_tap(rig, rig_numbered_button(rig, command, number));
+    rig_wait(rig, 0.5);
+}
+
+void rig_press(Rig *rig, CommandId command) {
+    rig_press_numbered(rig, command, NAN);
+}
+
+void rig_drag(Rig *rig, vec3s from, vec3s to) {
+    rig_aim(rig, HAND_RIGHT, from);
+    rig_wait(rig, 0.7);
+    rig_pinch(rig, HAND_RIGHT, true);
+    for (int step = 1; step <= 20; step++) {
+        rig_aim(rig, HAND_RIGHT, glms_vec3_lerp(from, to, (float)step / 20));
+        rig_step(rig);
+    }
+}
+
+void rig_release(Rig *rig) {
+    rig_pinch(rig, HAND_RIGHT, false);
+    rig_wait(rig, 0.5);
+}
+
+void rig_type(Rig *rig, const char *text) {
+    while (*text) {
+        uint32_t character = utf8_next(&text);
+        rig->input.keys[rig->input.key_count++] = character == '\n'   ? KEY_ENTER
+                                                  : character == '\b' ? KEY_BACKSPACE
+                                                                      : character;
+        rig_step(rig);
+    }
+    rig_wait(rig, 0.5);
+}
+
+const char *rig_row(const Rig *rig, uint32_t graph, uint32_t depth) {
+    static char text[1024];
+    const CallTree *tree = rig->viewer->graphs[graph].tree;
+    size_t length = 0;
+    text[0] = '\0';
+    for (uint32_t i = depth < tree->row_count ? tree->row_starts[depth] : UINT32_MAX;
+         depth < tree->row_count && i < tree->row_starts[depth + 1]; i++) {
+        length +=
+            (size_t)snprintf(text + length, sizeof text - length, "%s%s %u", length ? ", " : "",
+                             rig->profile.frames[tree->nodes[i].frame].name, (unsigned)tree->nodes[i].total);
+        require(length < sizeof text);
+    }
+    return text;
+}
+
 const char *rig_name(const Rig *rig, NodeRun run) {
     return run.folded
                ? "(folded)"
-               : frame_display_name(&rig->profile.frames[rig->viewer->graphs[0].tree->nodes[run.node].frame]);
+               : frame_display_name(
+                     &rig->profile
+                          .frames[rig->viewer
+                                      ->graphs[rig->viewer->selected.active ? rig->viewer->selected.graph : 0]
+                                      .tree->nodes[run.node]
+                                      .frame]);
 }
 
 const char *rig_selected(const Rig *rig) {

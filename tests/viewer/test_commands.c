@@ -100,8 +100,11 @@ TEST(idle_time_is_hidden_until_asked_for) {
     rig_tap(rig, rig_point(rig, 0.3F, 1));
     assert_string_equal(rig_selected(rig), "work");
     assert_string_equal(rig->viewer->selected_card.text.total.share.text, "25.0%");
-    rig_tap(rig, rig_button(rig, COMMAND_IDLE));
-    assert_string_equal(rig_selected(rig), "");
+    rig_press_numbered(rig, COMMAND_MENU, MENU_VIEW);
+    rig_press(rig, COMMAND_IDLE);
+    assert_string_equal(rig_selected(rig), "work");
+    rig_key(rig, KEY_ESCAPE);
+    rig_key(rig, KEY_ESCAPE);
     rig_tap(rig, rig_point(rig, 0.3F, 1));
     assert_string_equal(rig_selected(rig), "(idle)");
     rig_destroy(rig);
@@ -132,16 +135,34 @@ TEST(the_graph_follows_recentring_and_late_surfaces_with_its_view_intact) {
 }
 
 TEST(the_viewer_settles_after_every_command) {
-    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
     for (int id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
-        rig_command(rig, "zoom parse");
-        rig_key(rig, command_get((CommandId)id)->keys[0]);
-        assert_true(rig->frame.settled);
+        Key key = command_get((CommandId)id)->keys[0];
+        if (key != KEY_NONE) {
+            Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+            rig_command(rig, "zoom parse");
+            rig_key(rig, key);
+            assert_true(rig->frame.settled);
+            rig_destroy(rig);
+        }
     }
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
     rig->input.commands[rig->input.command_count++] = "zoom lex";
     rig_wait(rig, 0.1);
     assert_false(rig->frame.settled);
     rig_destroy(rig);
+}
+
+TEST(no_key_is_bound_twice_or_to_walking) {
+    for (int id = COMMAND_NONE + 1; id < COMMAND_CANCEL; id++) {
+        for (const Key *key = command_get((CommandId)id)->keys;
+             key < command_get((CommandId)id)->keys + 3 && *key; key++) {
+            assert_true(*key > 127 || !strchr("wasdqe", (int)*key));
+            for (int other = id + 1; other < COMMAND_CANCEL; other++) {
+                const Key *keys = command_get((CommandId)other)->keys;
+                assert_true(*key != keys[0] && *key != keys[1] && *key != keys[2]);
+            }
+        }
+    }
 }
 
 TEST(while_loading_only_cancel_works_and_a_pinch_reaches_it) {
@@ -173,6 +194,7 @@ int main(void) {
         cmocka_unit_test(idle_time_is_hidden_until_asked_for),
         cmocka_unit_test(the_graph_follows_recentring_and_late_surfaces_with_its_view_intact),
         cmocka_unit_test(the_viewer_settles_after_every_command),
+        cmocka_unit_test(no_key_is_bound_twice_or_to_walking),
         cmocka_unit_test(while_loading_only_cancel_works_and_a_pinch_reaches_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

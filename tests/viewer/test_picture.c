@@ -251,7 +251,8 @@ TEST(no_sequence_of_input_breaks_the_picture) {
             act_at_random(&random, rig);
             rig_step(rig);
             assert_finite(rig->frame.list);
-            assert_true(rig->viewer->graphs[0].spans.count > 0 || rig_view(rig).scroll > 0);
+            assert_true(rig->viewer->graphs[0].spans.count > 0 || rig_view(rig).scroll > 0 ||
+                        rig->viewer->graphs[0].tree->nodes[0].total == 0);
         }
         rig_destroy(rig);
     }

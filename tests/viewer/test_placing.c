@@ -1,0 +1,216 @@
+// Moving graphs about the room, by pinch.
+#include "viewer/rig.h"
+
+static const Graph *first_graph(const Rig *rig) {
+    return &rig->viewer->graphs[0];
+}
+
+static vec3s origin_of(const Rig *rig) {
+    return first_graph(rig)->placement.pose.position;
+}
+
+static void place(Rig *rig, PlaceKind kind) {
+    rig_press_numbered(rig, COMMAND_MENU, MENU_PLACE);
+    rig_press_numbered(rig, COMMAND_PLACE, kind);
+}
+
+static uint32_t count_shapes(const Rig *rig, Color color) {
+    const DrawList *list = rig->frame.list;
+    uint32_t count = 0;
+    for (const DrawShape *shape = list->shapes; shape < list->shapes + list->shape_count; shape++) {
+        count += memcmp(&shape->color, &color, sizeof color) == 0;
+    }
+    return count;
+}
+
+TEST(in_every_placement_a_ray_at_a_frame_picks_it) {
+    for (int kind = 0; kind < PLACE_KIND_COUNT; kind++) {
+        Rig *rig = rig_create_in_room(sample_profile(SMALL_PROFILE));
+        place(rig, (PlaceKind)kind);
+        assert_int_equal(first_graph(rig)->placement.kind, kind);
+        rig_move_head(rig, place_viewpoint(&first_graph(rig)->placement, rig->input.head));
+        // Round the walls, both of these cross a corner.
+        for (int step = 1; step < 16; step++) {
+            float share = (float)step * 0.051F;
+            rig->input.hands[HAND_RIGHT].ray =
+                ray_towards(rig->input.head.position,
+                            graph_point(first_graph(rig), share * first_graph(rig)->placement.width,
+                                        2.5F * ROW_HEIGHT, first_graph(rig)->box_scale.thickest));
+            rig_wait(rig, 0.1);
+            assert_string_equal(rig_inspected(rig), share < 0.5F ? "parse" : "render");
+        }
+        assert_int_equal(rig->event_counts[EVENT_INSPECT], 2);
+        rig_destroy(rig);
+    }
+}
+
+TEST(a_dragged_bar_shows_where_it_will_land_and_snaps_there) {
+    Rig *rig = rig_create_in_room(sample_profile(SMALL_PROFILE));
+    vec3s start = origin_of(rig);
+    uint32_t guides = count_shapes(rig, GUIDE_COLOR);
+    rig_drag(rig, rig_grip(rig, GRIP_BAR, 0.7F, 0.5F), vec3_of(2.2F, 1.3F, 0.9F));
+    assert_true(count_shapes(rig, GUIDE_COLOR) >= guides + 2);
+    assert_near(glms_vec3_distance(origin_of(rig), start), 0, 0);
+    Placement landing = rig->viewer->gestures.hold.landing;
+    rig_release(rig);
+    assert_near(origin_of(rig).x, 2.2, 0.01);
+    assert_near(glms_vec3_distance(origin_of(rig), landing.pose.position), 0, 1e-6);
+    assert_near(glms_vec3_distance(rig_grip(rig, GRIP_BAR, 0.7F, 0.5F), vec3_of(2.2F, 1.3F, 0.9F)), 0, 0.1);
+
+    rig_move_head(rig, pose_from_angles(vec3_of(0, 1.9F, 0.4F), glm_rad(-90), 0));
+    rig_drag(rig, rig_grip(rig, GRIP_BAR, 0.75F, 0.5F), vec3_of(-1.5F, 0.74F, -0.7F));
+    rig_release(rig);
+    assert_int_equal(first_graph(rig)->placement.kind, PLACE_DESK);
+    assert_near(origin_of(rig).y, 0.74, 0.01);
+    rig_command(rig, "undo");
+    rig_command(rig, "undo");
+    assert_near(glms_vec3_distance(origin_of(rig), start), 0, 1e-5);
+    rig_destroy(rig);
+}
+
+TEST(a_drag_that_loses_its_hand_moves_nothing) {
+    Rig *rig = rig_create_in_room(sample_profile(SMALL_PROFILE));
+    vec3s start = origin_of(rig);
+    rig_drag(rig, rig_grip(rig, GRIP_BAR, 0.7F, 0.5F), vec3_of(2.2F, 1.3F, 0.9F));
+    rig->input.hands[HAND_RIGHT] = (HandInput){0};
+    rig_wait(rig, 0.5);
+    assert_near(glms_vec3_distance(origin_of(rig), start), 0, 0);
+    rig_destroy(rig);
+}
+
+TEST(the_corner_resizes_it) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    uint32_t rows = first_graph(rig)->placement.rows;
+    vec3s corner = rig_grip(rig, GRIP_CORNER, 0.5F, 0.5F);
+    rig_drag(rig, corner, glms_vec3_add(corner, vec3_of(-1, -10 * ROW_HEIGHT, 0)));
+    rig_release(rig);
+    assert_near(first_graph(rig)->placement.width, 2, 0.02);
+    assert_int_equal(first_graph(rig)->placement.rows, rows - 10);
+    rig_press_numbered(rig, COMMAND_MENU, MENU_PLACE);
+    rig_press(rig, COMMAND_GROW);
+    assert_near(first_graph(rig)->placement.scale, 1.2, 1e-3);
+    rig_destroy(rig);
+}
+
+TEST(a_graph_that_the_user_placed_stays_when_surfaces_arrive_or_shift) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    vec3s bar = rig_grip(rig, GRIP_BAR, 0.7F, 0.5F);
+    rig_drag(rig, bar, glms_vec3_add(bar, vec3_of(0.3F, 0.3F, 0)));
+    rig_release(rig);
+    vec3s placed = origin_of(rig);
+    rig->input.room = &rig->room.room;
+    for (int shift = 0; shift < 3; shift++) {
+        rig->room.room.surfaces[0].pose.position.z -= 0.3F;
+        rig->room.room.revision++;
+        rig_wait(rig, 0.5);
+        assert_near(glms_vec3_distance(origin_of(rig), placed), 0, 0);
+    }
+    rig_destroy(rig);
+}
+
+TEST(three_pinches_mark_a_desk_and_the_graph_goes_there) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig_press_numbered(rig, COMMAND_MENU, MENU_PLACE);
+    rig_press(rig, COMMAND_MARK);
+    const vec3s corners[] = {{{-0.6F, 0.72F, -0.3F}}, {{-0.6F, 0.72F, -1}}, {{0.7F, 0.72F, -1}}};
+    for (int i = 0; i < 3; i++) {
+        assert_true(rig->viewer->panels[PANEL_NOTICE].is_open);
+        rig->input.hands[HAND_RIGHT].ray = (Ray){corners[i], vec3_of(0, -1, 0)};
+        rig_wait(rig, 0.2);
+        rig_pinch(rig, HAND_RIGHT, true);
+        rig_release(rig);
+    }
+    assert_int_equal(rig->viewer->scene.marked_count, 1);
+    assert_int_equal(first_graph(rig)->placement.kind, PLACE_DESK);
+    assert_near(rig_point(rig, 0.5F, 0).y, 0.72, 0.01);
+    assert_near(rig_point(rig, 0.5F, 0).x, 0.05, 0.05);
+
+    // Recentring from the same spot relative to the desk takes it along.
+    rig_move_head(rig, pose_from_angles(vec3_of(5, 1.6F, 0), 0, 0));
+    rig->input.recentred = true;
+    rig_step(rig);
+    assert_near(rig_point(rig, 0.5F, 0).x, 5.05, 0.05);
+    rig_command(rig, "undo");
+    assert_int_equal(rig->viewer->scene.marked_count, 0);
+    assert_near(rig_point(rig, 0.5F, 0).x, 5, 0.01);
+    rig_destroy(rig);
+}
+
+TEST(a_subtree_is_pulled_to_another_wall_with_a_line_back_and_closed_again) {
+    Rig *rig = rig_create_in_room(sample_profile(SMALL_PROFILE));
+    const Graph *pulled = &rig->viewer->graphs[1];
+    rig_tap(rig, rig_point(rig, 0.3F, 2));
+    vec3s frame = rig_point(rig, 0, 2);
+    rig_press_numbered(rig, COMMAND_MENU, MENU_FRAME);
+    rig_press(rig, COMMAND_PULL);
+    require(pulled->tree);
+    assert_string_equal(rig_row(rig, 1, 1), "parse 500");
+    assert_near(pulled->placement.pose.position.x, -2.2, 0.01);
+    bool has_line = false;
+    for (const DrawShape *shape = rig->frame.list->shapes;
+         shape < rig->frame.list->shapes + rig->frame.list->shape_count; shape++) {
+        has_line =
+            has_line || (glms_vec3_distance(glms_vec3_add(shape->center, shape->half_right), frame) < 0.1F &&
+                         fabsf(shape->center.x - shape->half_right.x + 2.2F) < 0.05F);
+    }
+    assert_true(has_line);
+
+    rig_move_head(rig, pose_from_angles(rig->input.head.position, glm_rad(90), 0));
+    rig_tap(rig, graph_point(pulled, 0.2F * pulled->placement.width, 2.5F * ROW_HEIGHT, 0.03F));
+    assert_string_equal(rig_selected(rig), "lex");
+    assert_int_equal(rig->last_events[EVENT_SELECT].graph, 1);
+    rig_command(rig, "invert");
+    assert_string_equal(rig_row(rig, 1, 1), "parse 300, lex 200");
+    assert_string_equal(rig_row(rig, 0, 1), "main 1000");
+    rig_command(rig, "pin kept");
+    rig_press(rig, COMMAND_CLOSE);
+    assert_null(pulled->tree);
+    assert_int_equal(rig->viewer->scene.pin_count, 1);
+    rig_command(rig, "undo");
+    assert_string_equal(rig_row(rig, 1, 1), "parse 300, lex 200");
+    rig_destroy(rig);
+}
+
+TEST(the_overview_jumps_through_a_deep_stack) {
+    Rig *rig = rig_create(tower_profile(300));
+    rig_tap(rig, rig_grip(rig, GRIP_OVERVIEW, 0.5F, 0.5F));
+    assert_near(rig_view(rig).scroll + first_graph(rig)->placement.rows / 2.0, 150, 4);
+    rig_destroy(rig);
+}
+
+TEST(an_arrow_points_to_a_selection_out_of_view) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig->input.eyes[0].fov = (FieldOfView){-0.39F, 0.39F, -0.26F, 0.26F};
+    rig_move_head(rig, pose_looking_at(rig->input.head.position, rig_point(rig, 0.85F, 2)));
+    rig_command(rig, "select save");
+    uint32_t without = count_shapes(rig, SELECTION_COLOR);
+    const float yaws[] = {0.4F, -1.4F, 2};
+    for (int i = 0; i < 3; i++) {
+        rig_move_head(rig, pose_from_angles(rig->input.head.position, yaws[i], -0.2F));
+        rig_step(rig);
+        const DrawList *list = rig->frame.list;
+        assert_int_equal(count_shapes(rig, SELECTION_COLOR), without + 3);
+        vec3s seen = pose_point_to_local(rig->input.head, list->shapes[list->shape_count - 3].center);
+        assert_true(seen.z < 0 && fabsf(seen.x / seen.z) < 0.39F && fabsf(seen.y / seen.z) < 0.26F);
+        assert_true(i == 1 ? seen.x < -0.2F : seen.x > 0.2F);
+    }
+    rig_move_head(rig, pose_looking_at(rig->input.head.position, rig_point(rig, 0.47F, 1)));
+    rig_command(rig, "select main");
+    assert_int_equal(count_shapes(rig, SELECTION_COLOR), without);
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(in_every_placement_a_ray_at_a_frame_picks_it),
+        cmocka_unit_test(a_dragged_bar_shows_where_it_will_land_and_snaps_there),
+        cmocka_unit_test(a_drag_that_loses_its_hand_moves_nothing),
+        cmocka_unit_test(the_corner_resizes_it),
+        cmocka_unit_test(a_graph_that_the_user_placed_stays_when_surfaces_arrive_or_shift),
+        cmocka_unit_test(three_pinches_mark_a_desk_and_the_graph_goes_there),
+        cmocka_unit_test(a_subtree_is_pulled_to_another_wall_with_a_line_back_and_closed_again),
+        cmocka_unit_test(the_overview_jumps_through_a_deep_stack),
+        cmocka_unit_test(an_arrow_points_to_a_selection_out_of_view),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
