@@ -32,7 +32,8 @@ void draw_overview(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
         if (end == SKYLINE_COLUMNS || skyline[end] != skyline[start]) {
             float y = root_y + (float)skyline[start] * row_height;
             Rect column = {rect.left + (float)start * column_width, fminf(y, root_y),
-                           rect.left + (float)end * column_width, fmaxf(y, root_y)};
+                           fminf(rect.left + ((float)end + 0.4F) * column_width, rect.right),
+                           fmaxf(y, root_y)};
             canvas_fill(canvas, column, ON_PLATE + LAYER_STEP, 0,
                         grip_is_pointed(viewer, grip) ? QUIET_TEXT_COLOR : DISABLED_TEXT_COLOR);
             start = end;

@@ -84,7 +84,7 @@ static void fill_table(Flow *flow) {
 }
 
 void draw_table(Viewer *viewer) {
-    PanelDesign design = {PANEL_TABLE, "Functions", TABLE_WIDTH, {{1, 0.4F}}, false, fill_table};
+    PanelDesign design = {PANEL_TABLE, "Functions", TABLE_WIDTH, {{1, 0.4F}}, false, .fill = fill_table};
     panel_draw(viewer, active_graph(viewer), &design);
 }
 
@@ -140,11 +140,12 @@ static void fill_source(Flow *flow) {
 void draw_source(Viewer *viewer) {
     const SourceState *source = &viewer->source;
     Panel *panel = &viewer->panels[PANEL_SOURCE];
-    // It is placed once its height is known.
+    // It would flash up as if nothing were selected.
     if (!panel->is_open || (!panel->is_placed && source->frame == 0 && selected_function(viewer) != 0)) {
         return;
     }
     const char *title = source->frame ? viewer->options.profile->frames[source->frame].name : "Source";
-    PanelDesign design = {PANEL_SOURCE, title, SOURCE_WIDTH, {{-1, 0.4F}}, false, fill_source};
+    PanelDesign design = {PANEL_SOURCE,        title,           SOURCE_WIDTH, {{-1, 0.4F}}, false,
+                          .fill = fill_source, .tallest = 0.83F};
     panel_draw(viewer, active_graph(viewer), &design);
 }

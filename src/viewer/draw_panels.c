@@ -152,14 +152,15 @@ static void fill_notice(Flow *flow) {
 
 void draw_panels(Viewer *viewer) {
     static const PanelDesign menus[] = {
-        [MENU_VIEW] = {PANEL_MENU, "View", 0.78F, {{0, 0}}, true, fill_view_menu},
-        [MENU_PLACE] = {PANEL_MENU, "Place", 0.86F, {{0, 0}}, true, fill_place_menu},
-        [MENU_SAVE] = {PANEL_MENU, "Save", 0.72F, {{0, 0}}, true, fill_save_menu},
-        [MENU_FRAME] = {PANEL_MENU, "More", 0.68F, {{0, 0}}, true, fill_frame_menu},
+        [MENU_VIEW] = {PANEL_MENU, "View", 0.78F, {{0, 0}}, true, .fill = fill_view_menu},
+        [MENU_PLACE] = {PANEL_MENU, "Place", 0.86F, {{0, 0}}, true, .fill = fill_place_menu},
+        [MENU_SAVE] = {PANEL_MENU, "Save", 0.72F, {{0, 0}}, true, .fill = fill_save_menu},
+        [MENU_FRAME] = {PANEL_MENU, "More", 0.68F, {{0, 0}}, true, .fill = fill_frame_menu},
     };
-    static const PanelDesign find = {PANEL_FIND, "Find", 1.1F, {{0, -1}}, false, fill_find};
-    static const PanelDesign note = {PANEL_NOTE, "Note", 1.1F, {{0, -1}}, false, fill_note};
-    static const PanelDesign notice = {PANEL_NOTICE, NULL, 1.1F, {{0, -0.3F}}, false, fill_notice};
+    static const PanelDesign find = {PANEL_FIND,        "Find",          1.1F, {{0, -1}}, false,
+                                     .fill = fill_find, .tallest = 0.39F};
+    static const PanelDesign note = {PANEL_NOTE, "Note", 1.1F, {{0, -1}}, false, .fill = fill_note};
+    static const PanelDesign notice = {PANEL_NOTICE, NULL, 1.1F, {{0, -0.3F}}, false, .fill = fill_notice};
     const Graph *menu_graph = &viewer->graphs[viewer->menu.graph];
     Panel *menu = &viewer->panels[PANEL_MENU];
     menu->is_open =

@@ -79,7 +79,7 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
 
 static void place(Viewer *viewer, const Graph *graph, const PanelDesign *design, Panel *panel) {
     float width = rect_width(panel->rect);
-    float height = rect_height(panel->rect);
+    float height = fmaxf(rect_height(panel->rect), design->tallest);
     Surrounds around = surrounds_of(viewer, graph, design, height);
     Rect view = around.viewpoint.bounds;
     Rect best = rect_around(rect_middle_x(view), rect_middle_y(view), width, height);

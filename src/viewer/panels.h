@@ -72,6 +72,7 @@ typedef struct PanelDesign {
     vec2s wanted;       // Where in the view, from -1 to 1 each way.
     bool is_by_pointer; // Over the button that opened it, if one did.
     void (*fill)(Flow *flow);
+    float tallest; // Room is kept for this, if its contents change.
 } PanelDesign;
 
 void panel_open(Viewer *viewer, PanelId panel);
