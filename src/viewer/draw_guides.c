@@ -35,7 +35,7 @@ void draw_overview(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
                            fminf(rect.left + ((float)end + 0.4F) * column_width, rect.right),
                            fmaxf(y, root_y)};
             canvas_fill(canvas, column, ON_PLATE + LAYER_STEP, 0,
-                        grip_is_pointed(viewer, grip) ? QUIET_TEXT_COLOR : DISABLED_TEXT_COLOR);
+                        grip_is_pointed(viewer, grip) ? POINTED_BUTTON_COLOR : PLATE_EDGE_COLOR);
             start = end;
         }
     }

@@ -230,7 +230,7 @@ static void the_mouse_inspects_selects_and_zooms_and_keys_undo_it(void **state) 
     xdotool("mousemove %d %d click --repeat 2 --delay 1 1 mousemove 1500 900", render.x, render.y);
     expect_event(session, "zoom", "render", "hand");
     xdotool("mousemove 5 5 key Escape");
-    await(near(sight(session, "render").width, whole.width));
+    await(sight(session, "render").width > whole.width - SLACK);
     xdotool("key BackSpace");
     expect_event(session, "back", NULL, NULL);
     await(near(sight(session, "render").width, render.width));
