@@ -117,11 +117,13 @@ const Command command_convert = {
     .summary = "Write a profile in another format",
     .description =
         "folded has one line for each distinct stack, \"outer;inner WEIGHT\". cpuprofile is for Chrome\n"
-        "DevTools, and speedscope keeps threads and units. A warning names what the format cannot hold.",
+        "DevTools, and speedscope keeps threads and units. A warning names what the format cannot "
+        "hold.\n\n" FORMATS_HELP,
     .options = LIST(Option *, &option_to, &option_output, PROFILE_OPTIONS, &option_json),
     .examples = LIST(char *, "flamewalk convert app.cpuprofile --to folded -o app.folded",
                      "flamewalk convert perf.data --to cpuprofile --thread 4711 -o app.cpuprofile",
                      "flamewalk convert trace.json --to speedscope -o app.speedscope.json",
+                     "flamewalk convert heap.pprof --event inuse_space --to speedscope -o heap.json",
                      "flamewalk convert app.cpuprofile --to folded --weight samples | grep parse"),
     .run = run_convert,
 };

@@ -57,17 +57,31 @@ static void print_row(const Profile *profile, const FunctionRow *row, uint64_t w
     putchar('\n');
 }
 
-static void print_table(const LoadedProfile *loaded, const FunctionTable *table, uint64_t limit) {
-    const Profile *profile = &loaded->profile;
-    print_harmless(stdout, loaded->name);
-    printf(": %s", format_amount(profile, profile->total_samples, UNIT_SAMPLES).text);
-    if (profile->unit != UNIT_SAMPLES) {
-        printf(" in %s", format_weight(profile->total_weight, profile->unit).text);
+// "9 samples in 18.0 ms of cpu-clock", "2 samples of cycles:u (510 events)" or "3.00 MiB of alloc_space"
+static void print_totals(const Profile *profile) {
+    Formatted weight = format_weight(profile->total_weight, profile->unit);
+    bool has_only_weights = profile->total_samples == profile->total_weight;
+    bool has_only_bytes = has_only_weights && profile->unit == UNIT_BYTES;
+    fputs(has_only_bytes ? weight.text : format_amount(profile, profile->total_samples, UNIT_SAMPLES).text,
+          stdout);
+    if (unit_is_time(profile->unit)) {
+        printf(" in %s", weight.text);
     }
     if (*profile->event) {
         fputs(" of ", stdout);
         print_harmless(stdout, profile->event);
     }
+    if (!has_only_weights && (profile->unit == UNIT_EVENTS || profile->unit == UNIT_BYTES)) {
+        printf(" (%s)", profile->unit == UNIT_BYTES ? weight.text
+                                                    : format_counted(profile->total_weight, "event").text);
+    }
+}
+
+static void print_table(const LoadedProfile *loaded, const FunctionTable *table, uint64_t limit) {
+    const Profile *profile = &loaded->profile;
+    print_harmless(stdout, loaded->name);
+    fputs(": ", stdout);
+    print_totals(profile);
     if (loaded->filters.count > 0) {
         printf(" after filters (%s of the profile)", format_share(table->total, loaded->unfiltered).text);
     }
@@ -136,11 +150,13 @@ const Command command_top = {
     .max_operands = 1,
     .summary = "List functions by self and total cost",
     .description = "Self is the cost of a function's own code, and total includes what it calls.\n"
-                   "Depth is where in the stacks it was seen; the outermost frame is 1.",
+                   "Depth is where in the stacks it was seen; the outermost frame is 1.\n\n" FORMATS_HELP,
     .options = LIST(Option *, &option_limit, PROFILE_OPTIONS, &option_json),
-    .examples = LIST(char *, "flamewalk top app.cpuprofile",
-                     "flamewalk top app.cpuprofile.gz --weight samples --limit 10",
-                     "flamewalk top app.cpuprofile --focus render --hide module:lodash",
-                     "flamewalk top - --json < app.cpuprofile"),
+    .examples =
+        LIST(char *, "flamewalk top app.cpuprofile", "flamewalk top perf.data --event cycles --limit 10",
+             "flamewalk top trace.json.gz --thread CrRendererMain --weight samples",
+             "flamewalk top heap.pprof --event alloc_space",
+             "flamewalk top app.cpuprofile --focus render --hide module:lodash",
+             "perf script | flamewalk top - --json"),
     .run = run_top,
 };

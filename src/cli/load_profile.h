@@ -11,6 +11,10 @@
 
 extern const Option option_weight, option_event, option_thread, option_focus, option_hide, option_json;
 
+#define FORMATS_HELP                                                                                         \
+    "FILE is a .cpuprofile, perf.data, the text of `perf script`, folded stacks, a Chrome or Node\n"         \
+    "trace, a speedscope file or pprof. It may be gzipped, and - is standard input."
+
 // For a command's list of options.
 #define PROFILE_OPTIONS &option_weight, &option_event, &option_thread, &option_focus, &option_hide
 

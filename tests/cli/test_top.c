@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "cli/program.h"
 #include "support/testing.h"
 
@@ -93,6 +94,29 @@ TEST(warnings_stay_out_of_the_result) {
     scratch_remove(&folder);
 }
 
+TEST(the_heading_suits_the_unit) {
+    static const char *const rows[][2] = {
+        {"app 7 1.000000: 500 cycles:u:\napp 7 2.000000: 10 cycles:u:\n",
+         ": 2 samples of cycles:u (510 events), "},
+        {"app 7 1.000000: 2000000 cpu-clock:\n", ": 1 sample in 2.00 ms of cpu-clock, "},
+        {"a;b 3\n", ": 3 samples, "},
+        {"{\"shared\": {\"frames\": [{\"name\": \"a\"}]}, \"profiles\": [{\"type\": \"sampled\", "
+         "\"unit\": \"bytes\", \"samples\": [[0]], \"weights\": [2048]}]}",
+         ": 1 sample (2.00 KiB), "},
+        {"{\"shared\": {\"frames\": [{\"name\": \"a\"}]}, \"profiles\": [{\"type\": \"sampled\", "
+         "\"unit\": \"bytes\", \"samples\": [[0]], \"weights\": [1]}]}",
+         ": 1 B, "},
+    };
+    Path folder = scratch_create();
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Path profile = scratch_write(&folder, "profile", rows[i][0]);
+        char *output = output_of(FLAMEWALK("top", profile.text), (ProcessOptions){0});
+        assert_contains(output, rows[i][1]);
+        free(output);
+    }
+    scratch_remove(&folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_table_lines_up_and_counts_recursion_once),
@@ -100,6 +124,7 @@ int main(void) {
         cmocka_unit_test(json_has_every_key_and_every_row),
         cmocka_unit_test(bad_input_gets_one_line_and_status_1),
         cmocka_unit_test(warnings_stay_out_of_the_result),
+        cmocka_unit_test(the_heading_suits_the_unit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
