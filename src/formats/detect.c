@@ -3,6 +3,8 @@
 #include "formats/perf_read.h"
 #include "formats/reader.h"
 
+#include <ctype.h>
+
 enum {
     HEAD_SIZE = 128 * 1024
 };
@@ -72,10 +74,9 @@ bool read_any_format(Reading *reading) {
     if (memchr(head.data, '\0', head.length)) {
         return FAIL_FOREIGN(error, "binary data, and neither perf.data nor pprof");
     }
-    // The JSON reader says where it goes wrong.
-    if (*start == '{' || *start == '[') {
+    // The JSON reader says where it goes wrong. A log's lines start with a bracket too, as in "[INFO]".
+    if (*start == '{' || (*start == '[' && !isalpha((unsigned char)start[1 + (start[1] == ' ')]))) {
         return json_document_read(reading);
     }
-    return FAIL_FOREIGN(
-        error, "text, but not JSON, the output of `perf script`, or folded stacks such as \"main;parse 12\"");
+    return near_miss_refuse_text(head, error);
 }

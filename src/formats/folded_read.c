@@ -132,6 +132,7 @@ static bool read_line(Folded *folded, Text line) {
 static bool read_rows(Folded *folded, FoldedSide side) {
     Text line;
     while (lines_next(&folded->lines, &line)) {
+        line = without_byte_order_mark(line);
         if (line.length > 0 && !folded_is_comment(line) && !read_line(folded, line)) {
             return lines_blame(&folded->lines);
         }

@@ -108,6 +108,7 @@ bool folded_detect(Text head) {
     size_t stacks = 0;
     size_t functions = 0;
     size_t phrases = 0;
+    size_t spaced_stacks = 0; // "main; parse 12"
     size_t others = 0;
     for (Text rest = head; rest.length > 0 && head.length - rest.length < SURVEY_SIZE;) {
         Text line = take_line(&rest);
@@ -121,9 +122,11 @@ bool folded_detect(Text head) {
         } else if (has_two_frames(line)) {
             stacks++;
         } else {
+            spaced_stacks += find_text(line, ";") != NULL;
             folded_take_count(&line, &count);
             ++*(could_be_function(line) ? &functions : &phrases);
         }
     }
-    return stacks > 0 ? 2 * stacks + functions >= others : functions > phrases && others == 0;
+    return stacks > 0 ? 2 * stacks + functions >= others
+                      : (functions > phrases || spaced_stacks > 1) && others == 0;
 }

@@ -36,7 +36,8 @@ bool input_fill(Input *input, size_t wanted, Error *error);
 
 // The same for a first look: if damaged packing ends the input early, what came before is enough for now.
 bool input_fill_leniently(Input *input, size_t wanted, Error *error);
-// Whether a failure to fill means only that the packed data stops early.
+#define UTF16_CUT_OFF "the UTF-16 text is cut off in the middle of a character"
+// Whether a failure to fill means only that the packed or encoded data stops early.
 bool input_was_cut_off(const Error *error);
 
 // Both replace an input with one that decodes the rest of it. Close it even if they fail.

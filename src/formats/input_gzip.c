@@ -85,7 +85,8 @@ static bool read_gzip(void *context, char *out, size_t capacity, size_t *out_siz
 }
 
 bool input_was_cut_off(const Error *error) {
-    return error->code == ERROR_BAD_INPUT && strstr(error->message, CUT_OFF);
+    return error->code == ERROR_BAD_INPUT &&
+           (strstr(error->message, CUT_OFF) || strstr(error->message, UTF16_CUT_OFF));
 }
 
 static void close_gzip(void *context) {

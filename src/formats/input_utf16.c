@@ -9,6 +9,7 @@
 typedef struct Utf16 {
     Input units;
     bool is_big_endian;
+    Error failure; // Held back until the text before it has been given.
 } Utf16;
 
 static uint32_t unit_at(const Utf16 *utf16, size_t offset) {
@@ -31,19 +32,20 @@ static bool read_utf16(void *context, char *out, size_t capacity, size_t *out_si
     Utf16 *utf16 = context;
     size_t size = 0;
     while (size + UTF8_MAX_BYTES <= capacity) {
-        if (!input_fill(&utf16->units, 4, error)) {
-            return false;
+        if (!input_fill(&utf16->units, 4, &utf16->failure)) {
+            utf16->units.is_drained = true;
         }
-        if (input_available(&utf16->units) == 0) {
+        if (input_available(&utf16->units) < 2) {
             break;
-        }
-        if (input_available(&utf16->units) == 1) {
-            return FAIL(error, ERROR_BAD_INPUT, "the UTF-16 text is cut off in the middle of a character");
         }
         size += utf8_encode(next_character(utf16), out + size);
     }
     *out_size = size;
-    return true;
+    if (size == 0 && utf16->failure.code != ERROR_NONE) {
+        *error = utf16->failure;
+        return false;
+    }
+    return size > 0 || input_available(&utf16->units) == 0 || FAIL(error, ERROR_BAD_INPUT, UTF16_CUT_OFF);
 }
 
 static void close_utf16(void *context) {
@@ -57,7 +59,7 @@ bool input_decode_utf16(Input *input, bool is_big_endian, Error *error) {
     if (!utf16) {
         return FAIL_OUT_OF_MEMORY(error);
     }
-    *utf16 = (Utf16){*input, is_big_endian};
+    *utf16 = (Utf16){.units = *input, .is_big_endian = is_big_endian};
     bool ok = input_open_producer((Producer){utf16, read_utf16, close_utf16}, input, error);
     input->is_decoded = true;
     return ok;

@@ -4,7 +4,9 @@
 #include "formats/trace.h"
 
 #define RECORD_INSTEAD "record with `node --cpu-prof` or the Performance panel of DevTools"
-#define FIREFOX_PROFILE "a Firefox Profiler file; open it in speedscope and export it from there"
+#define VIA_SPEEDSCOPE "; open it in speedscope and export it from there"
+#define FIREFOX_PROFILE "a Firefox Profiler file" VIA_SPEEDSCOPE
+#define STACKPROF_PROFILE "a stackprof profile" VIA_SPEEDSCOPE
 #define PACKAGE_FILE "an npm package file; " RECORD_INSTEAD
 
 // A top-level key of something that people try to open, and what to tell them.
@@ -29,6 +31,11 @@ static const NearMiss near_misses[] = {
     {"devDependencies", PACKAGE_FILE, false},
     {"scripts", PACKAGE_FILE, false},
     {"dataForRoots", "a React Profiler export, which holds components and no stacks; " RECORD_INSTEAD, false},
+    {"recording", "a Safari timeline" VIA_SPEEDSCOPE, false},
+    {"cost_centres", "a GHC profile" VIA_SPEEDSCOPE, false},
+    {"ticks", "a log from `node --prof-process --preprocess`; " RECORD_INSTEAD, false},
+    {"gc_samples", STACKPROF_PROFILE, false},
+    {"missed_samples", STACKPROF_PROFILE, false},
     {"stacks", "a JS Self-Profiling or Sentry profile; " RECORD_INSTEAD, false},
     {"threads", FIREFOX_PROFILE, false},
 };
@@ -38,6 +45,7 @@ typedef struct Document {
     Trace trace;
     Speedscope speedscope;
     const NearMiss *near_miss;
+    bool has_sample_total; // "samples" is a number, as in other tools' files.
 } Document;
 
 static void note_near_miss(Document *document, Text key) {
@@ -74,6 +82,9 @@ static void read_member(Document *document, JsonReader *json, Text key) {
         read_cpu_profile_member(document, json, key);
     } else if (field_is_object_list(json) && !document->cpu_profile.has_tree) {
         trace_read_samples(&document->trace, json);
+    } else if (!document->cpu_profile.has_tree && json_peek(json) == JSON_NUMBER) {
+        document->has_sample_total = true;
+        json_skip(json);
     } else {
         read_cpu_profile_member(document, json, text_of("samples")); // Looking ahead has moved the key.
     }
@@ -93,6 +104,10 @@ static bool add_samples(Document *document, Reading *reading, bool is_list) {
     CpuProfile *file = &document->cpu_profile;
     const Trace *trace = &document->trace;
     if (file->has_tree) {
+        if (document->has_sample_total) {
+            return FAIL(reading->error, ERROR_BAD_INPUT,
+                        "\"samples\" is a number, not a list of the ids of nodes");
+        }
         if (trace->sample_count + trace->incomplete_samples > 0) {
             return FAIL(reading->error, ERROR_BAD_INPUT, "\"samples\" holds objects, not the ids of nodes");
         }
@@ -112,8 +127,20 @@ static bool add_samples(Document *document, Reading *reading, bool is_list) {
                             : "JSON with none of \"nodes\", \"head\", \"traceEvents\" and \"profiles\"");
 }
 
+static bool finish(JsonReader *json) {
+    bool is_whole = !json->failed;
+    if (json_finish(json)) {
+        return true;
+    }
+    Error cause = *json->error;
+    return is_whole && input_available(json->input) > 0 &&
+           FAIL(json->error, cause.code, "%.500s; a file holds one profile, so remove what follows it",
+                cause.message);
+}
+
 bool json_document_read(Reading *reading) {
-    Document document = {{.builder = reading->builder}, {.reading = reading}, {.reading = reading}, NULL};
+    Document document = {
+        {.builder = reading->builder}, {.reading = reading}, {.reading = reading}, .near_miss = NULL};
     JsonReader json = {.input = reading->input, .error = reading->error};
     bool is_list = json_peek(&json) == JSON_ARRAY;
     if (is_list) {
@@ -121,7 +148,7 @@ bool json_document_read(Reading *reading) {
     } else {
         read_members(&document, &json);
     }
-    bool ok = json_finish(&json) && add_samples(&document, reading, is_list);
+    bool ok = finish(&json) && add_samples(&document, reading, is_list);
     cpuprofile_free(&document.cpu_profile);
     trace_free(&document.trace);
     speedscope_free(&document.speedscope);

@@ -47,6 +47,11 @@ static inline Text trim_start(Text text) {
     return text;
 }
 
+// Files that were saved with a byte order mark and then joined have one at the start of a later line.
+static inline Text without_byte_order_mark(Text line) {
+    return text_starts_with(line, "\xEF\xBB\xBF") ? (Text){line.data + 3, line.length - 3} : line;
+}
+
 // The last run of bytes that are not blanks, in a text that ends in none.
 static inline Text last_word(Text text) {
     const char *start = text_end(text);

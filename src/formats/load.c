@@ -1,5 +1,6 @@
 #include "formats/load.h"
 
+#include "formats/perf_read.h"
 #include "formats/reader.h"
 #include "profile/samples.h"
 
@@ -27,7 +28,8 @@ static bool read_source(Reading *reading) {
     Error *error = reading->error;
     if (!(source->bytes.data ? input_open_memory(source->bytes, reading->input, error)
                              : input_open_file(source->path, source->progress, reading->input, error))) {
-        return false;
+        return error->code == ERROR_IO && perf_data_is_folder(source->path) &&
+               perf_data_read_in_place(reading);
     }
     bool ok = read_any_format(reading);
     if (!ok && error->code == ERROR_BAD_INPUT && reading->input->is_decoded) {

@@ -1,8 +1,12 @@
 #include "base/array.h"
-#include "formats/reader.h"
+#include "formats/lines.h"
+
+#define FOLD_WITH(script) "; turn it into folded stacks with FlameGraph's " script
+#define CALLGRIND_FILE "a Callgrind file, which holds no whole stacks; record with `perf record -g`"
+#define GO_TEXT "a Go profile as text; fetch it without `debug=` to get pprof's binary form"
 
 typedef struct NearMiss {
-    const char *start;
+    const char *sign;
     const char *description;
 } NearMiss;
 
@@ -25,11 +29,30 @@ static const NearMiss near_misses[] = {
     {"v8-version,", "a log from `node --prof`; record with `node --cpu-prof`"},
     {"Statistical profiling result", "a summary from `node --prof-process`; record with `node --cpu-prof`"},
     {"version https://git-lfs", "a Git LFS pointer; fetch the file with `git lfs pull`"},
-    {"# callgrind format", "a Callgrind file, which holds no whole stacks; record with `perf record -g`"},
+    {"# callgrind format", CALLGRIND_FILE},
     {"# To display the perf.data header",
      "the output of `perf report`; open perf.data itself, or the output of `perf script`"},
     {"JAVA PROFILE 1.0", "a Java heap dump; record a CPU profile as folded stacks"},
     {"go 1.", "a Go execution trace; record with runtime/pprof"},
+    {"Analysis of sampling ", "a report from macOS's `sample`" FOLD_WITH("stackcollapse-sample.awk")},
+    {"# tracer: ", "an ftrace log; record with `perf record -g -e EVENT`"},
+};
+
+// These may stand anywhere, so they count only in text that no reader takes.
+static const NearMiss other_tools[] = {
+    {"\nevents: ", CALLGRIND_FILE},
+    {"\nfn=", CALLGRIND_FILE},
+    {"FUNCTION:NAME", "DTrace's output" FOLD_WITH("stackcollapse.pl")},
+    {"@[\n", "bpftrace's output" FOLD_WITH("stackcollapse-bpftrace.pl")},
+    {"Full thread dump ", "a Java thread dump" FOLD_WITH("stackcollapse-jstack.pl")},
+    {"\tSymbol Name", "a call tree from Instruments" FOLD_WITH("stackcollapse-instruments.pl")},
+    {"Function Stack,", "a VTune report" FOLD_WITH("stackcollapse-vtune.pl")},
+    {" samples]\n", "a call graph from pmcstat" FOLD_WITH("stackcollapse-pmc.pl")},
+    {"heap profile: ", GO_TEXT},
+    {" profile: total ", GO_TEXT},
+    {"Performance counter stats", "the output of `perf stat`, which has no stacks; use `perf record -g`"},
+    {"[ perf record: ", "what `perf record` prints; open the perf.data that it wrote"},
+    {"\"{\\\"", "JSON inside a JSON string; save the profile without encoding it a second time"},
 };
 
 // For signs that are, or are followed by, zero bytes.
@@ -56,9 +79,47 @@ const char *near_miss_describe(Text head) {
         head = (Text){head.data + 1, head.length - 1};
     }
     for (size_t i = 0; i < COUNT_OF(near_misses); i++) {
-        if (text_starts_with(head, near_misses[i].start)) {
+        if (text_starts_with(head, near_misses[i].sign)) {
             return near_misses[i].description;
         }
     }
     return NULL;
+}
+
+// Where a profile's JSON starts, behind a comment, a Markdown fence or what a program printed. NULL if none
+// does.
+static const char *find_wrapped_json(Text head) {
+    static const char *const keys[] = {"\"nodes\"", "\"head\"", "\"ph\"", "\"shared\"", "\"profiles\""};
+    for (const char *start = head.data; (start = strpbrk(start, "{[")); start++) {
+        Text rest = text_between(start, text_end(head));
+        if (json_document_detect(rest)) {
+            for (size_t i = 0; i < COUNT_OF(keys); i++) {
+                if (find_text(rest, keys[i])) {
+                    return start;
+                }
+            }
+            break;
+        }
+    }
+    return NULL;
+}
+
+bool near_miss_refuse_text(Text head, Error *error) {
+    const char *json = find_wrapped_json(head);
+    if (json) {
+        size_t line = 1;
+        for (const char *cursor = head.data; cursor < json; cursor++) {
+            line += *cursor == '\n';
+        }
+        return FAIL(error, ERROR_BAD_INPUT,
+                    "line %zu: JSON starts here, behind other text; remove all that is before and after it",
+                    line);
+    }
+    for (size_t i = 0; i < COUNT_OF(other_tools); i++) {
+        if (find_text(head, other_tools[i].sign)) {
+            return FAIL_FOREIGN(error, other_tools[i].description);
+        }
+    }
+    return FAIL_FOREIGN(
+        error, "text, but not JSON, the output of `perf script`, or folded stacks such as \"main;parse 12\"");
 }

@@ -140,6 +140,19 @@ static bool perf_can_open(const Reading *reading) {
            !text_starts_with(path, "/proc/self/") && file_is_same(path.data, path.data);
 }
 
+bool perf_data_read_in_place(Reading *reading) {
+    const char *path = reading->source->path;
+    size_t size = strlen(path) + sizeof "./";
+    char *plain_path = malloc(size);
+    if (!plain_path) {
+        return FAIL_OUT_OF_MEMORY(reading->error);
+    }
+    snprintf(plain_path, size, "%s%s", *path == '-' ? "./" : "", path);
+    bool ok = run_perf(reading, plain_path, NULL);
+    free(plain_path);
+    return ok;
+}
+
 bool perf_data_read(Reading *reading) {
     Error *error = reading->error;
     if (!perf_can_open(reading)) {
@@ -150,14 +163,24 @@ bool perf_data_read(Reading *reading) {
         }
         return ok;
     }
-    const char *path = reading->source->path;
-    size_t size = strlen(path) + sizeof "./";
-    char *plain_path = malloc(size);
-    if (!plain_path) {
-        return FAIL_OUT_OF_MEMORY(error);
+    return perf_data_read_in_place(reading);
+}
+
+bool perf_data_is_folder(const char *path) {
+    size_t size = strlen(path) + sizeof "/data";
+    char *header_path = malloc(size);
+    if (!header_path) {
+        return false;
     }
-    snprintf(plain_path, size, "%s%s", *path == '-' ? "./" : "", path);
-    bool ok = run_perf(reading, plain_path, NULL);
-    free(plain_path);
-    return ok;
+    snprintf(header_path, size, "%s/data", path);
+    Input header;
+    Error ignored;
+    bool is_recording = false;
+    // Only a regular file is the same as itself, and opening a pipe would wait.
+    if (file_is_same(header_path, header_path) && input_open_file(header_path, NULL, &header, &ignored)) {
+        is_recording = perf_data_detect((Text){header.cursor, input_available(&header)});
+        input_close(&header);
+    }
+    free(header_path);
+    return is_recording;
 }

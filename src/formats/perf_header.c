@@ -6,6 +6,8 @@ enum {
     MAX_DIGITS = 19,     // As many as always fit in 64 bits.
     PERIOD_COLUMN = 10,  // perf pads a period to this width, and a thread's id to less.
     ADDRESS_COLUMN = 17, // With the blank before it.
+    MAX_COMMAND_SIZE = 15,
+    ID_COLUMN = 5,
     USUAL_DECIMALS = 6,
     NANOSECOND_DECIMALS = 9,
 };
@@ -121,10 +123,17 @@ PerfHeader perf_parse_untimed_header(Text line) {
         .task = trim_end(fields), .event = {end, 0}, .extras = text_between(text_end(fields), end)};
     for (Text word = first_word(fields); word.length > 0;
          word = first_word(text_between(text_end(word), text_end(fields)))) {
-        if (is_event(word)) {
+        if (!is_event(word)) {
+            continue;
+        }
+        // A command can have a colon too, as in "sshd: admin". Then an id tells where the event is.
+        bool follows_id = perf_parse_task(before(line, word)).has_id;
+        if (follows_id || header.event.length == 0) {
             header.task = before(line, word);
             header.event = (Text){word.data, word.length - 1};
             header.extras = text_between(text_end(word), end);
+        }
+        if (follows_id || text_end(word) - trim_start(line).data > MAX_COMMAND_SIZE) {
             break;
         }
     }
@@ -169,6 +178,7 @@ static bool is_cpu(Text word) {
 }
 
 PerfTask perf_parse_task(Text task) {
+    task = without_byte_order_mark(task);
     Text rest = task;
     // -F +tod adds a date and a time of day, and -F +misc some letters.
     for (int i = 0; i < 2; i++) {
@@ -186,4 +196,12 @@ PerfTask perf_parse_task(Text task) {
     }
     PerfTask found = {.command = trim_start(before(rest, last_word(rest))), .has_id = true};
     return parse_ids(last_word(rest), &found) ? found : (PerfTask){.command = trim_start(task)};
+}
+
+PerfTask perf_task_of(const PerfHeader *header) {
+    PerfTask task = perf_parse_task(header->task);
+    // perf pads an id. With no other field to go by, a number that is not padded is the name's: "Decode 2".
+    bool is_in_name = task.has_id && !header->has_time && header->event.length == 0 &&
+                      task.command.length > 0 && text_end(header->task) - text_end(task.command) < ID_COLUMN;
+    return is_in_name ? (PerfTask){.command = text_between(task.command.data, text_end(header->task))} : task;
 }

@@ -38,6 +38,7 @@ bool perf_is_warning_body(Text line) {
 }
 
 static bool is_comment(Text line) {
+    line = without_byte_order_mark(line);
     return line.length > 0 && *line.data == '#' && (line.length == 1 || is_blank(line.data[1]));
 }
 
@@ -54,11 +55,20 @@ typedef struct Survey {
     bool has_gaps;
 } Survey;
 
+// Other tools' reports have remarks in parentheses, as in "(in libc.dylib)" or "(serial)".
+static bool has_likely_module(Text line, const PerfFrame *frame) {
+    PerfSymbol symbol = perf_parse_symbol(frame);
+    Text module = symbol.module;
+    return symbol.has_module &&
+           (*line.data == '\t' || module.length == 0 || *module.data == '[' || find_text(module, "/") ||
+            (find_text(module, ".") && !find_text(module, " ")));
+}
+
 // An indented number and a word is not yet a frame.
 static bool is_surely_frame(Text line) {
     PerfFrame frame;
     return perf_parse_frame(line, &frame) &&
-           (frame.has_offset || perf_parse_symbol(&frame).has_module ||
+           (frame.has_offset || has_likely_module(line, &frame) ||
             (*line.data == '\t' && perf_find_lone_frame(line) == line.data));
 }
 
@@ -93,7 +103,9 @@ PerfLayout perf_layout_of(Text head) {
         }
         PerfHeader header;
         PerfFrame frame;
-        bool is_timed = perf_parse_timed_header(line, &header);
+        // A name in a folded stack can hold what looks like a time, as in "main;step 1.5: load: 3".
+        bool is_timed = perf_parse_timed_header(line, &header) &&
+                        (!find_text(header.task, ";") || perf_parse_task(header.task).has_id);
         if (is_timed ? header.event.length > 0 || perf_parse_lone_frame(header.extras, &frame) ||
                            perf_is_remark(line)
                      : survey.follows_timed_header && is_surely_frame(line)) {

@@ -16,3 +16,7 @@ bool perf_script_read_with(Reading *reading, PerfScanOptions options);
 
 bool perf_data_detect(Text head);
 bool perf_data_read(Reading *reading);
+// `perf record --threads` and `--kcore` write a folder, with the header in a file called "data".
+bool perf_data_is_folder(const char *path);
+// Gives perf the source's path, and needs no input.
+bool perf_data_read_in_place(Reading *reading);

@@ -31,10 +31,9 @@ static Text up_to_zero(Text text) {
     return zero ? text_between(text.data, zero) : text;
 }
 
-static bool add_task(PerfSamples *samples, const MemoKey *key, uint32_t *out_task) {
+static bool add_task(PerfSamples *samples, PerfTask task, const MemoKey *key, uint32_t *out_task) {
     Error *error = samples->error;
     ProfileBuilder *builder = perf_samples_event(samples)->builder;
-    PerfTask task = perf_parse_task(key->first);
     FrameKey command = {.name = up_to_zero(task.command), .kind = FRAME_THREAD};
     KnownTask known = {samples->event, PROFILE_ROOT, 0};
     uint32_t frame;
@@ -63,7 +62,7 @@ bool perf_samples_find_task(PerfSamples *samples, const PerfHeader *header, uint
     }
     MemoKey key = {header->task, text_of(""), samples->event};
     *out_task = memo_find(&samples->task_keys, key);
-    return *out_task != NO_ITEM || add_task(samples, &key, out_task);
+    return *out_task != NO_ITEM || add_task(samples, perf_task_of(header), &key, out_task);
 }
 
 void perf_samples_begin(PerfSamples *samples, uint32_t task, const PerfHeader *header) {

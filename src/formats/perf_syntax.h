@@ -54,6 +54,8 @@ bool perf_parse_timed_header(Text line, PerfHeader *out_header);
 // Almost any line can be read as one of these.
 PerfHeader perf_parse_untimed_header(Text line);
 PerfTask perf_parse_task(Text task);
+// The same, with what the header's other fields tell.
+PerfTask perf_task_of(const PerfHeader *header);
 
 enum {
     PERF_TAG_OFFSET = 1,

@@ -21,7 +21,7 @@ typedef struct Stacker {
     uint32_t *frames; // The profile's frame for each of the trace's names, or 0 until it is needed.
     uint32_t thread;
     int64_t clock_ns;
-    size_t unpaired_ends, endless_spans, overlapping_spans;
+    size_t unpaired_ends, misnamed_ends, endless_spans, overlapping_spans;
 } Stacker;
 
 static int compare_times(const void *first_pointer, const void *second_pointer) {
@@ -45,12 +45,15 @@ static int compare_outer_first(const void *first_pointer, const void *second_poi
 static void close_span(Stacker *stacker, const TraceSpan *end) {
     const ProfileFrame *names = profile_builder_peek(stacker->trace->names)->frames;
     size_t found = stacker->depth - 1;
+    bool is_misnamed = end->name != 0;
     for (size_t back = 1; end->name && back <= stacker->depth && back <= NAME_SEARCH_DEPTH; back++) {
         if (strcmp(names[stacker->open[stacker->depth - back].span->name].name, names[end->name].name) == 0) {
             found = stacker->depth - back;
+            is_misnamed = false;
             break;
         }
     }
+    stacker->misnamed_ends += is_misnamed;
     stacker->open[found].span->end_ns = end->start_ns;
     stacker->open[found].span->kind = SPAN_WHOLE;
     stacker->depth--;
@@ -181,6 +184,10 @@ static void warn(const Stacker *stacker, Warnings *warnings) {
         warnings_add(warnings, "ignored %s with no begin",
                      format_counted(stacker->unpaired_ends, "end event").text);
     }
+    if (stacker->misnamed_ends > 0) {
+        warnings_add(warnings, "closed the innermost span at %s whose name no open span has",
+                     format_counted(stacker->misnamed_ends, "end event").text);
+    }
     if (stacker->overlapping_spans > 0) {
         warnings_add(warnings, "shortened %s that overlapped another without nesting in it",
                      format_counted(stacker->overlapping_spans, "span").text);
@@ -208,6 +215,10 @@ bool trace_add_spans(Trace *trace) {
             end++;
         }
         ok = add_thread(&stacker, trace->spans + start, end - start);
+    }
+    if (ok && profile_builder_peek(trace->reading->builder)->total_samples == 0) {
+        ok = FAIL(trace->reading->error, ERROR_BAD_INPUT,
+                  "the trace has no samples, and no span that lasts a microsecond");
     }
     warn(&stacker, trace->reading->warnings);
     free(stacker.open);

@@ -10,6 +10,7 @@ static void expect_stacks(const char *input, const char *folded) {
 }
 
 TEST(lines_are_added_up) {
+    expect_stacks("x;y 1\n\xEF\xBB\xBFx;y 2\n", "x;y 3\n");
     expect_stacks("a;b c 5000000000\r\n\n# rate: 99\n#note\na;d\t1\n  a;b c   1 \na;e 0\n#run;x 2",
                   "#run;x 2\na;b c 5000000001\na;d 1\n");
     expect_stacks("a;b;c 1\na;x;c 2\na;b;c;d 4\na 8\nb;b;c 16\n",
@@ -20,6 +21,8 @@ TEST(odd_names_are_kept) {
     expect_stacks("[unknown];{closure} 1\n", "[unknown];{closure} 1\n");
     expect_stacks("{main};a->b 1\n", "{main};a->b 1\n");
     expect_stacks("a;;b 1\n 2\n", "(no stack) 2\na;(anonymous);b 1\n");
+    expect_stacks("main;step 1.5: load: 3\n", "main;step 1.5: load: 3\n");
+    expect_stacks("a; b; c 3\na; b; d 4\n", "a; b; c 3\na; b; d 4\n");
     expect_stacks("main 3\nget total 4\n", "get total 4\nmain 3\n");
 }
 

@@ -1,4 +1,5 @@
 // Files, gzip and byte order marks: what lies under every format.
+#include "base/array.h"
 #include "formats/loading.h"
 #include "support/random.h"
 #include "support/scratch.h"
@@ -182,6 +183,50 @@ TEST(a_long_name_survives_every_decoder) {
     buffer_free(&wide);
 }
 
+TEST(the_output_of_other_profilers_is_named) {
+    static const char *const rows[][2] = {
+        {"Analysis of sampling app (pid 7) every 1 millisecond\nCall graph:\n    8 start  (in dyld)\n",
+         "`sample`"},
+        {"# tracer: nop\n    sh-7  [000] ....  1.000000: sched_switch: prev_comm=sh\n", "an ftrace log"},
+        {"version: 1\nevents: Time\n\nfl=a.php\nfn=main\n1 20\n", "a Callgrind file"},
+        {"CPU     ID     FUNCTION:NAME\n  0      7     :tick-60s\n\n   unix`idle+0x1\n     3\n", "DTrace"},
+        {"Attaching 1 probe...\n@[\n    idle+6\n]: 12\n", "bpftrace"},
+        {"goroutine profile: total 4\n1 @ 0x1 0x2\n", "a Go profile as text"},
+        {"[ perf record: Woken up 1 times to write data ]\n", "open the perf.data"},
+        {"{\"mode\": \"cpu\", \"samples\": 5, \"gc_samples\": 0}", "a stackprof profile"},
+        {"{\"version\": 1, \"recording\": {}}", "a Safari timeline"},
+        {"{\"samples\": 5, \"nodes\": [{\"id\": 1, \"hitCount\": 1}]}", "\"samples\" is a number"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        expect_error(text_bytes(rows[i][0]), ERROR_BAD_INPUT, rows[i][1]);
+    }
+}
+
+TEST(text_around_json_is_pointed_out) {
+    expect_error(text_bytes("```json\n" PROFILE "\n```\n"), ERROR_BAD_INPUT, "line 2: JSON starts here");
+    expect_error(text_bytes("/* saved */ " PROFILE), ERROR_BAD_INPUT, "line 1: JSON starts here");
+    expect_error(json_bytes("[INFO] start\n\n[\n {'ph': 'X'}]"), ERROR_BAD_INPUT, "line 3: JSON starts here");
+    expect_error(text_bytes(PROFILE "\n" PROFILE), ERROR_BAD_INPUT, "remove what follows it");
+    expect_error(text_bytes("\"{\\\"nodes\\\": []}\""), ERROR_BAD_INPUT, "JSON inside a JSON string");
+}
+
+TEST(lines_of_utf16_load_up_to_a_cut) {
+    Buffer wide;
+    buffer_open(&wide);
+    append_utf16(&wide,
+                 u"\uFEFF"
+                 u"a;b 1\na;c 22\n",
+                 false);
+    Bytes bytes = buffer_bytes(&wide);
+    expect_warning((Bytes){bytes.data, bytes.size - 3}, "cut off at line 2", MEASURE_WEIGHT, "a;b 1\n");
+    Buffer packed;
+    bytes = open_gzipped(&packed, bytes);
+    expect_warning((Bytes){bytes.data, bytes.size - 1}, "cut off at line 3", MEASURE_WEIGHT,
+                   "a;b 1\na;c 22\n");
+    buffer_free(&packed);
+    buffer_free(&wide);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_missing_or_empty_file_and_a_folder_are_named),
@@ -195,6 +240,9 @@ int main(void) {
         cmocka_unit_test(a_utf8_mark_and_blanks_may_come_first),
         cmocka_unit_test(utf16_reads_in_both_byte_orders_and_under_gzip),
         cmocka_unit_test(a_long_name_survives_every_decoder),
+        cmocka_unit_test(the_output_of_other_profilers_is_named),
+        cmocka_unit_test(text_around_json_is_pointed_out),
+        cmocka_unit_test(lines_of_utf16_load_up_to_a_cut),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

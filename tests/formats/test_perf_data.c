@@ -57,6 +57,17 @@ static void any_name_reaches_perf_as_a_path(void **state) {
     expect_file_to_load(name);
 }
 
+static void a_recording_may_be_a_folder(void **state) {
+    install_perf(*state, "/usr/bin/tail -n +2 \"$3/data\"\n");
+    scratch_write(*state, "data", RECORDING);
+    expect_file_to_load(".");
+    scratch_write(*state, "data", "main;parse 12\n");
+    Profile profile;
+    Error error;
+    assert_false(profile_load(&(ProfileSource){.path = "."}, &profile, &(Warnings){0}, &error));
+    assert_contains(error.message, "Is a directory");
+}
+
 static void what_perf_cannot_open_is_copied(void **state) {
     install_perf(*state, REPLAY);
     expect_folded(text_bytes("2ELIFREPh\n" SAMPLE), MEASURE_WEIGHT, "app;main 10\n");
@@ -112,11 +123,9 @@ static void cancelling_ends_perf(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(any_name_reaches_perf_as_a_path),
-        FOLDER_TEST(what_perf_cannot_open_is_copied),
-        FOLDER_TEST(failures_carry_the_message),
-        FOLDER_TEST(warnings_are_passed_on_after_any_flood),
-        FOLDER_TEST(cancelling_ends_perf),
+        FOLDER_TEST(any_name_reaches_perf_as_a_path),        FOLDER_TEST(a_recording_may_be_a_folder),
+        FOLDER_TEST(what_perf_cannot_open_is_copied),        FOLDER_TEST(failures_carry_the_message),
+        FOLDER_TEST(warnings_are_passed_on_after_any_flood), FOLDER_TEST(cancelling_ends_perf),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

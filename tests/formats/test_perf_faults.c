@@ -10,6 +10,7 @@
 #define LEAF "\t            1140 leaf+0x17 (/bin/app)\n"
 #define MAIN "\t            1190 main+0x20 (/bin/app)\n"
 #define SAMPLE HEADER LEAF MAIN "\n"
+#define MARK "\xEF\xBB\xBF"
 #define LONE "     app     7     1.000000:         10 cycles:            401140 leaf+0x17 (/bin/app)\n"
 
 TEST(line_ends_and_empty_lines_change_nothing) {
@@ -141,6 +142,24 @@ TEST(a_header_alone_has_no_samples) {
                  "no samples");
 }
 
+TEST(joined_files_may_each_have_a_byte_order_mark) {
+    expect_folded(text_bytes(SAMPLE MARK SAMPLE MARK "# header\n" SAMPLE), MEASURE_SAMPLES,
+                  "app;main;leaf 3\n");
+    expect_folded(text_bytes(LONE MARK LONE), MEASURE_SAMPLES, "app;leaf 2\n");
+}
+
+TEST(commands_stay_whole_in_headers_without_a_time) {
+    expect_folded(text_bytes("sshd: admin  3244 cycles: \n" LEAF), MEASURE_SAMPLES, "sshd: admin;leaf 1\n");
+    expect_folded(text_bytes("Decode 2 \n" LEAF "\nDecode 3 \n" LEAF), MEASURE_SAMPLES,
+                  "Decode 2;leaf 1\nDecode 3;leaf 1\n");
+    expect_folded(text_bytes("Decode 2     7 \n" LEAF), MEASURE_SAMPLES, "Decode 2;leaf 1\n");
+}
+
+TEST(an_indented_report_is_not_a_call_chain) {
+    expect_error(text_bytes("Call graph:\n    825 Thread_1  (serial)\n      825 start  (in libdyld.dylib)\n"),
+                 ERROR_BAD_INPUT, "not a profile");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_ends_and_empty_lines_change_nothing),
@@ -151,6 +170,9 @@ int main(void) {
         cmocka_unit_test(gzip_that_is_cut_off_gives_whole_samples),
         cmocka_unit_test(limits_are_named),
         cmocka_unit_test(a_header_alone_has_no_samples),
+        cmocka_unit_test(joined_files_may_each_have_a_byte_order_mark),
+        cmocka_unit_test(commands_stay_whole_in_headers_without_a_time),
+        cmocka_unit_test(an_indented_report_is_not_a_call_chain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

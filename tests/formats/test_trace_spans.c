@@ -34,6 +34,8 @@ TEST(overlaps_from_rounding_are_mended_in_silence) {
 }
 
 TEST(unbalanced_spans_are_counted) {
+    expect_spans(B("a", 0) E("z", 5), "closed the innermost span at 1 end event", "a 5\n");
+    expect_error(json_bytes("[" B("a", 1)), ERROR_BAD_INPUT, "no span that lasts");
     expect_spans(E("z", 0) X("a", 5, 5), "ignored 1 end event", "a 5\n");
     expect_spans(B("a", 0) X("b", 5, 5), "ended 1 span that had no end", "a 5\na;b 5\n");
     expect_spans(B("a", 0) B("b", 5) E("a", 10) X("c", 90, 10), "ended 1 span", "a 5\na;b 5\nc 10\n");
