@@ -9,7 +9,7 @@ flamewalk_library(cli
         command_snapshot.c
         command_top.c
         command_view.c
-    USES base profile formats analysis room layout scene text viewer render script headless window host_xr
+    USES base profile formats analysis room layout scene text viewer render script headless window mirror host_xr
     LINKS deps::cjson)
 flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/demo/site-builder.cpuprofile.gz")
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "cli/print.h"
 #include "cli/progress_bar.h"
+#include "host/mirror/mirror_host.h"
 #include "host/window/window_host.h"
 #include "host/xr/xr_host.h"
 #include "viewer/labels.h"
@@ -13,19 +14,27 @@ const Option option_display = {
     .help = "Where to show it (auto: a headset if there is one)",
 };
 
+const Option option_no_mirror = {.name = "--no-mirror", .help = "Open no desktop window beside a headset"};
+
 static void tell(void *context, const char *message) {
     (void)context;
     print_notice(message);
 }
 
-static Host *open_headset(Error *error) {
+static Host *open_headset(const Arguments *arguments, const Stage *stage, Error *error) {
     Host *host = xr_host_create(&(XrHostOptions){.notice = tell}, error);
-    if (host) {
-        char message[MESSAGE_SIZE];
-        snprintf(message, sizeof message, "showing in the headset: %s", xr_host_description(host));
-        print_notice(message);
+    if (!host) {
+        return NULL;
     }
-    return host;
+    char text[MESSAGE_SIZE];
+    snprintf(text, sizeof text, "showing in the headset: %s", xr_host_description(host));
+    print_notice(text);
+    if (arguments_has(arguments, &option_no_mirror)) {
+        return host;
+    }
+    snprintf(text, sizeof text, "%.200s - flamewalk (headset)",
+             path_base_name(profile_source_name(&stage->source)));
+    return mirror_host_create(host, &(MirrorOptions){.title = text, .notice = tell});
 }
 
 static Host *open_window(const Stage *stage, Error *error) {
@@ -48,14 +57,14 @@ static Host *open_window(const Stage *stage, Error *error) {
 
 static Host *open_host(const Arguments *arguments, const Stage *stage, Error *error) {
     if (arguments_is(arguments, &option_display, "xr")) {
-        return open_headset(error);
+        return open_headset(arguments, stage, error);
     }
     // Imitating a device is the window's job.
     if (arguments_is(arguments, &option_display, "window") || stage->screen.is_device) {
         return open_window(stage, error);
     }
     Error headset_error;
-    Host *host = open_headset(&headset_error);
+    Host *host = open_headset(arguments, stage, &headset_error);
     if (host) {
         return host;
     }

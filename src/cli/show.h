@@ -3,9 +3,9 @@
 
 #include "cli/stage.h"
 
-extern const Option option_display;
+extern const Option option_display, option_no_mirror;
 
-#define SHOW_OPTIONS &option_display, STAGE_OPTIONS
+#define SHOW_OPTIONS &option_display, &option_no_mirror, STAGE_OPTIONS
 
 // Returns when the user leaves.
 bool show(const Arguments *arguments, const ProfileSource *source, Error *error);

@@ -1,3 +1,3 @@
-foreach(folder script headless window xr)
+foreach(folder script headless window mirror xr)
     add_subdirectory(${folder})
 endforeach()

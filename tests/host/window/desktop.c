@@ -46,8 +46,10 @@ Desktop *desktop_start(void) {
     Path folder = scratch_create();
     Path number_file = scratch_write(&folder, "display", "");
     // With -terminate it ends with its last client, so also if this test crashes. -bs keeps no hidden pixels.
+    // It has only an abstract socket, as a file in /tmp may be that of another network namespace's display.
     desktop->server = process_start(
-        ARGUMENTS("Xvfb", "-displayfd", "1", "-terminate", "-bs", "-screen", "0", "1600x1000x24"),
+        ARGUMENTS("Xvfb", "-displayfd", "1", "-terminate", "-bs", "-nolisten", "unix", "-screen", "0",
+                  "1600x1000x24"),
         (ProcessOptions){.output_path = number_file.text, .timeout_seconds = SERVER_LIFETIME_SECONDS});
     char name[16];
     for (Patience patience = {0}; !read_display_name(&number_file, name, sizeof name);) {
@@ -68,6 +70,10 @@ void desktop_stop(Desktop *desktop) {
     free(desktop);
 }
 
+void desktop_freeze(const Desktop *desktop, bool frozen) {
+    require(kill(desktop->server.id, frozen ? SIGSTOP : SIGCONT) == 0);
+}
+
 void desktop_set_dots_per_inch(const Desktop *desktop, int dots) {
     char resources[32];
     int length = snprintf(resources, sizeof resources, "Xft.dpi: %d\n", dots);
@@ -76,7 +82,7 @@ void desktop_set_dots_per_inch(const Desktop *desktop, int dots) {
     XSync(desktop->display, False);
 }
 
-static bool search_for_window(Desktop *desktop) {
+bool desktop_has_window(Desktop *desktop) {
     ProcessResult result =
         process_run(ARGUMENTS("xdotool", "search", "--onlyvisible", "--name", "flamewalk"));
     desktop->window = strtoul(result.output, NULL, 10);
@@ -85,7 +91,7 @@ static bool search_for_window(Desktop *desktop) {
 }
 
 void desktop_find_window(Desktop *desktop) {
-    for (Patience patience = {0}; !search_for_window(desktop);) {
+    for (Patience patience = {0}; !desktop_has_window(desktop);) {
         wait_for(&patience, "a window with flamewalk in its title");
     }
     XMoveWindow(desktop->display, desktop->window, 0, 0);
@@ -129,6 +135,30 @@ void desktop_paint_over_window(const Desktop *desktop) {
     GC white = XCreateGC(display, desktop->window, GCForeground, &(XGCValues){.foreground = 0xFFFFFF});
     XFillRectangle(display, desktop->window, white, 0, 0, 4000, 4000);
     XFreeGC(display, white);
+    XSync(display, False);
+}
+
+void desktop_paste(const Desktop *desktop, const char *text) {
+    Display *display = desktop->display;
+    Window owner = XCreateSimpleWindow(display, DefaultRootWindow(display), 0, 0, 1, 1, 0, 0, 0);
+    XSetSelectionOwner(display, XInternAtom(display, "CLIPBOARD", False), owner, CurrentTime);
+    XSync(display, False);
+    xdotool("key ctrl+v");
+    XEvent event;
+    for (Patience patience = {0}; !XCheckTypedEvent(display, SelectionRequest, &event);) {
+        wait_for(&patience, "a request for the clipboard");
+    }
+    XSelectionRequestEvent request = event.xselectionrequest;
+    XChangeProperty(display, request.requestor, request.property, request.target, 8, PropModeReplace,
+                    (const unsigned char *)text, (int)strlen(text));
+    XEvent reply = {.xselection = {.type = SelectionNotify,
+                                   .requestor = request.requestor,
+                                   .selection = request.selection,
+                                   .target = request.target,
+                                   .property = request.property,
+                                   .time = request.time}};
+    require(XSendEvent(display, request.requestor, False, NoEventMask, &reply));
+    XDestroyWindow(display, owner);
     XSync(display, False);
 }
 

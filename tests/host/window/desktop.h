@@ -9,18 +9,23 @@ typedef struct Desktop Desktop;
 // Sets DISPLAY for this process and its children.
 Desktop *desktop_start(void);
 void desktop_stop(Desktop *desktop);
+// A frozen display answers nobody.
+void desktop_freeze(const Desktop *desktop, bool frozen);
 // For windows opened later. 96 is the usual.
 void desktop_set_dots_per_inch(const Desktop *desktop, int dots);
 
 // Waits for a visible window with "flamewalk" in its title and puts it at the screen's corner, so that
 // places in it are places on the screen. The calls below act on that window.
 void desktop_find_window(Desktop *desktop);
+bool desktop_has_window(Desktop *desktop);
 Image desktop_screenshot(const Desktop *desktop);
 void desktop_resize_window(const Desktop *desktop, int width, int height);
 // Covers and uncovers it, which loses its pixels.
 void desktop_expose_window(const Desktop *desktop);
 // Paints it white behind its back: the paint stays until it next draws a frame.
 void desktop_paint_over_window(const Desktop *desktop);
+// Presses Ctrl+V with this text on the clipboard, and returns once the window has asked for it.
+void desktop_paste(const Desktop *desktop, const char *text);
 // As its close button does.
 void desktop_close_window(const Desktop *desktop);
 

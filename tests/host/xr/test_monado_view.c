@@ -77,18 +77,6 @@ static void pull_twice(Monado *monado, float share, int row, int attempt) {
     clock_sleep(1.2);
 }
 
-static int stop_program(void **state) {
-    Viewing *viewing = *state;
-    if (viewing->process.id) {
-        kill(viewing->process.id, SIGKILL);
-        ProcessResult result = process_wait(&viewing->process);
-        fputs(result.errors, stderr);
-        process_result_free(&result);
-    }
-    scratch_remove(&viewing->folder);
-    return 0;
-}
-
 static void a_user_walks_points_selects_and_zooms(void **state) {
     Viewing *viewing = *state;
     Monado monado = monado_connect();
@@ -138,9 +126,9 @@ static void a_script_plays_in_the_headset(void **state) {
 int main(void) {
     Viewing viewing = {0};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_prestate_setup_teardown(a_user_walks_points_selects_and_zooms, NULL, stop_program,
+        cmocka_unit_test_prestate_setup_teardown(a_user_walks_points_selects_and_zooms, NULL, viewing_stop,
                                                  &viewing),
-        cmocka_unit_test_prestate_setup_teardown(a_script_plays_in_the_headset, NULL, stop_program, &viewing),
+        cmocka_unit_test_prestate_setup_teardown(a_script_plays_in_the_headset, NULL, viewing_stop, &viewing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

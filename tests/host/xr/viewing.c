@@ -3,6 +3,7 @@
 #include "support/testing.h"
 
 #include <cJSON.h>
+#include <signal.h>
 
 #define NODE(id, name, children)                                                                             \
     "{\"id\":" #id ",\"callFrame\":{\"functionName\":\"" name "\",\"url\":\"app.js\",\"lineNumber\":" #id    \
@@ -17,17 +18,26 @@ static const char PROFILE[] =
     "\"timeDeltas\":[1000,1000,1000,1000,1000,1000,1000,1000,1000,1000]}";
 // clang-format on
 
-Viewing viewing_start(const char *script) {
+static Viewing start(const char *script, bool has_mirror) {
     Viewing viewing = {.folder = scratch_create()};
     viewing.events = scratch_write(&viewing.folder, "events.jsonl", "");
     Path profile = scratch_write(&viewing.folder, "app.cpuprofile", PROFILE);
     Path steps = scratch_write(&viewing.folder, "steps.txt", script ? script : "");
     // XR_LAUNCH is Monado's dynamic linker with its options, or else empty.
-    viewing.process = process_start(ARGUMENTS("sh", "-c", "exec $XR_LAUNCH \"$@\"", "sh", FLAMEWALK_PROGRAM,
-                                              "view", profile.text, "--display", "xr", "--events",
-                                              viewing.events.text, script ? "--script" : NULL, steps.text),
-                                    (ProcessOptions){0});
+    viewing.process =
+        process_start(ARGUMENTS("sh", "-c", "exec $XR_LAUNCH \"$@\"", "sh", FLAMEWALK_PROGRAM, "view",
+                                profile.text, "--display", "xr", "--events", viewing.events.text, "--script",
+                                steps.text, has_mirror ? NULL : "--no-mirror"),
+                      (ProcessOptions){0});
     return viewing;
+}
+
+Viewing viewing_start(const char *script) {
+    return start(script, false);
+}
+
+Viewing viewing_start_with_mirror(const char *script) {
+    return start(script, true);
 }
 
 char *viewing_finish(Viewing *viewing) {
@@ -38,6 +48,18 @@ char *viewing_finish(Viewing *viewing) {
     }
     free(result.output);
     return result.errors;
+}
+
+int viewing_stop(void **state) {
+    Viewing *viewing = *state;
+    if (viewing->process.id) {
+        kill(viewing->process.id, SIGKILL);
+        ProcessResult result = process_wait(&viewing->process);
+        fputs(result.errors, stderr);
+        process_result_free(&result);
+    }
+    scratch_remove(&viewing->folder);
+    return 0;
 }
 
 static bool has_text(const cJSON *object, const char *key, const char *wanted) {

@@ -17,8 +17,11 @@ typedef struct Viewing {
 
 // The script may be NULL.
 Viewing viewing_start(const char *script);
+Viewing viewing_start_with_mirror(const char *script);
 // Waits for the program to end, and expects it to end well. Returns its stderr, for the caller to free.
 char *viewing_finish(Viewing *viewing);
+// A cmocka teardown, for a state that is a Viewing.
+int viewing_stop(void **state);
 
 // How often an event has been written. NULL matches any source or name.
 int viewing_count(const Viewing *viewing, const char *event, const char *source, const char *name);

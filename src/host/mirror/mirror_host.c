@@ -1,0 +1,118 @@
+#include "host/mirror/mirror_host.h"
+
+#include "base/clock.h"
+#include "host/mirror/mirror_window.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// A shorter gap between the headset's frames is a hiccup, which must not cost the user a pinch.
+#define ABSENCE_SECONDS 0.5
+
+typedef struct MirrorHost {
+    Host host;
+    Host *headset;
+    MirrorOptions options;
+    MirrorWindow *window;
+    bool has_told_of_end;
+    bool is_behind; // The window did not get the last frame.
+
+    // From the headset's last frame, to stand in for it while it is away.
+    FrameInput last_seen;
+    Room room;
+    double last_seen_at;
+    bool is_standing_in;
+    double time;
+} MirrorHost;
+
+static void tell(const MirrorOptions *options, const char *news, const char *detail) {
+    if (options->notice) {
+        char message[2 * MESSAGE_SIZE];
+        snprintf(message, sizeof message, "%s%s", news, detail);
+        options->notice(options->notice_context, message);
+    }
+}
+
+static void tell_of_end(MirrorHost *self, const Error *cause) {
+    self->has_told_of_end = true;
+    if (cause->message[0]) {
+        tell(&self->options, "the headset goes on without a mirror window: ", cause->message);
+    } else {
+        tell(&self->options, "the mirror window is closed, and the headset goes on; Ctrl-C ends it", "");
+    }
+}
+
+// The headset's room may not outlive its connection.
+static void remember(MirrorHost *self, const FrameInput *input) {
+    if (input->room && (!self->last_seen.room || input->room->revision != self->room.revision)) {
+        self->room = *input->room;
+    }
+    self->last_seen = (FrameInput){.time = input->time,
+                                   .head = input->head,
+                                   .eye_count = input->eye_count,
+                                   .eyes = {input->eyes[0], input->eyes[1]},
+                                   .focus_lost = true,
+                                   .room = input->room ? &self->room : NULL,
+                                   .blend = input->blend,
+                                   .simulated = input->simulated};
+    self->last_seen_at = clock_now();
+}
+
+static bool should_stand_in(const MirrorHost *self, bool settled) {
+    return self->last_seen.eye_count > 0 && !self->has_told_of_end &&
+           clock_now() - self->last_seen_at > ABSENCE_SECONDS &&
+           (!settled || mirror_window_has_keys(self->window) ||
+            (self->is_behind && mirror_window_wants_picture(self->window)));
+}
+
+static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, Error *error) {
+    MirrorHost *self = (MirrorHost *)host;
+    const Error *cause = mirror_window_end(self->window);
+    if (cause && !self->has_told_of_end) {
+        tell_of_end(self, cause);
+    }
+    self->headset->is_typing = host->is_typing;
+    HostStatus status = self->headset->begin_frame(self->headset, settled, out_input, error);
+    self->is_standing_in = status == HOST_NO_FRAME && should_stand_in(self, settled);
+    if (self->is_standing_in) {
+        *out_input = self->last_seen;
+        out_input->time += clock_now() - self->last_seen_at;
+    } else if (status == HOST_FRAME) {
+        remember(self, out_input);
+    } else {
+        return status;
+    }
+    out_input->time = self->time = fmax(out_input->time, self->time);
+    mirror_window_take_keys(self->window, host->is_typing, out_input);
+    return HOST_FRAME;
+}
+
+static bool end_frame(Host *host, const FrameInput *input, const DrawList *list, Error *error) {
+    MirrorHost *self = (MirrorHost *)host;
+    bool ok = self->is_standing_in || self->headset->end_frame(self->headset, input, list, error);
+    self->is_behind = !mirror_window_offer(self->window, &input->eyes[0], list);
+    return ok;
+}
+
+static void destroy(Host *host) {
+    MirrorHost *self = (MirrorHost *)host;
+    mirror_window_destroy(self->window);
+    self->headset->destroy(self->headset);
+    free(self);
+}
+
+Host *mirror_host_create(Host *headset, const MirrorOptions *options) {
+    MirrorHost *self = calloc(1, sizeof *self);
+    MirrorWindow *window = self ? mirror_window_create(options->title) : NULL;
+    if (!window) {
+        free(self);
+        tell(options, "the headset goes on without a mirror window: ", "out of memory");
+        return headset;
+    }
+    self->host = (Host){.begin_frame = begin_frame, .end_frame = end_frame, .destroy = destroy};
+    self->headset = headset;
+    self->options = *options;
+    self->window = window;
+    return &self->host;
+}

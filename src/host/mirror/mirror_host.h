@@ -1,0 +1,16 @@
+// Wraps a headset's host with a desktop window that shows its view and takes keys. The window has a device
+// and a thread of its own, so it knows nothing of how the headset draws and never makes it wait.
+#pragma once
+
+#include "host/host.h"
+
+typedef struct MirrorOptions {
+    const char *title;
+    // Told once, in a sentence and from begin_frame, when the window cannot open, fails or is closed.
+    void (*notice)(void *context, const char *message);
+    void *notice_context;
+} MirrorOptions;
+
+// Takes over `headset`, and returns it as it is if there is no memory or thread for a mirror. No other window
+// may exist at the same time.
+Host *mirror_host_create(Host *headset, const MirrorOptions *options);

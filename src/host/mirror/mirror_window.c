@@ -1,0 +1,202 @@
+// GLFW asks for the main thread because macOS does; X11, Wayland and Windows only need it to be one thread.
+// It cannot be the frame thread, as reading events blocks while a window is dragged or a paste is fetched.
+#include "host/mirror/mirror_window.h"
+
+#include "base/clock.h"
+#include "base/thread.h"
+#include "host/mirror/picture.h"
+#include "host/window/gpu_window.h"
+#include "host/window/keyboard.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define POLL_SECONDS 0.008
+
+enum {
+    MAX_STROKES = 8192 // A power of two, so that the counters may wrap.
+};
+
+typedef struct Quality {
+    uint32_t width, height;
+    double pause_seconds; // From one picture to asking for the next.
+} Quality;
+
+static const Quality ON_A_GPU = {1024, 768, 0.02};
+// Here the mirror and the headset draw on the same cores.
+static const Quality IN_SOFTWARE = {720, 540, 0.2};
+
+// Says which thread may touch the picture.
+typedef enum Turn {
+    TURN_WINDOW,
+    TURN_WANTED, // Whichever takes it first.
+    TURN_COPYING,
+    TURN_COPIED, // The window's again.
+} Turn;
+
+struct MirrorWindow {
+    char title[256];
+    Thread *thread;
+    atomic_bool must_end, has_ended;
+    Error cause;
+
+    atomic_int turn;
+    Picture picture;
+
+    // A ring with one writer and one reader.
+    Stroke strokes[MAX_STROKES];
+    atomic_uint strokes_written, strokes_read;
+
+    // The window thread's own.
+    GpuWindow window;
+    Keyboard keyboard;
+    bool has_picture, needs_redraw;
+    double next_picture_at;
+};
+
+static void take_stroke(void *context, Stroke stroke) {
+    MirrorWindow *mirror = context;
+    unsigned written = mirror->strokes_written;
+    if (stroke.kind != STROKE_WALK && written - mirror->strokes_read < MAX_STROKES) {
+        mirror->strokes[written % MAX_STROKES] = stroke;
+        mirror->strokes_written = written + 1;
+    }
+}
+
+static MirrorWindow *mirror_of(GLFWwindow *window) {
+    return glfwGetWindowUserPointer(window);
+}
+
+static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
+    keyboard_key(&mirror_of(window)->keyboard, key, scancode, action, modifiers);
+}
+
+static void on_character(GLFWwindow *window, unsigned int code_point) {
+    keyboard_character(&mirror_of(window)->keyboard, code_point);
+}
+
+static void on_refresh(GLFWwindow *window) {
+    mirror_of(window)->needs_redraw = true;
+}
+
+static const Quality *quality_of(const MirrorWindow *mirror) {
+    return gpu_is_software(mirror->window.gpu) ? &IN_SOFTWARE : &ON_A_GPU;
+}
+
+static bool open_window(MirrorWindow *mirror, Error *error) {
+    if (!glfwInit()) {
+        return FAIL(error, ERROR_UNAVAILABLE, "there is no display");
+    }
+    if (!gpu_window_start(&mirror->window, error)) {
+        return false;
+    }
+    const Quality *quality = quality_of(mirror);
+    if (!gpu_window_open(&mirror->window, mirror->title, quality->width, quality->height, error)) {
+        return false;
+    }
+    GLFWwindow *window = mirror->window.handle;
+    mirror->keyboard = (Keyboard){.take = take_stroke, .context = mirror};
+    glfwSetWindowUserPointer(window, mirror);
+    glfwSetKeyCallback(window, on_key);
+    glfwSetCharCallback(window, on_character);
+    glfwSetWindowRefreshCallback(window, on_refresh);
+    glfwShowWindow(window);
+    return true;
+}
+
+static bool pass_turn(MirrorWindow *mirror, Turn from, Turn to) {
+    int expected = (int)from;
+    return atomic_compare_exchange_strong(&mirror->turn, &expected, (int)to);
+}
+
+static bool draw(MirrorWindow *mirror, Error *error) {
+    VkExtent2D size = gpu_window_size(&mirror->window);
+    Eye eye = mirror->has_picture ? picture_eye(&mirror->picture, (float)size.width, (float)size.height)
+                                  : (Eye){.pose.orientation.w = 1, .fov = {-1, 1, -1, 1}};
+    bool ok = swapchain_show(mirror->window.swapchain, size, &eye, &mirror->picture.list, error);
+    mirror->needs_redraw = swapchain_wants_frame(mirror->window.swapchain);
+    return ok;
+}
+
+static bool serve(MirrorWindow *mirror, Error *error) {
+    if (!gpu_window_can_show(&mirror->window)) {
+        return true;
+    }
+    bool is_new = pass_turn(mirror, TURN_COPIED, TURN_WINDOW);
+    if (is_new) {
+        mirror->has_picture = mirror->needs_redraw = true;
+    }
+    if (mirror->needs_redraw &&
+        (mirror->turn == TURN_WINDOW || pass_turn(mirror, TURN_WANTED, TURN_WINDOW)) &&
+        !draw(mirror, error)) {
+        return false;
+    }
+    if (is_new) {
+        mirror->next_picture_at = clock_now() + quality_of(mirror)->pause_seconds;
+    }
+    if (clock_now() >= mirror->next_picture_at) {
+        pass_turn(mirror, TURN_WINDOW, TURN_WANTED);
+    }
+    return true;
+}
+
+static void run(void *context) {
+    MirrorWindow *mirror = context;
+    bool ok = open_window(mirror, &mirror->cause);
+    while (ok && !mirror->must_end && !glfwWindowShouldClose(mirror->window.handle)) {
+        ok = serve(mirror, &mirror->cause);
+        glfwWaitEventsTimeout(POLL_SECONDS);
+    }
+    gpu_window_end(&mirror->window);
+    mirror->has_ended = true;
+}
+
+MirrorWindow *mirror_window_create(const char *title) {
+    MirrorWindow *mirror = calloc(1, sizeof *mirror);
+    if (!mirror) {
+        return NULL;
+    }
+    snprintf(mirror->title, sizeof mirror->title, "%s", title);
+    mirror->thread = picture_allocate(&mirror->picture) ? thread_start(run, mirror) : NULL;
+    if (!mirror->thread) {
+        mirror_window_destroy(mirror);
+        return NULL;
+    }
+    return mirror;
+}
+
+void mirror_window_destroy(MirrorWindow *mirror) {
+    mirror->must_end = true;
+    thread_join(mirror->thread);
+    picture_free(&mirror->picture);
+    free(mirror);
+}
+
+const Error *mirror_window_end(const MirrorWindow *mirror) {
+    return mirror->has_ended ? &mirror->cause : NULL;
+}
+
+bool mirror_window_wants_picture(const MirrorWindow *mirror) {
+    return mirror->turn == TURN_WANTED;
+}
+
+bool mirror_window_offer(MirrorWindow *mirror, const Eye *eye, const DrawList *list) {
+    if (!pass_turn(mirror, TURN_WANTED, TURN_COPYING)) {
+        return false;
+    }
+    bool copied = picture_copy(&mirror->picture, eye, list);
+    mirror->turn = copied ? TURN_COPIED : TURN_WANTED;
+    return copied;
+}
+
+bool mirror_window_has_keys(const MirrorWindow *mirror) {
+    return mirror->strokes_read != mirror->strokes_written;
+}
+
+void mirror_window_take_keys(MirrorWindow *mirror, bool is_typing, FrameInput *input) {
+    while (mirror_window_has_keys(mirror) &&
+           stroke_deliver(&mirror->strokes[mirror->strokes_read % MAX_STROKES], is_typing, NULL, input)) {
+        mirror->strokes_read++;
+    }
+}

@@ -1,0 +1,22 @@
+// The mirror's window, and the thread that makes every call to the window system and its GPU. Apart from
+// destroying it, nothing here waits for that thread.
+#pragma once
+
+#include "host/host.h"
+
+typedef struct MirrorWindow MirrorWindow;
+
+// The window opens a little later, or ends. NULL if there is no memory or thread for it.
+MirrorWindow *mirror_window_create(const char *title);
+void mirror_window_destroy(MirrorWindow *mirror);
+
+// NULL until the window has gone. Then why, with an empty message if the user closed it.
+const Error *mirror_window_end(const MirrorWindow *mirror);
+
+bool mirror_window_wants_picture(const MirrorWindow *mirror);
+// Copies the picture if the window is ready for one, and returns whether it did.
+bool mirror_window_offer(MirrorWindow *mirror, const Eye *eye, const DrawList *list);
+
+bool mirror_window_has_keys(const MirrorWindow *mirror);
+// Adds as many to the frame as can go in it.
+void mirror_window_take_keys(MirrorWindow *mirror, bool is_typing, FrameInput *input);

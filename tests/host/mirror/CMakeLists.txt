@@ -1,0 +1,1 @@
+flamewalk_gpu_test(mirror USES mirror LINKS test_desktop)
