@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "cli/load_profile.h"
 #include "cli/print.h"
-#include "formats/folded.h"
+#include "formats/folded/folded.h"
 #include "formats/writing.h"
 #include "profile/format.h"
 

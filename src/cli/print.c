@@ -1,7 +1,7 @@
 #include "cli/print.h"
 
 #include "base/utf8.h"
-#include "formats/json_write.h"
+#include "formats/json/json_write.h"
 
 #include <unistd.h>
 

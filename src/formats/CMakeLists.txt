@@ -1,16 +1,15 @@
 flamewalk_library(formats
     SOURCES
-        detect.c load.c near_miss.c
-        input.c input_ahead.c input_gzip.c input_source.c input_utf16.c
-        json.c json_memo.c json_scalars.c
-        json_document.c json_fields.c
-        cpuprofile_nodes.c cpuprofile_parse.c cpuprofile_samples.c cpuprofile_tree.c
-        lines.c folded_read.c folded_read_line.c
-        perf_data.c perf_events.c perf_frame.c perf_header.c perf_layout.c perf_memo.c
-        perf_read.c perf_samples.c perf_scan.c perf_script.c
-        trace.c trace_events.c trace_profiles.c trace_samples.c trace_spans.c
-        speedscope_parse.c speedscope_samples.c
-        pprof_columns.c pprof_parse.c pprof_samples.c protobuf.c
-        folded.c writing.c json_write.c cpuprofile_write.c cpuprofile_write_times.c speedscope_write.c
+        detect.c json_document.c load.c near_miss.c writing.c
+        io/input.c io/input_ahead.c io/input_gzip.c io/input_source.c io/input_utf16.c io/lines.c
+        json/json.c json/json_fields.c json/json_memo.c json/json_scalars.c json/json_write.c
+        cpuprofile/cpuprofile_nodes.c cpuprofile/cpuprofile_parse.c cpuprofile/cpuprofile_samples.c
+        cpuprofile/cpuprofile_tree.c cpuprofile/cpuprofile_write.c cpuprofile/cpuprofile_write_times.c
+        perf/perf_data.c perf/perf_events.c perf/perf_frame.c perf/perf_header.c perf/perf_layout.c
+        perf/perf_memo.c perf/perf_read.c perf/perf_samples.c perf/perf_scan.c perf/perf_script.c
+        folded/folded.c folded/folded_read.c folded/folded_read_line.c
+        trace/trace.c trace/trace_events.c trace/trace_profiles.c trace/trace_samples.c trace/trace_spans.c
+        speedscope/speedscope_parse.c speedscope/speedscope_samples.c speedscope/speedscope_write.c
+        pprof/pprof_columns.c pprof/pprof_parse.c pprof/pprof_samples.c pprof/protobuf.c
     USES base profile
     LINKS deps::zlib)

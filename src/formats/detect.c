@@ -1,6 +1,6 @@
 #include "base/array.h"
-#include "formats/folded_read.h"
-#include "formats/perf_read.h"
+#include "formats/folded/folded_read.h"
+#include "formats/perf/perf_read.h"
 #include "formats/reader.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 // Tells the JSON formats apart while reading them. Keys come in any order and cannot be read twice, so each
 // is offered to the reader that knows it. What the file is shows only at the end.
-#include "formats/speedscope.h"
-#include "formats/trace.h"
+#include "formats/speedscope/speedscope.h"
+#include "formats/trace/trace.h"
 
 #define RECORD_INSTEAD "record with `node --cpu-prof` or the Performance panel of DevTools"
 #define VIA_SPEEDSCOPE "; open it in speedscope and export it from there"

@@ -1,6 +1,6 @@
 #include "formats/load.h"
 
-#include "formats/perf_read.h"
+#include "formats/perf/perf_read.h"
 #include "formats/reader.h"
 #include "profile/samples.h"
 

@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "formats/lines.h"
+#include "formats/io/lines.h"
 
 #define FOLD_WITH(script) "; turn it into folded stacks with FlameGraph's " script
 #define CALLGRIND_FILE "a Callgrind file, which holds no whole stacks; record with `perf record -g`"

@@ -1,7 +1,7 @@
 // What the reader of a format is given. To add a format, write a reader and list it in detect.c.
 #pragma once
 
-#include "formats/input.h"
+#include "formats/io/input.h"
 #include "formats/load.h"
 #include "profile/builder.h"
 

@@ -1,6 +1,6 @@
 #include "formats/loading.h"
 
-#include "formats/folded.h"
+#include "formats/folded/folded.h"
 #include "profile/builder.h"
 #include "support/testing.h"
 

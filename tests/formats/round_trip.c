@@ -1,7 +1,7 @@
 #include "formats/round_trip.h"
 
 #include "base/array.h"
-#include "formats/json_write.h"
+#include "formats/json/json_write.h"
 #include "formats/protobuf_writer.h"
 #include "profile/builder.h"
 #include "support/testing.h"

@@ -1,7 +1,7 @@
 // Broken .cpuprofile files, and those at the limits.
 #include "base/array.h"
 #include "formats/cpuprofile_text.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "formats/loading.h"
 #include "support/random.h"
 #include "support/testing.h"

@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "formats/folded_read.h"
+#include "formats/folded/folded_read.h"
 #include "formats/loading.h"
 #include "profile/format.h"
 #include "support/testing.h"

@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "formats/folded.h"
+#include "formats/folded/folded.h"
 #include "formats/loading.h"
 #include "profile/builder.h"
 #include "support/sample_profile.h"

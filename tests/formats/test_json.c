@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "formats/json.h"
+#include "formats/json/json.h"
 #include "formats/loading.h"
 #include "support/random.h"
 #include "support/testing.h"

@@ -1,7 +1,7 @@
 // Whatever the reads, blocks and threads, the result is that of the parser taking one line at a time.
 #include "base/array.h"
 #include "formats/loading.h"
-#include "formats/perf_read.h"
+#include "formats/perf/perf_read.h"
 #include "support/random.h"
 #include "support/testing.h"
 

@@ -1,8 +1,8 @@
 // A random profile, written in each format, reads back the same, wherever the input is split.
 #include "base/array.h"
-#include "formats/folded_read.h"
+#include "formats/folded/folded_read.h"
 #include "formats/loading.h"
-#include "formats/perf_read.h"
+#include "formats/perf/perf_read.h"
 #include "formats/reader.h"
 #include "formats/round_trip.h"
 #include "support/testing.h"

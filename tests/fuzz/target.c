@@ -3,9 +3,9 @@
 #include "fuzz/target.h"
 
 #include "analysis/function_table.h"
-#include "formats/folded.h"
-#include "formats/folded_read.h"
-#include "formats/perf_read.h"
+#include "formats/folded/folded.h"
+#include "formats/folded/folded_read.h"
+#include "formats/perf/perf_read.h"
 #include "profile/samples.h"
 
 #include <stdlib.h>

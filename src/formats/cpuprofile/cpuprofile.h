@@ -1,0 +1,88 @@
+// V8's .cpuprofile, in its flat form ("nodes") and its old nested one ("head"). Keys come in any order and
+// ids refer forward, so reading has three steps: collect the file, link its nodes, and weigh its samples.
+#pragma once
+
+#include "formats/json/json_memo.h"
+
+#define INVALID_HIT_COUNT UINT64_MAX // An error only if hit counts are needed.
+
+typedef struct FileNode {
+    uint64_t id; // Negative ids wrap round.
+    uint64_t hit_count;
+    uint32_t frame;
+    uint32_t parent; // Index of a file node, or NO_ITEM.
+    uint32_t stack;  // The profile's node, once the tree is built.
+    bool has_id;     // Nested nodes need none.
+} FileNode;
+
+// An entry of "children", or a "parent".
+typedef struct FileLink {
+    uint64_t other_id;
+    uint32_t node;
+    bool other_is_parent;
+} FileLink;
+
+// Starts as all zeros but for the builder, which it borrows.
+typedef struct CpuProfile {
+    ProfileBuilder *builder;
+    unsigned members_seen;
+    bool has_tree;
+    bool is_nested;
+    bool is_chunked; // Members may come again, and each continues the last.
+
+    FileNode *nodes;
+    size_t node_count, node_capacity;
+    FileLink *links;
+    size_t link_count, link_capacity;
+    JsonMemo call_frames;
+    uint32_t *node_of_small_id; // V8's ids are dense, and need no hashing.
+    size_t small_id_limit;
+    HashIndex id_index; // The others.
+
+    uint64_t *sample_ids;
+    size_t sample_count, sample_capacity;
+    int64_t *times_ns; // Of each sample: timestamps as they are, or the running sum of the deltas.
+    size_t time_count, time_capacity;
+    bool has_timestamps;
+    double start_time, end_time; // Microseconds; seconds in the nested form.
+    bool has_start_time, has_end_time;
+} CpuProfile;
+
+// Both ends are included.
+typedef struct TimeRange {
+    int64_t first_ns, last_ns;
+} TimeRange;
+
+#define NO_TIME_RANGE ((TimeRange){INT64_MAX, INT64_MIN})
+
+// Where the samples go when the file is one of several in a trace.
+typedef struct ThreadPlace {
+    uint32_t thread;
+    const uint32_t *lines;   // Of each sample, or 0. May be NULL.
+    int64_t stand_in_gap_ns; // How long a lone sample lasts if the file does not say.
+    // Samples at these times are left out and counted. `covered` grows to hold those that are added.
+    TimeRange reserved, covered;
+    uint64_t repeated_samples;
+} ThreadPlace;
+
+// Reads the value of a top-level key. False if the key is not of this format, and then nothing is read.
+bool cpuprofile_read_member(CpuProfile *file, JsonReader *json, Text key);
+bool cpuprofile_build_tree(CpuProfile *file, Warnings *warnings, Error *error);
+bool cpuprofile_add_samples(CpuProfile *file, WeightUnit *out_unit, Warnings *warnings, Error *error);
+bool cpuprofile_add_to_thread(CpuProfile *file, ThreadPlace *place, WeightUnit *out_unit, Warnings *warnings,
+                              Error *error);
+void cpuprofile_free(CpuProfile *file);
+
+// The index of the node with this id, or NO_ITEM. The tree must be built.
+uint32_t cpuprofile_find_node(const CpuProfile *file, uint64_t id);
+
+// Knows V8's names for what is not a function.
+static inline FrameKind cpuprofile_frame_kind(Text name, Text url) {
+    if (url.length > 0) {
+        return FRAME_CODE;
+    }
+    return text_equals(name, "(idle)")                ? FRAME_IDLE
+           : text_equals(name, "(garbage collector)") ? FRAME_GARBAGE_COLLECTOR
+           : text_equals(name, "(program)")           ? FRAME_RUNTIME
+                                                      : FRAME_CODE;
+}

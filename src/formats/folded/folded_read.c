@@ -1,0 +1,220 @@
+// Whether lines have two counts, and how many decimals they need, shows only at the end. So the lines become
+// rows first, and samples then.
+#include "formats/folded/folded_read.h"
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "profile/format.h"
+
+#include <stdlib.h>
+
+#define FRACTION_ONE 1000000000U
+
+typedef struct Row {
+    FoldedCount count;
+    const char *leaf; // While it may end in a first count. The node is then its parent.
+    uint32_t node;
+} Row;
+
+// A frame of the line before. Files are mostly sorted, so the next line starts in the same way.
+typedef struct Step {
+    uint32_t node;
+    const char *name;
+    size_t length;
+} Step;
+
+typedef struct Folded {
+    LineReader lines;
+    ProfileBuilder *builder;
+    Row *rows;
+    size_t row_count, row_capacity;
+    Step *steps;
+    size_t step_count, step_capacity;
+    Arena *leaves;
+    bool has_two_counts; // On every line so far.
+} Folded;
+
+static FrameKind kind_of(Text name) {
+    static const struct {
+        const char *text;
+        FrameKind kind;
+    } marks[] = {{"_[k]", FRAME_KERNEL},
+                 {"_[j]", FRAME_JIT},
+                 {"_[i]", FRAME_INLINED},
+                 {"_[g]", FRAME_GPU},
+                 {"_[G]", FRAME_GPU}},
+      names[] = {{"(idle)", FRAME_IDLE},
+                 {"(garbage collector)", FRAME_GARBAGE_COLLECTOR},
+                 {"(program)", FRAME_RUNTIME},
+                 {NO_STACK_NAME, FRAME_RUNTIME}};
+    for (size_t i = 0; text_ends_with(name, "]") && i < COUNT_OF(marks); i++) {
+        if (text_ends_with(name, marks[i].text)) {
+            return marks[i].kind;
+        }
+    }
+    for (size_t i = 0; text_starts_with(name, "(") && i < COUNT_OF(names); i++) {
+        if (text_equals(name, names[i].text)) {
+            return names[i].kind;
+        }
+    }
+    return FRAME_CODE;
+}
+
+static bool descend(Folded *folded, Text name, uint32_t *node) {
+    uint32_t frame;
+    Error *error = folded->lines.error;
+    return profile_builder_frame(folded->builder, &(FrameKey){.name = name, .kind = kind_of(name)}, &frame,
+                                 error) &&
+           profile_builder_child(folded->builder, *node, frame, node, error);
+}
+
+// Follows all frames but the last, which is left in `stack`.
+static bool descend_to_leaf(Folded *folded, Text *stack, uint32_t *out_node) {
+    *out_node = PROFILE_ROOT;
+    const char *end;
+    for (size_t depth = 0; (end = memchr(stack->data, ';', stack->length)); depth++) {
+        Text name = text_between(stack->data, end);
+        *stack = text_between(end + 1, text_end(*stack));
+        if (depth < folded->step_count &&
+            text_same(name, (Text){folded->steps[depth].name, folded->steps[depth].length})) {
+            *out_node = folded->steps[depth].node;
+            continue;
+        }
+        if (!ARRAY_RESERVE(folded->steps, folded->step_capacity, depth + 1)) {
+            return FAIL_OUT_OF_MEMORY(folded->lines.error);
+        }
+        if (!descend(folded, name, out_node)) {
+            return false;
+        }
+        const Profile *profile = profile_builder_peek(folded->builder);
+        folded->steps[depth] =
+            (Step){*out_node, profile->frames[profile->nodes[*out_node].frame].name, name.length};
+        folded->step_count = depth + 1;
+    }
+    return true;
+}
+
+static bool read_line(Folded *folded, Text line) {
+    Error *error = folded->lines.error;
+    Row row = {0};
+    if (memchr(line.data, '\0', line.length) || !folded_take_count(&line, &row.count)) {
+        if (folded->lines.is_unterminated) {
+            folded->lines.is_cut_off = true;
+        } else {
+            lines_skip(&folded->lines, folded->lines.number);
+        }
+        return true;
+    }
+    Text leaf = line.length > 0 ? trim_start(line) : text_of(NO_STACK_NAME);
+    Text rest = leaf;
+    FoldedCount first;
+    bool has_two_counts = folded_take_count(&rest, &first);
+    if (folded->lines.is_unterminated && folded->has_two_counts && !has_two_counts && folded->row_count > 1) {
+        folded->lines.is_cut_off = true; // Between its counts.
+        return true;
+    }
+    folded->has_two_counts = folded->has_two_counts && has_two_counts;
+    if (folded->row_count == MAX_SAMPLES) {
+        return FAIL_TOO_MANY_SAMPLES(error);
+    }
+    if (!descend_to_leaf(folded, &leaf, &row.node) ||
+        (!folded->has_two_counts && !descend(folded, leaf, &row.node))) {
+        return false;
+    }
+    if ((folded->has_two_counts && !(row.leaf = arena_copy_string(folded->leaves, leaf.data, leaf.length))) ||
+        !ARRAY_RESERVE(folded->rows, folded->row_capacity, folded->row_count + 1)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    folded->rows[folded->row_count++] = row;
+    return true;
+}
+
+static bool read_rows(Folded *folded, FoldedSide side) {
+    Text line;
+    while (lines_next(&folded->lines, &line)) {
+        line = without_byte_order_mark(line);
+        if (line.length > 0 && !folded_is_comment(line) && !read_line(folded, line)) {
+            return lines_blame(&folded->lines);
+        }
+    }
+    for (size_t i = 0; !folded->lines.failed && i < folded->row_count && folded->rows[i].leaf; i++) {
+        Row *row = &folded->rows[i];
+        Text leaf = text_of(row->leaf);
+        FoldedCount first;
+        if (folded->has_two_counts && folded_take_count(&leaf, &first) && side == FOLDED_BEFORE) {
+            row->count = first;
+        }
+        if (!descend(folded, leaf, &row->node)) {
+            return false;
+        }
+    }
+    return !folded->lines.failed;
+}
+
+// The least power of ten that makes every count whole, or the greatest that leaves room for their sum.
+static uint32_t choose_scale(const Folded *folded, uint32_t *out_decimals) {
+    uint32_t scale = 1;
+    double total = 0;
+    *out_decimals = 0;
+    for (size_t i = 0; i < folded->row_count; i++) {
+        FoldedCount count = folded->rows[i].count;
+        total += (double)count.whole + 1;
+        for (; count.fraction % (FRACTION_ONE / scale) != 0; scale *= 10) {
+            ++*out_decimals;
+        }
+    }
+    for (; scale > 1 && total * scale > 9e18; scale /= 10) {
+        --*out_decimals;
+    }
+    return scale;
+}
+
+static bool add_samples(const Folded *folded, Reading *reading) {
+    uint32_t scale = choose_scale(folded, &reading->decimals);
+    uint32_t step = FRACTION_ONE / scale;
+    uint64_t rounded = 0;
+    for (size_t i = 0; i < folded->row_count; i++) {
+        FoldedCount count = folded->rows[i].count;
+        uint64_t amount =
+            count.whole > INT64_MAX ? UINT64_MAX : count.whole * scale + (count.fraction + step / 2) / step;
+        rounded += count.is_rounded || count.fraction % step != 0;
+        Sample sample = {.node = folded->rows[i].node, .weight = amount, .count = amount};
+        if (amount > 0 && !profile_builder_sample(folded->builder, sample, reading->error)) {
+            return false;
+        }
+    }
+    if (rounded > 0) {
+        warnings_add(reading->warnings, "rounded %s to %s", format_counted(rounded, "count").text,
+                     format_counted(reading->decimals, "decimal").text);
+    }
+    return true;
+}
+
+bool folded_read_side(Reading *reading, FoldedSide side, bool *out_has_two_counts) {
+    Folded folded = {
+        .lines = {.input = reading->input, .error = reading->error},
+        .builder = reading->builder,
+        .leaves = arena_create(),
+        .has_two_counts = true,
+    };
+    bool ok = folded.leaves ? lines_check_breaks(reading->input, reading->error) &&
+                                  read_rows(&folded, side) && add_samples(&folded, reading)
+                            : FAIL_OUT_OF_MEMORY(reading->error);
+    lines_warn(&folded.lines, "a stack and a count", reading->warnings);
+    *out_has_two_counts = folded.has_two_counts;
+    arena_destroy(folded.leaves);
+    free(folded.rows);
+    free(folded.steps);
+    return ok;
+}
+
+bool folded_read(Reading *reading) {
+    bool has_two_counts;
+    if (!folded_read_side(reading, FOLDED_AFTER, &has_two_counts)) {
+        return false;
+    }
+    if (has_two_counts) {
+        warnings_add(reading->warnings, "every line has two counts, before and after; showing the second");
+    }
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "formats/perf/perf_events.h"
+
+#include "base/array.h"
+#include "formats/io/lines.h"
+#include "profile/format.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MAX_EVENTS = 4096, // More than a kernel has tracepoints.
+    MAX_LISTED = 8,
+};
+
+bool perf_events_find(PerfEvents *events, Text name, uint32_t *out_event, Error *error) {
+    MemoKey key = {name, .second = text_of("")};
+    *out_event = memo_find(&events->names, key);
+    if (*out_event != NO_ITEM) {
+        return true;
+    }
+    if (events->count == MAX_EVENTS) {
+        return FAIL(error, ERROR_LIMIT, "more than the limit of 4,096 events");
+    }
+    if (!ARRAY_RESERVE(events->items, events->capacity, events->count + 1) ||
+        (*out_event = memo_add(&events->names, key)) == NO_ITEM) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    ProfileBuilder *builder = profile_builder_create();
+    events->items[events->count++] =
+        (PerfEvent){memo_key(&events->names, *out_event).first, .builder = builder};
+    return builder ? profile_builder_event(builder, name, error) : FAIL_OUT_OF_MEMORY(error);
+}
+
+static uint64_t samples_of(const PerfEvent *event) {
+    return profile_builder_peek(event->builder)->total_samples;
+}
+
+static int most_samples_first(const void *first_pointer, const void *second_pointer) {
+    const PerfEvent *first = first_pointer;
+    const PerfEvent *second = second_pointer;
+    if (samples_of(first) != samples_of(second)) {
+        return samples_of(first) > samples_of(second) ? -1 : 1;
+    }
+    return strcmp(first->name.data, second->name.data);
+}
+
+static bool is_separator(char byte) {
+    return byte == ':' || byte == '/' || byte == ',';
+}
+
+// "cycles" is a part of "cycles:u" and of "cpu_core/cycles/", but not of "ref-cycles".
+static bool has_part(Text name, const char *part) {
+    const char *end = text_end(name);
+    for (const char *start = name.data; *part && (start = find_text(text_between(start, end), part));
+         start++) {
+        const char *after = start + strlen(part);
+        if ((start == name.data || is_separator(start[-1])) && (after == end || is_separator(*after))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+typedef struct Listing {
+    char text[MAX_LISTED * 100 + 32];
+} Listing;
+
+static Listing list_events(const PerfEvent *events, size_t count) {
+    Listing list = {{0}};
+    size_t length = 0;
+    for (size_t i = 0; i < count && i < MAX_LISTED; i++) {
+        length += (size_t)snprintf(list.text + length, sizeof list.text - length, "%s%.56s (%.36s)",
+                                   i > 0 ? ", " : "", events[i].name.length ? events[i].name.data : "unnamed",
+                                   format_counted(samples_of(&events[i]), "sample").text);
+    }
+    if (count > MAX_LISTED) {
+        snprintf(list.text + length, sizeof list.text - length, " and %u more",
+                 (unsigned)(count - MAX_LISTED));
+    }
+    return list;
+}
+
+static PerfEvent *find_wanted(PerfEvent *events, size_t count, const char *wanted, Error *error) {
+    PerfEvent *found = NULL;
+    size_t matches = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (text_equals(events[i].name, wanted)) {
+            return &events[i];
+        }
+        if (has_part(events[i].name, wanted)) {
+            found = &events[i];
+            matches++;
+        }
+    }
+    if (matches != 1) {
+        error_format(error, ERROR_BAD_INPUT, "%s `%.100s`; it has %s",
+                     matches ? "more than one event matches" : "no event is called", wanted,
+                     list_events(events, count).text);
+    }
+    return matches == 1 ? found : NULL;
+}
+
+bool perf_events_choose(PerfEvents *events, Reading *reading) {
+    if (events->count == 0) {
+        return true;
+    }
+    qsort(events->items, events->count, sizeof(PerfEvent), most_samples_first);
+    // A sample that was cut off can leave an event with none.
+    size_t count = events->count;
+    while (count > 1 && samples_of(&events->items[count - 1]) == 0) {
+        count--;
+    }
+    PerfEvent *chosen = events->items;
+    reading->has_events = count > 1 || chosen->name.length > 0;
+    if (reading->source->event && reading->has_events) {
+        chosen = find_wanted(events->items, count, reading->source->event, reading->error);
+        if (!chosen) {
+            return false;
+        }
+    } else if (count > 1) {
+        warnings_add(reading->warnings, "showing %s, the event with most samples; --event picks another: %s",
+                     list_events(chosen, 1).text, list_events(chosen + 1, count - 1).text);
+    }
+    bool is_clock = has_part(chosen->name, "cpu-clock") || has_part(chosen->name, "task-clock");
+    reading->unit = !chosen->has_periods ? UNIT_SAMPLES : is_clock ? UNIT_NANOSECONDS : UNIT_EVENTS;
+    ProfileBuilder *unused = reading->builder;
+    reading->builder = chosen->builder;
+    chosen->builder = unused;
+    return true;
+}
+
+void perf_events_free(PerfEvents *events) {
+    for (size_t i = 0; i < events->count; i++) {
+        profile_builder_destroy(events->items[i].builder);
+    }
+    free(events->items);
+    memo_free(&events->names);
+}

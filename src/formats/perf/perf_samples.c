@@ -1,0 +1,245 @@
+#include "formats/perf/perf_samples.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+
+enum {
+    CALL_BITS = 16,
+    TAG_EVENT_SHIFT = 2, // A function's tag is its event, and then its frame's tag.
+};
+
+typedef struct KnownTask {
+    uint32_t event, node, thread;
+} KnownTask;
+
+typedef struct KnownFunction {
+    uint32_t frame; // NO_ITEM until a sample ends, as the next line may still give its file.
+    const char *file;
+} KnownFunction;
+
+// A recent answer of the builder. These are filed under a hash of the whole path, which is known before the
+// parent is, so the look-ups for a stack overlap.
+typedef struct KnownCall {
+    uint32_t parent, function;
+    uint32_t node; // The root if the slot is empty.
+} KnownCall;
+
+// A profile's strings end at a zero byte.
+static Text up_to_zero(Text text) {
+    const char *zero = text.length > 0 ? memchr(text.data, '\0', text.length) : NULL;
+    return zero ? text_between(text.data, zero) : text;
+}
+
+static bool add_task(PerfSamples *samples, PerfTask task, const MemoKey *key, uint32_t *out_task) {
+    Error *error = samples->error;
+    ProfileBuilder *builder = perf_samples_event(samples)->builder;
+    FrameKey command = {.name = up_to_zero(task.command), .kind = FRAME_THREAD};
+    KnownTask known = {samples->event, PROFILE_ROOT, 0};
+    uint32_t frame;
+    if ((task.has_id || command.name.length > 0) &&
+        !(profile_builder_frame(builder, &command, &frame, error) &&
+          profile_builder_child(builder, PROFILE_ROOT, frame, &known.node, error))) {
+        return false;
+    }
+    if (task.has_id &&
+        !profile_builder_thread(builder, task.process_id, task.id, command.name, &known.thread, error)) {
+        return false;
+    }
+    *out_task = memo_add(&samples->task_keys, *key);
+    if (*out_task == NO_ITEM ||
+        !ARRAY_RESERVE(samples->tasks, samples->task_capacity, (size_t)*out_task + 1)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    samples->tasks[*out_task] = known;
+    return true;
+}
+
+bool perf_samples_find_task(PerfSamples *samples, const PerfHeader *header, uint32_t *out_task) {
+    if ((samples->events.count == 0 || !text_same(perf_samples_event(samples)->name, header->event)) &&
+        !perf_events_find(&samples->events, header->event, &samples->event, samples->error)) {
+        return false;
+    }
+    MemoKey key = {header->task, text_of(""), samples->event};
+    *out_task = memo_find(&samples->task_keys, key);
+    return *out_task != NO_ITEM || add_task(samples, perf_task_of(header), &key, out_task);
+}
+
+void perf_samples_begin(PerfSamples *samples, uint32_t task, const PerfHeader *header) {
+    samples->task = task;
+    samples->event = samples->tasks[task].event;
+    perf_samples_event(samples)->has_periods |= header->has_period;
+    samples->sample = (Sample){
+        .node = samples->tasks[task].node,
+        .weight = header->has_period ? header->period : 1,
+        .has_time = header->has_time,
+        .time_ns = header->time_ns,
+        .thread = samples->tasks[task].thread,
+    };
+    samples->depth = 0;
+    samples->leaf_line = 0;
+}
+
+static PerfSymbol symbol_of(const PerfSamples *samples, uint32_t function) {
+    MemoKey key = memo_key(&samples->function_keys, function);
+    return perf_parse_symbol(
+        &(PerfFrame){key.first, key.second, key.tag & PERF_TAG_OFFSET, key.tag & PERF_TAG_KERNEL_ADDRESS});
+}
+
+static bool add_function(PerfSamples *samples, const MemoKey *key, uint32_t *out_function) {
+    *out_function = memo_add(&samples->function_keys, *key);
+    if (*out_function == NO_ITEM ||
+        !ARRAY_RESERVE(samples->functions, samples->function_capacity, (size_t)*out_function + 1)) {
+        return FAIL_OUT_OF_MEMORY(samples->error);
+    }
+    samples->functions[*out_function] = (KnownFunction){NO_ITEM, ""};
+    PerfSymbol symbol = symbol_of(samples, *out_function);
+    samples->has_modules = samples->has_modules || symbol.has_module;
+    return (symbol.name.length <= MAX_NAME_SIZE && symbol.module.length <= MAX_NAME_SIZE) ||
+           FAIL_NAME_TOO_LONG(samples->error);
+}
+
+bool perf_samples_grow_stack(PerfSamples *samples) {
+    if (samples->depth == MAX_STACK_DEPTH) {
+        return FAIL_STACK_TOO_DEEP(samples->error);
+    }
+    if (!ARRAY_RESERVE(samples->stack, samples->stack_capacity, samples->depth + 1)) {
+        return FAIL_OUT_OF_MEMORY(samples->error);
+    }
+    if (samples->stack_capacity > MAX_STACK_DEPTH) {
+        samples->stack_capacity = MAX_STACK_DEPTH;
+    }
+    return true;
+}
+
+bool perf_samples_add_frame(PerfSamples *samples, const PerfFrame *frame) {
+    MemoKey key = {frame->before_offset, frame->after_offset,
+                   samples->event << TAG_EVENT_SHIFT | perf_frame_tag(frame)};
+    uint32_t function = memo_find(&samples->function_keys, key);
+    return (function != NO_ITEM || add_function(samples, &key, &function)) &&
+           perf_samples_add_function(samples, function);
+}
+
+bool perf_samples_add_source(PerfSamples *samples, const PerfSourceLine *source) {
+    if (source->is_inlined) {
+        Text name = symbol_of(samples, samples->stack[--samples->depth]).name;
+        if (!perf_samples_add_frame(samples, &(PerfFrame){name, text_of(" (inlined)"), .has_offset = true})) {
+            return false;
+        }
+    }
+    KnownFunction *function = &samples->functions[samples->stack[samples->depth - 1]];
+    Text file = source->file;
+    if (file.length == 0) {
+        return true;
+    }
+    // Code from other files can be inlined into a function, which must stay one frame all the same.
+    if (function->frame == NO_ITEM && !*function->file) {
+        const char *copy = arena_copy_string(samples->function_keys.strings, file.data, file.length);
+        if (!copy) {
+            return FAIL_OUT_OF_MEMORY(samples->error);
+        }
+        function->file = copy;
+    }
+    if (samples->depth == 1 && text_equals(file, function->file)) {
+        samples->leaf_line = source->line;
+    }
+    return true;
+}
+
+// "[libc.so.6]" or "[vdso]". The caller frees it.
+static char *name_after_module(Text module) {
+    const char *start = text_end(module);
+    while (start > module.data && start[-1] != '/') {
+        start--;
+    }
+    Text base = text_between(start, text_end(module));
+    if (text_starts_with(base, "[") && text_ends_with(base, "]")) {
+        base = (Text){base.data + 1, base.length - 2};
+    }
+    base = base.length > 0 ? base : text_of("unknown");
+    char *name = malloc(base.length + sizeof "[]");
+    if (name) {
+        name[0] = '[';
+        memcpy(name + 1, base.data, base.length);
+        memcpy(name + 1 + base.length, "]", sizeof "]");
+    }
+    return name;
+}
+
+static bool make_frame(PerfSamples *samples, uint32_t function) {
+    PerfSymbol symbol = symbol_of(samples, function);
+    KnownFunction *known = &samples->functions[function];
+    FrameKey key = {up_to_zero(symbol.name), text_of(known->file), up_to_zero(symbol.module),
+                    .kind = symbol.kind};
+    char *stand_in = NULL;
+    if (key.name.length == 0) {
+        stand_in = name_after_module(key.module);
+        if (!stand_in) {
+            return FAIL_OUT_OF_MEMORY(samples->error);
+        }
+        key.name = text_of(stand_in);
+    } else if (key.kind == FRAME_JIT && key.file.length == 0) {
+        perf_locate_script(&key);
+    }
+    bool ok =
+        profile_builder_frame(perf_samples_event(samples)->builder, &key, &known->frame, samples->error);
+    free(stand_in);
+    return ok;
+}
+
+static bool descend(PerfSamples *samples, uint32_t *node) {
+    if (!samples->calls && !(samples->calls = calloc((size_t)1 << CALL_BITS, sizeof(KnownCall)))) {
+        return FAIL_OUT_OF_MEMORY(samples->error);
+    }
+    ProfileBuilder *builder = perf_samples_event(samples)->builder;
+    uint32_t parent = *node;
+    uint64_t path = (uint64_t)parent << 32;
+    for (size_t i = samples->depth; i-- > 0;) {
+        uint32_t function = samples->stack[i];
+        path = (path + function + 1) * 0x9E3779B97F4A7C15U;
+        KnownCall *call = &samples->calls[path >> (64 - CALL_BITS)];
+        if (call->parent != parent || call->function != function || call->node == PROFILE_ROOT) {
+            const KnownFunction *known = &samples->functions[function];
+            *call = (KnownCall){parent, function, PROFILE_ROOT};
+            if ((known->frame == NO_ITEM && !make_frame(samples, function)) ||
+                !profile_builder_child(builder, parent, known->frame, &call->node, samples->error)) {
+                return false;
+            }
+        }
+        parent = call->node;
+    }
+    *node = parent;
+    return true;
+}
+
+bool perf_samples_end(PerfSamples *samples) {
+    Error *error = samples->error;
+    ProfileBuilder *builder = perf_samples_event(samples)->builder;
+    uint32_t *node = &samples->sample.node;
+    if (!descend(samples, node)) {
+        return false;
+    }
+    if (*node == PROFILE_ROOT) {
+        uint32_t frame;
+        FrameKey key = {.name = text_of(NO_STACK_NAME), .kind = FRAME_RUNTIME};
+        if (!profile_builder_frame(builder, &key, &frame, error) ||
+            !profile_builder_child(builder, PROFILE_ROOT, frame, node, error)) {
+            return false;
+        }
+    }
+    return (samples->leaf_line == 0 ||
+            profile_builder_line_hits(
+                builder, (LineHits){samples->functions[samples->stack[0]].frame, samples->leaf_line, 1},
+                error)) &&
+           profile_builder_sample(builder, samples->sample, error);
+}
+
+void perf_samples_free(PerfSamples *samples) {
+    perf_events_free(&samples->events);
+    memo_free(&samples->task_keys);
+    memo_free(&samples->function_keys);
+    free(samples->tasks);
+    free(samples->functions);
+    free(samples->calls);
+    free(samples->stack);
+}

@@ -1,0 +1,49 @@
+// Gathers a sample from its lines, and adds it to the builder of its event.
+#pragma once
+
+#include "formats/perf/perf_events.h"
+#include "formats/perf/perf_syntax.h"
+
+// Starts as all zeros, apart from the first.
+typedef struct PerfSamples {
+    Error *error;
+    PerfEvents events;
+    Memo task_keys, function_keys;
+    struct KnownTask *tasks;
+    struct KnownFunction *functions;
+    struct KnownCall *calls;
+    size_t task_capacity, function_capacity;
+    bool has_modules; // Some frame has named one.
+
+    // The sample under way.
+    uint32_t event, task;
+    Sample sample;
+    uint32_t *stack; // Functions, from the leaf.
+    size_t depth, stack_capacity;
+    uint32_t leaf_line; // Or 0.
+} PerfSamples;
+
+// A task is one command, thread and event. Only between samples.
+bool perf_samples_find_task(PerfSamples *samples, const PerfHeader *header, uint32_t *out_task);
+// Of the header, this needs only the numbers.
+void perf_samples_begin(PerfSamples *samples, uint32_t task, const PerfHeader *header);
+bool perf_samples_add_frame(PerfSamples *samples, const PerfFrame *frame);
+// Tells more of the last frame.
+bool perf_samples_add_source(PerfSamples *samples, const PerfSourceLine *source);
+bool perf_samples_end(PerfSamples *samples);
+void perf_samples_free(PerfSamples *samples);
+
+bool perf_samples_grow_stack(PerfSamples *samples);
+
+// Takes what an earlier frame of this event left on the stack.
+static inline bool perf_samples_add_function(PerfSamples *samples, uint32_t function) {
+    if (samples->depth == samples->stack_capacity && !perf_samples_grow_stack(samples)) {
+        return false;
+    }
+    samples->stack[samples->depth++] = function;
+    return true;
+}
+
+static inline PerfEvent *perf_samples_event(const PerfSamples *samples) {
+    return &samples->events.items[samples->event];
+}

@@ -1,0 +1,95 @@
+// The kinds of line in the output of `perf script`. All take a line without trailing blanks, and point into
+// it.
+#pragma once
+
+#include "formats/io/lines.h"
+
+// "COMMAND PID/TID [CPU] TIME: PERIOD EVENT: EXTRAS", of which any part may be missing.
+typedef struct PerfHeader {
+    Text task; // All before the time, for perf_parse_task.
+    Text event, extras;
+    uint64_t period;
+    int64_t time_ns;
+    bool has_period, has_time;
+} PerfHeader;
+
+typedef struct PerfTask {
+    Text command;
+    int64_t process_id, id;
+    bool has_id;
+} PerfTask;
+
+// "ADDRESS SYMBOL+0xOFFSET (MODULE)", without the two numbers, which vary within a function.
+typedef struct PerfFrame {
+    Text before_offset, after_offset; // The first is all of it if there is no offset.
+    bool has_offset, has_kernel_address;
+} PerfFrame;
+
+typedef struct PerfSymbol {
+    Text name, module; // Either may be empty.
+    bool has_module;   // There was a group in parentheses, if only "(inlined)" or "([unknown])".
+    FrameKind kind;
+} PerfSymbol;
+
+// "FILE:LINE", under a frame. The file is empty if perf did not know it.
+typedef struct PerfSourceLine {
+    Text file;
+    uint32_t line;
+    bool is_inlined;
+} PerfSourceLine;
+
+// Nothing in the text lists its columns, so they are inferred from its start.
+typedef enum PerfLayout {
+    PERF_NOT_PERF,
+    PERF_TIMED,    // Headers have a time.
+    PERF_EVENTS,   // They have an event, but no time.
+    PERF_NAMED,    // They have neither, so they are known only by the call chains under them.
+    PERF_HEADLESS, // There are only call chains, with empty lines between them.
+    PERF_FLAT,     // Each line is a sample with one frame, and has no time.
+} PerfLayout;
+
+PerfLayout perf_layout_of(Text head);
+
+bool perf_parse_timed_header(Text line, PerfHeader *out_header);
+// Almost any line can be read as one of these.
+PerfHeader perf_parse_untimed_header(Text line);
+PerfTask perf_parse_task(Text task);
+// The same, with what the header's other fields tell.
+PerfTask perf_task_of(const PerfHeader *header);
+
+enum {
+    PERF_TAG_OFFSET = 1,
+    PERF_TAG_KERNEL_ADDRESS = 2,
+};
+
+static inline uint32_t perf_frame_tag(const PerfFrame *frame) {
+    return (frame->has_offset ? PERF_TAG_OFFSET : 0U) |
+           (frame->has_kernel_address ? PERF_TAG_KERNEL_ADDRESS : 0U);
+}
+
+// Takes 16 digits. All ones is what a failed unwind leaves.
+static inline bool perf_is_kernel_address(const char *digits) {
+    return (memcmp(digits, "ffff", 4) == 0) & (digits[4] >= '8') &
+           (memcmp(digits, "ffffffffffffffff", 16) != 0);
+}
+
+bool perf_parse_frame(Text line, PerfFrame *out_frame);
+// Where the frame starts in a sample that has no call chain, or NULL.
+const char *perf_find_lone_frame(Text text);
+bool perf_parse_lone_frame(Text extras, PerfFrame *out_frame);
+PerfSymbol perf_parse_symbol(const PerfFrame *frame);
+bool perf_parse_source_line(Text line, PerfSourceLine *out_source);
+// Fills in the file, line and column of a name such as "JS:*parse /app/main.js:12:3".
+void perf_locate_script(FrameKey *key);
+
+// Comments, and the records that --show-task-events and the like add.
+bool perf_is_remark(Text line);
+
+static inline bool perf_header_is_remark(Text line, const PerfHeader *header) {
+    return (*line.data == '#' || !header->has_period) && perf_is_remark(line);
+}
+
+// Where one of perf's own messages starts, or NULL. With `2>&1` they land in the middle of other lines.
+const char *perf_find_message(Text line);
+// Whether the line is from the body of a message that starts with "Warning:".
+bool perf_is_warning_body(Text line);

@@ -1,0 +1,264 @@
+// Turns a pprof file's locations into frames, and its samples into stacks of them.
+#include "formats/pprof/pprof.h"
+
+#include "base/array.h"
+#include "formats/stand_in.h"
+#include "profile/format.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// The numbers of fields.
+enum {
+    SAMPLE_LOCATION = 1,
+    SAMPLE_VALUE = 2,
+    MAPPING_FILE = 5,
+    LOCATION_MAPPING = 2,
+    LOCATION_LINE = 4,
+    LINE_FUNCTION = 1,
+    LINE_NUMBER = 2,
+    FUNCTION_NAME = 2,
+    FUNCTION_SYSTEM_NAME = 3,
+    FUNCTION_FILE = 4,
+    FUNCTION_START_LINE = 5,
+    FIELDS_USED = 6,
+};
+
+typedef struct Location {
+    size_t first_frame;   // In `frames`, innermost first.
+    uint32_t frame_count; // 0 until a sample needs it.
+    uint32_t line;        // Of the innermost.
+} Location;
+
+typedef struct StackAdder {
+    const Pprof *file;
+    ProfileBuilder *builder;
+    Error *error;
+    PprofColumns columns;
+    Location *locations;
+    uint32_t *frames;
+    size_t frame_count, frame_capacity;
+    uint32_t *stack; // Room for MAX_STACK_DEPTH locations.
+    uint64_t stackless_samples;
+    size_t unnamed_locations;
+} StackAdder;
+
+// `values` has room for FIELDS_USED.
+static bool read_by_id(const StackAdder *adder, PprofField table, uint64_t id, uint64_t *values) {
+    uint32_t index = pprof_find(adder->file, table, id);
+    return index != NO_ITEM &&
+           protobuf_read_varints(pprof_entry(adder->file, table, index), values, FIELDS_USED);
+}
+
+static uint32_t line_number(uint64_t value) {
+    return value <= UINT32_MAX ? (uint32_t)value : 0;
+}
+
+// Code with no name goes by its module, as it does in perf's stacks.
+static bool add_frame(StackAdder *adder, FrameKey key) {
+    char name[256] = "[unknown]";
+    if (key.name.length == 0) {
+        size_t start = key.module.length;
+        while (start > 0 && key.module.data[start - 1] != '/' && key.module.data[start - 1] != '\\') {
+            start--;
+        }
+        int length =
+            (int)(key.module.length - start < sizeof name - 3 ? key.module.length - start : sizeof name - 3);
+        if (length > 0) {
+            snprintf(name, sizeof name, key.module.data[start] == '[' ? "%.*s" : "[%.*s]", length,
+                     key.module.data + start);
+        }
+        key.name = text_of(name);
+        adder->unnamed_locations++;
+    }
+    if (!ARRAY_RESERVE(adder->frames, adder->frame_capacity, adder->frame_count + 1) || !adder->frames) {
+        return FAIL_OUT_OF_MEMORY(adder->error);
+    }
+    return profile_builder_frame(adder->builder, &key, &adder->frames[adder->frame_count++], adder->error);
+}
+
+static bool add_function(StackAdder *adder, uint64_t id, FrameKey key) {
+    uint64_t function[FIELDS_USED] = {0};
+    if (!read_by_id(adder, PPROF_FUNCTION, id, function) && id != 0) {
+        return FAIL_BAD_PPROF(adder->error, "a location is in function %" PRIu64 ", which the file lacks",
+                              id);
+    }
+    key.line = line_number(function[FUNCTION_START_LINE]);
+    uint64_t name = function[function[FUNCTION_NAME] ? FUNCTION_NAME : FUNCTION_SYSTEM_NAME];
+    return pprof_string(adder->file, name, &key.name, adder->error) &&
+           pprof_string(adder->file, function[FUNCTION_FILE], &key.file, adder->error) &&
+           add_frame(adder, key);
+}
+
+static bool next_line(ProtobufReader *location, Bytes *out_line) {
+    for (ProtobufField field; protobuf_next_field(location, &field);) {
+        if (field.number == LOCATION_LINE && field.type == WIRE_LENGTH) {
+            *out_line = field.content;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool resolve_location(StackAdder *adder, uint32_t index) {
+    Bytes entry = pprof_entry(adder->file, PPROF_LOCATION, index);
+    uint64_t fields[FIELDS_USED] = {0};
+    uint64_t mapping[FIELDS_USED] = {0};
+    protobuf_read_varints(entry, fields, FIELDS_USED);
+    read_by_id(adder, PPROF_MAPPING, fields[LOCATION_MAPPING], mapping); // It is optional.
+    FrameKey key = {0};
+    if (!pprof_string(adder->file, mapping[MAPPING_FILE], &key.module, adder->error)) {
+        return false;
+    }
+    FrameKind own_kind = text_starts_with(key.module, "[kernel") ? FRAME_KERNEL : FRAME_CODE;
+    Location *location = &adder->locations[index];
+    location->first_frame = adder->frame_count;
+    ProtobufReader reader = {.rest = entry};
+    Bytes next;
+    for (bool has_next = next_line(&reader, &next); has_next;) {
+        uint64_t line[FIELDS_USED] = {0};
+        if (!protobuf_read_varints(next, line, FIELDS_USED)) {
+            return FAIL_BAD_PPROF(adder->error, "a line of a location is malformed");
+        }
+        if (location->frame_count++ == 0) {
+            location->line = line_number(line[LINE_NUMBER]);
+        }
+        // Each line but the last was inlined into the next.
+        has_next = next_line(&reader, &next);
+        key.kind = has_next ? FRAME_INLINED : own_kind;
+        if (location->frame_count > MAX_STACK_DEPTH) {
+            return FAIL_STACK_TOO_DEEP(adder->error);
+        }
+        if (!add_function(adder, line[LINE_FUNCTION], key)) {
+            return false;
+        }
+    }
+    if (location->frame_count > 0) {
+        return true;
+    }
+    location->frame_count = 1;
+    key.kind = own_kind;
+    return add_frame(adder, key);
+}
+
+static bool read_values(const StackAdder *adder, size_t index, Sample *sample) {
+    ProtobufList list = {.message.rest = pprof_entry(adder->file, PPROF_SAMPLE, index),
+                         .number = SAMPLE_VALUE};
+    size_t count = 0;
+    for (uint64_t value; protobuf_next_item(&list, &value); count++) {
+        sample->weight = count == adder->columns.weight ? value : sample->weight;
+        sample->count = count == adder->columns.count ? value : sample->count;
+    }
+    size_t type_count = adder->file->tables[PPROF_SAMPLE_TYPE].count;
+    if (list.message.failed || count != type_count) {
+        return FAIL_BAD_PPROF(adder->error, "sample %zu has %s for %s", index + 1,
+                              format_counted(count, "value").text,
+                              format_counted(type_count, "sample type").text);
+    }
+    if (sample->weight > INT64_MAX || sample->count > INT64_MAX) {
+        return FAIL(
+            adder->error, ERROR_BAD_INPUT,
+            "sample %zu has a negative value, as in a difference of two profiles; open the two themselves",
+            index + 1);
+    }
+    if (sample->weight > INT64_MAX / adder->columns.scale) {
+        return FAIL(adder->error, ERROR_LIMIT, "the weights add up to more than the limit of 2^63");
+    }
+    sample->weight *= adder->columns.scale;
+    return true;
+}
+
+// Leaf first.
+static bool read_stack(StackAdder *adder, size_t index, size_t *out_depth) {
+    ProtobufList list = {.message.rest = pprof_entry(adder->file, PPROF_SAMPLE, index),
+                         .number = SAMPLE_LOCATION};
+    *out_depth = 0;
+    for (uint64_t id; protobuf_next_item(&list, &id);) {
+        uint32_t location = pprof_find(adder->file, PPROF_LOCATION, id);
+        if (location == NO_ITEM) {
+            return FAIL_BAD_PPROF(adder->error, "sample %zu is at location %" PRIu64 ", which the file lacks",
+                                  index + 1, id);
+        }
+        if (*out_depth == MAX_STACK_DEPTH) {
+            return FAIL_STACK_TOO_DEEP(adder->error);
+        }
+        if (adder->locations[location].frame_count == 0 && !resolve_location(adder, location)) {
+            return false;
+        }
+        adder->stack[(*out_depth)++] = location;
+    }
+    return !list.message.failed || FAIL_BAD_PPROF(adder->error, "sample %zu is malformed", index + 1);
+}
+
+static bool add_stack(StackAdder *adder, size_t depth, Sample *sample) {
+    if (depth == 0) {
+        adder->stackless_samples += sample->count;
+        return stand_in_node(adder->builder, NO_STACK_NAME, &sample->node, adder->error);
+    }
+    while (depth > 0) {
+        const Location *location = &adder->locations[adder->stack[--depth]];
+        for (uint32_t i = location->frame_count; i-- > 0;) {
+            if (!profile_builder_child(adder->builder, sample->node, adder->frames[location->first_frame + i],
+                                       &sample->node, adder->error)) {
+                return false;
+            }
+        }
+    }
+    const Location *leaf = &adder->locations[adder->stack[0]];
+    LineHits hits = {adder->frames[leaf->first_frame], leaf->line, sample->count};
+    return hits.line == 0 || profile_builder_line_hits(adder->builder, hits, adder->error);
+}
+
+static bool add_samples(StackAdder *adder) {
+    for (size_t i = 0; i < adder->file->tables[PPROF_SAMPLE].count; i++) {
+        Sample sample = {0};
+        if (!read_values(adder, i, &sample)) {
+            return false;
+        }
+        // A heap profile lists stacks whose memory has all been freed.
+        if (sample.weight == 0 && sample.count == 0) {
+            continue;
+        }
+        sample.count += sample.count == 0;
+        size_t depth;
+        if (!read_stack(adder, i, &depth) || !add_stack(adder, depth, &sample) ||
+            !profile_builder_sample(adder->builder, sample, adder->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_file(const Pprof *file, Reading *reading) {
+    StackAdder adder = {
+        .file = file,
+        .builder = reading->builder,
+        .error = reading->error,
+        .locations = calloc(file->tables[PPROF_LOCATION].count + 1, sizeof(Location)),
+        .stack = calloc(MAX_STACK_DEPTH, sizeof(uint32_t)),
+    };
+    bool ok = adder.locations && adder.stack
+                  ? pprof_choose_columns(file, reading, &adder.columns) && add_samples(&adder)
+                  : FAIL_OUT_OF_MEMORY(reading->error);
+    if (adder.unnamed_locations > 0) {
+        warnings_add(reading->warnings,
+                     "named %s with no symbol after the module; `pprof -proto PROGRAM FILE` adds symbols",
+                     format_counted(adder.unnamed_locations, "location").text);
+    }
+    if (adder.stackless_samples > 0) {
+        warnings_add(reading->warnings, "put %s with an empty stack under " NO_STACK_NAME,
+                     format_counted(adder.stackless_samples, "sample").text);
+    }
+    free(adder.locations);
+    free(adder.frames);
+    free(adder.stack);
+    return ok;
+}
+
+bool pprof_read(Reading *reading) {
+    Pprof file;
+    bool ok = pprof_parse(reading->input, &file, reading->error) && add_file(&file, reading);
+    pprof_free(&file);
+    return ok;
+}

@@ -1,0 +1,60 @@
+// speedscope's own format. Frames may come after the profiles, and a unit after its values, so stacks are
+// collected as a tree of frame indexes, and values as they are written.
+#pragma once
+
+#include "formats/json/json_fields.h"
+#include "formats/reader.h"
+#include "profile/hash_index.h"
+
+// Ours, beside "weights": how many samples each entry stands for. Other readers ignore it.
+#define SPEEDSCOPE_COUNTS_KEY "sampleCounts"
+
+typedef struct IndexNode {
+    uint32_t parent; // NO_ITEM is the empty stack.
+    uint32_t frame_index;
+} IndexNode;
+
+// A sample, or the time between two events.
+typedef struct SpeedscopeRow {
+    double value;
+    double start; // Of an event's row, after the profile's origin.
+    double count;
+    uint32_t node;
+} SpeedscopeRow;
+
+typedef struct SpeedscopeUnit {
+    const char *name;
+    WeightUnit quantity; // UNIT_NANOSECONDS for all times.
+    uint32_t size;       // In the quantity's unit.
+} SpeedscopeUnit;
+
+typedef struct SpeedscopeProfile {
+    TextCopy name;
+    const SpeedscopeUnit *unit;
+    bool is_evented;
+    double origin;
+    size_t first_row, row_count;
+} SpeedscopeProfile;
+
+// Starts as all zeros but for `reading`.
+typedef struct Speedscope {
+    Reading *reading;
+    bool has_frames, has_profiles;
+    uint32_t *frames; // The profile's, by index.
+    size_t frame_count, frame_capacity;
+    IndexNode *nodes;
+    size_t node_capacity;
+    HashIndex node_index;
+    SpeedscopeRow *rows;
+    size_t row_count, row_capacity;
+    SpeedscopeProfile *profiles;
+    size_t profile_count, profile_capacity;
+    size_t unclosed_frames;
+} Speedscope;
+
+// Each reads the value of its key.
+void speedscope_read_shared(Speedscope *file, JsonReader *json);
+void speedscope_read_profiles(Speedscope *file, JsonReader *json);
+
+bool speedscope_add_samples(Speedscope *file);
+void speedscope_free(Speedscope *file);

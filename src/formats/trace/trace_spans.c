@@ -1,0 +1,227 @@
+// Makes stacks of a trace's spans. Each stretch of time goes to the innermost span that covers it.
+#include "formats/trace/trace.h"
+#include "profile/format.h"
+
+#include <stdlib.h>
+
+enum {
+    NAME_SEARCH_DEPTH = 64, // How far an end looks for its own begin. Bounded, so that pairing stays linear.
+    ROUNDING_NS = 1000,     // Writers round starts and durations apart, so spans overlap by this much.
+};
+
+typedef struct OpenSpan {
+    TraceSpan *span;
+    uint32_t node;
+} OpenSpan;
+
+typedef struct Stacker {
+    Trace *trace;
+    OpenSpan *open; // Room for MAX_STACK_DEPTH.
+    size_t depth;
+    uint32_t *frames; // The profile's frame for each of the trace's names, or 0 until it is needed.
+    uint32_t thread;
+    int64_t clock_ns;
+    size_t unpaired_ends, misnamed_ends, endless_spans, overlapping_spans;
+} Stacker;
+
+static int compare_times(const void *first_pointer, const void *second_pointer) {
+    const TraceSpan *first = first_pointer;
+    const TraceSpan *second = second_pointer;
+    int order = COMPARE(first->thread, second->thread);
+    order = order ? order : COMPARE(first->start_ns, second->start_ns);
+    return order ? order : COMPARE(first->position, second->position);
+}
+
+static int compare_outer_first(const void *first_pointer, const void *second_pointer) {
+    const TraceSpan *first = first_pointer;
+    const TraceSpan *second = second_pointer;
+    int order = COMPARE(first->start_ns, second->start_ns);
+    order = order ? order : COMPARE(second->end_ns, first->end_ns);
+    return order ? order : COMPARE(first->position, second->position);
+}
+
+// An end closes the nearest span of its name, as events at one time can be in any order, or else the
+// innermost.
+static void close_span(Stacker *stacker, const TraceSpan *end) {
+    const ProfileFrame *names = profile_builder_peek(stacker->trace->names)->frames;
+    size_t found = stacker->depth - 1;
+    bool is_misnamed = end->name != 0;
+    for (size_t back = 1; end->name && back <= stacker->depth && back <= NAME_SEARCH_DEPTH; back++) {
+        if (strcmp(names[stacker->open[stacker->depth - back].span->name].name, names[end->name].name) == 0) {
+            found = stacker->depth - back;
+            is_misnamed = false;
+            break;
+        }
+    }
+    stacker->misnamed_ends += is_misnamed;
+    stacker->open[found].span->end_ns = end->start_ns;
+    stacker->open[found].span->kind = SPAN_WHOLE;
+    stacker->depth--;
+    memmove(&stacker->open[found], &stacker->open[found + 1], (stacker->depth - found) * sizeof(OpenSpan));
+}
+
+static bool pair_ends(Stacker *stacker, TraceSpan *spans, size_t count) {
+    int64_t last_ns = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        last_ns = spans[i].end_ns > last_ns ? spans[i].end_ns : last_ns;
+        if (spans[i].kind == SPAN_BEGIN) {
+            if (stacker->depth == MAX_STACK_DEPTH) {
+                return FAIL_STACK_TOO_DEEP(stacker->trace->reading->error);
+            }
+            stacker->open[stacker->depth++].span = &spans[i];
+        } else if (spans[i].kind == SPAN_END && stacker->depth > 0) {
+            close_span(stacker, &spans[i]);
+        } else if (spans[i].kind == SPAN_END) {
+            stacker->unpaired_ends++;
+        }
+    }
+    stacker->depth = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (spans[i].kind == SPAN_BEGIN || spans[i].kind == SPAN_ENDLESS) {
+            spans[i].kind = SPAN_ENDLESS;
+            spans[i].end_ns = last_ns;
+            stacker->endless_spans++;
+        }
+    }
+    return true;
+}
+
+static int64_t nearest_microsecond(int64_t time_ns) {
+    return (time_ns + (time_ns < 0 ? -499 : 500)) / 1000;
+}
+
+static bool advance_clock(Stacker *stacker, int64_t time_ns) {
+    Reading *reading = stacker->trace->reading;
+    int64_t start_ns = stacker->clock_ns;
+    stacker->clock_ns = time_ns;
+    uint64_t weight = (uint64_t)(nearest_microsecond(time_ns) - nearest_microsecond(start_ns));
+    if (stacker->depth == 0 || weight == 0) {
+        return true;
+    }
+    Sample sample = {
+        .node = stacker->open[stacker->depth - 1].node,
+        .weight = weight,
+        .count = weight,
+        .has_time = true,
+        .time_ns = start_ns,
+        .thread = stacker->thread,
+    };
+    return profile_builder_sample(reading->builder, sample, reading->error);
+}
+
+static bool leave_until(Stacker *stacker, int64_t time_ns) {
+    while (stacker->depth > 0 && stacker->open[stacker->depth - 1].span->end_ns <= time_ns) {
+        if (!advance_clock(stacker, stacker->open[stacker->depth - 1].span->end_ns)) {
+            return false;
+        }
+        stacker->depth--;
+    }
+    return true;
+}
+
+// Of two spans that overlap without nesting, the one that loses less is shortened.
+static void fit_in_callers(Stacker *stacker, TraceSpan *span) {
+    while (stacker->depth > 0 && stacker->open[stacker->depth - 1].span->end_ns < span->end_ns) {
+        int64_t caller_end_ns = stacker->open[stacker->depth - 1].span->end_ns;
+        int64_t inside_ns = caller_end_ns - span->start_ns;
+        int64_t outside_ns = span->end_ns - caller_end_ns;
+        bool is_endless = span->kind == SPAN_ENDLESS;
+        stacker->overlapping_spans += !is_endless && inside_ns > ROUNDING_NS && outside_ns > ROUNDING_NS;
+        if (is_endless || outside_ns <= inside_ns) {
+            span->end_ns = caller_end_ns;
+        } else {
+            stacker->depth--;
+        }
+    }
+}
+
+static bool enter(Stacker *stacker, TraceSpan *span) {
+    Reading *reading = stacker->trace->reading;
+    uint32_t *frame = &stacker->frames[span->name];
+    if (!*frame) {
+        const ProfileFrame *name = &profile_builder_peek(stacker->trace->names)->frames[span->name];
+        FrameKey key = {.name = text_of(name->name), .module = text_of(name->module)};
+        if (!profile_builder_frame(reading->builder, &key, frame, reading->error)) {
+            return false;
+        }
+    }
+    uint32_t node = stacker->depth > 0 ? stacker->open[stacker->depth - 1].node : PROFILE_ROOT;
+    if (!profile_builder_child(reading->builder, node, *frame, &node, reading->error)) {
+        return false;
+    }
+    stacker->open[stacker->depth++] = (OpenSpan){span, node};
+    return true;
+}
+
+static bool add_thread(Stacker *stacker, TraceSpan *spans, size_t count) {
+    if (!trace_keep_thread(stacker->trace, spans->thread, &stacker->thread) ||
+        !pair_ends(stacker, spans, count)) {
+        return false;
+    }
+    qsort(spans, count, sizeof *spans, compare_outer_first);
+    for (TraceSpan *span = spans; span < spans + count; span++) {
+        if (span->end_ns == span->start_ns) {
+            continue; // Ends are among these.
+        }
+        if (!leave_until(stacker, span->start_ns) || !advance_clock(stacker, span->start_ns)) {
+            return false;
+        }
+        fit_in_callers(stacker, span);
+        if (!enter(stacker, span)) {
+            return false;
+        }
+    }
+    return leave_until(stacker, INT64_MAX);
+}
+
+static void warn(const Stacker *stacker, Warnings *warnings) {
+    const Trace *trace = stacker->trace;
+    if (stacker->endless_spans > 0) {
+        warnings_add(warnings, "ended %s that had no end with the caller, or at the thread's last event",
+                     format_counted(stacker->endless_spans, "span").text);
+    }
+    if (stacker->unpaired_ends > 0) {
+        warnings_add(warnings, "ignored %s with no begin",
+                     format_counted(stacker->unpaired_ends, "end event").text);
+    }
+    if (stacker->misnamed_ends > 0) {
+        warnings_add(warnings, "closed the innermost span at %s whose name no open span has",
+                     format_counted(stacker->misnamed_ends, "end event").text);
+    }
+    if (stacker->overlapping_spans > 0) {
+        warnings_add(warnings, "shortened %s that overlapped another without nesting in it",
+                     format_counted(stacker->overlapping_spans, "span").text);
+    }
+    if (trace->untimed_spans > 0) {
+        warnings_add(warnings, "ignored %s with no \"ts\"",
+                     format_counted(trace->untimed_spans, "span event").text);
+    }
+    if (trace->async_spans > 0) {
+        warnings_add(warnings, "left out %s, which belong to no stack",
+                     format_counted(trace->async_spans, "async span").text);
+    }
+}
+
+bool trace_add_spans(Trace *trace) {
+    Stacker stacker = {
+        .trace = trace,
+        .open = calloc(MAX_STACK_DEPTH, sizeof(OpenSpan)),
+        .frames = calloc(profile_builder_peek(trace->names)->frame_count, sizeof(uint32_t)),
+    };
+    bool ok = (stacker.open && stacker.frames) || FAIL_OUT_OF_MEMORY(trace->reading->error);
+    qsort(trace->spans, trace->span_count, sizeof *trace->spans, compare_times);
+    for (size_t start = 0, end = 0; ok && start < trace->span_count; start = end) {
+        while (end < trace->span_count && trace->spans[end].thread == trace->spans[start].thread) {
+            end++;
+        }
+        ok = add_thread(&stacker, trace->spans + start, end - start);
+    }
+    if (ok && profile_builder_peek(trace->reading->builder)->total_samples == 0) {
+        ok = FAIL(trace->reading->error, ERROR_BAD_INPUT,
+                  "the trace has no samples, and no span that lasts a microsecond");
+    }
+    warn(&stacker, trace->reading->warnings);
+    free(stacker.open);
+    free(stacker.frames);
+    return ok;
+}
