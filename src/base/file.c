@@ -53,6 +53,11 @@ bool file_read(const char *path, size_t max_size, char **out_contents, size_t *o
     return true;
 }
 
+bool file_exists(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
 bool file_is_same(const char *first_path, const char *second_path) {
     struct stat first;
     struct stat second;

@@ -8,6 +8,8 @@
 // The caller frees the contents, which are followed by a zero byte.
 bool file_read(const char *path, size_t max_size, char **out_contents, size_t *out_size, Error *error);
 
+// Whether anything has this name, even a link that leads nowhere.
+bool file_exists(const char *path);
 // Whether both paths lead to one regular file.
 bool file_is_same(const char *first_path, const char *second_path);
 

@@ -2,6 +2,7 @@ flamewalk_library(cli
     SOURCES arguments.c commands.c demos.c event_log.c frame_loop.c help.c load_profile.c print.c progress_bar.c
         show.c stage.c suggest.c
         bench.c bench_walk.c
+        export.c export_names.c export_picture.c report.c report_markdown.c report_picture.c
         command_bench.c
         command_convert.c
         command_demo.c

@@ -80,7 +80,8 @@ static bool run_snapshot(const Arguments *arguments, Error *error) {
         stage->loop.host = open_host(stage, arguments_has(arguments, &option_stereo), error);
     }
     bool ok = stage->loop.host && stage_begin(stage, arguments, error) &&
-              take_picture(&stage->loop, arguments_value(arguments, &option_output), error);
+              take_picture(&stage->loop, arguments_value(arguments, &option_output), error) &&
+              exporter_finish(stage->exporter, error);
     stage_destroy(stage);
     return ok;
 }

@@ -126,8 +126,10 @@ bool stage_load(Stage *stage, const Arguments *arguments, Error *error) {
 
 bool stage_begin(Stage *stage, const Arguments *arguments, Error *error) {
     stage->loop.viewer = stage->viewer;
-    return event_log_open(arguments_value(arguments, &option_events), stage->source.path, &stage->loop.events,
-                          error);
+    stage->exporter = exporter_attach(&stage->loop, (ExportSubject){&stage->loaded, arguments},
+                                      stage->is_for_picture, error);
+    return stage->exporter && event_log_open(arguments_value(arguments, &option_events), stage->source.path,
+                                             &stage->loop.events, error);
 }
 
 Stage *stage_create(const Arguments *arguments, const ProfileSource *source, bool for_picture, Error *error) {
@@ -136,6 +138,7 @@ Stage *stage_create(const Arguments *arguments, const ProfileSource *source, boo
         error_format(error, ERROR_OUT_OF_MEMORY, "out of memory");
         return NULL;
     }
+    stage->is_for_picture = for_picture;
     stage->source = *source;
     stage->source.progress = &stage->progress;
     if (!choose_screen(arguments, &stage->screen, error) || !choose_scene(arguments, &stage->scene, error) ||
@@ -153,6 +156,7 @@ void stage_destroy(Stage *stage) {
     if (stage->loop.host) {
         stage->loop.host->destroy(stage->loop.host);
     }
+    exporter_destroy(stage->exporter);
     event_log_close(&stage->loop.events);
     viewer_destroy(stage->viewer);
     script_destroy(stage->loop.script);

@@ -1,6 +1,7 @@
 // What view, demo and snapshot share: their options, and everything that a frame loop needs but its host.
 #pragma once
 
+#include "cli/export.h"
 #include "cli/frame_loop.h"
 #include "cli/load_profile.h"
 
@@ -27,6 +28,8 @@ typedef struct Stage {
     LoadedProfile loaded;
     Viewer *viewer;
     FrameLoop loop;
+    bool is_for_picture;
+    Exporter *exporter;
 } Stage;
 
 // Checks all that may be mistyped, before the slow part. With `for_picture`, a script keeps its control after

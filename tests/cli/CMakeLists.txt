@@ -7,6 +7,8 @@ foreach(name top convert filters progress terminal)
     flamewalk_test(${name} LINKS test_program)
 endforeach()
 flamewalk_gpu_test(bench LINKS test_program)
+flamewalk_gpu_test(export USES cli LINKS test_program)
+flamewalk_test(report_markdown USES cli)
 flamewalk_test(usage USES cli LINKS test_program)
 
 flamewalk_test(out_of_memory USES cli)

@@ -1,0 +1,209 @@
+#include "cli/report.h"
+
+#include "base/file.h"
+#include "cli/print.h"
+#include "cli/report_markdown.h"
+#include "cli/report_picture.h"
+#include "profile/format.h"
+#include "viewer/labels.h"
+
+typedef struct Report {
+    FILE *stream;
+    const LoadedProfile *loaded;
+    const Profile *profile;
+    const PathStore *paths;
+} Report;
+
+static void write_code(const Report *report, const char *text) {
+    markdown_code(report->stream, text_of(text));
+}
+
+static void write_name(const Report *report, uint32_t frame) {
+    write_code(report, frame_display_name(&report->profile->frames[frame]));
+}
+
+static const char *place_of(const ProfileFrame *frame) {
+    static const char file_scheme[] = "file://";
+    const char *place = frame->file[0] ? frame->file : frame->module;
+    return text_starts_with(text_of(place), file_scheme) ? place + strlen(file_scheme) : place;
+}
+
+static uint32_t last_frame(const Report *report, StackPath path) {
+    return path.length ? path_frames(report->paths, path)[path.length - 1] : PROFILE_ROOT;
+}
+
+static void write_head(const Report *report, uint32_t pin_count) {
+    FILE *stream = report->stream;
+    const Profile *profile = report->profile;
+    fputs("# Findings in ", stream);
+    write_code(report, path_base_name(report->loaded->name));
+    fprintf(stream, "\n\n%s", format_amount(profile, profile->total_samples, UNIT_SAMPLES).text);
+    if (profile->unit != UNIT_SAMPLES) {
+        fprintf(stream, " in %s", format_weight(profile->total_weight, profile->unit).text);
+    }
+    if (*profile->event) {
+        fputs(" of ", stream);
+        write_code(report, profile->event);
+    }
+    fprintf(stream, ", %s. Shares are of the whole profile.\n", format_counted(pin_count, "pin").text);
+}
+
+static void write_figure(const Report *report, const char *title, uint64_t amount, uint64_t samples,
+                         uint64_t whole) {
+    const Profile *profile = report->profile;
+    fprintf(report->stream, "- **%s:** %s, %s", title,
+            format_amount(profile, amount, report->loaded->unit).text, format_share(amount, whole).text);
+    if (report->loaded->unit != UNIT_SAMPLES) {
+        fprintf(report->stream, ", %s", format_amount(profile, samples, UNIT_SAMPLES).text);
+    }
+    fputc('\n', report->stream);
+}
+
+static void write_filters(const Report *report, const Filters *filters) {
+    FILE *stream = report->stream;
+    fputs(filters->count ? "- **Filters:** " : "- **Filters:** none", stream);
+    for (const Filter *filter = filters->items; filter < filters->items + filters->count; filter++) {
+        const Selector *selector = &filter->selector;
+        fprintf(stream, "%s%s ", filter > filters->items ? ", then " : "",
+                filter->hides ? "hide" : "focus on");
+        if (selector->kind == SELECT_FUNCTION) {
+            fputs("the function ", stream);
+            write_name(report, selector->frame);
+        } else if (selector->kind == SELECT_MODULE) {
+            fputs("the module ", stream);
+            markdown_code(stream, frame_module_name(&report->profile->frames[selector->frame]));
+        } else {
+            write_code(report, selector->pattern);
+        }
+    }
+    fputc('\n', stream);
+}
+
+static void write_view(const Report *report, const Pin *pin) {
+    static const char *const phrases[] = {
+        [STEP_INVERT] = "inverted",         [STEP_COLLAPSE] = "recursion collapsed",
+        [STEP_CALLEES] = "all callees of ", [STEP_CALLERS] = "all callers of ",
+        [STEP_SUBTREE] = "the subtree of ",
+    };
+    FILE *stream = report->stream;
+    LensStep steps[MAX_STEPS];
+    uint32_t count = lens_list_steps(&pin->lens, steps);
+    fputs(count ? "- **View:** " : "- **View:** the call tree", stream);
+    for (const LensStep *step = steps; step < steps + count; step++) {
+        fprintf(stream, "%s%s", step > steps ? ", then " : "", phrases[step->kind]);
+        if (step->kind != STEP_INVERT && step->kind != STEP_COLLAPSE) {
+            write_name(report, step->kind == STEP_SUBTREE ? last_frame(report, step->path) : step->frame);
+        }
+    }
+    fprintf(stream, "; by %s; idle time %s", pin->lens.order == ORDER_BY_NAME ? "name" : "weight",
+            pin->shows_idle ? "shown" : "hidden");
+    if (pin->view.range.length > 0 && pin->view.range.length < (double)pin->figures.whole) {
+        fprintf(stream, "; %s of the profile across",
+                format_share((uint64_t)ceil(pin->view.range.length), pin->figures.whole).text);
+    }
+    fputc('\n', stream);
+}
+
+static void write_facts(const Report *report, const Pin *pin) {
+    const ProfileFrame *frame = &report->profile->frames[last_frame(report, pin->path)];
+    if (*place_of(frame)) {
+        fputs(frame->file[0] ? "- **File:** " : "- **Module:** ", report->stream);
+        write_code(report, place_of(frame));
+        fprintf(report->stream, frame->file[0] && frame->line ? ", line %u\n" : "\n", frame->line);
+    }
+    const PinFigures *figures = &pin->figures;
+    write_figure(report, pin->is_reversed ? "On this path" : "Total", figures->total, figures->total_samples,
+                 figures->whole);
+    if (!pin->is_reversed) {
+        write_figure(report, "Self", figures->self, figures->self_samples, figures->whole);
+    }
+    write_filters(report, &pin->filters);
+    write_view(report, pin);
+}
+
+// Each line starts with its number, so no name can end the code block.
+static void write_frames(const Report *report, StackPath path, uint32_t *depth) {
+    for (uint32_t i = 0; i < path.length; i++) {
+        const ProfileFrame *frame = &report->profile->frames[path_frames(report->paths, path)[i]];
+        fprintf(report->stream, "%3u  ", ++*depth);
+        print_harmless(report->stream, frame->name);
+        if (*place_of(frame)) {
+            fputs("  ", report->stream);
+            print_harmless(report->stream, place_of(frame));
+            fprintf(report->stream, frame->file[0] && frame->line ? ":%u" : "", frame->line);
+        }
+        fputc('\n', report->stream);
+    }
+}
+
+static void write_stack(const Report *report, const Pin *pin) {
+    if (pin->path.length == 0) {
+        return;
+    }
+    fprintf(report->stream, "\nThe stack, from %s:\n\n```text\n",
+            pin->is_reversed ? "callee to caller" : "caller to callee");
+    // A subtree that was pulled out has lost the frames that led to it.
+    const Lens *lens = &pin->lens;
+    uint32_t first = lens->step_count;
+    while (lens->scope == SCOPE_WHOLE && !lens->is_inverted && first > 0 &&
+           lens->steps[first - 1].kind == STEP_SUBTREE) {
+        first--;
+    }
+    uint32_t depth = 0;
+    for (uint32_t i = first; i < lens->step_count; i++) {
+        StackPath path = lens->steps[i].path;
+        write_frames(report, (StackPath){path.start, path.length - (path.length > 0)}, &depth);
+    }
+    write_frames(report, pin->path, &depth);
+    fputs("```\n", report->stream);
+}
+
+static void write_pin(const Report *report, const Pin *pin, uint32_t number, const char *picture_path) {
+    FILE *stream = report->stream;
+    fprintf(stream, "\n## %u. ", number);
+    write_name(report, last_frame(report, pin->path));
+    fputs("\n\n", stream);
+    if (pin->note[0]) {
+        fputs("**Note:** ", stream);
+        markdown_prose(stream, pin->note);
+        fputs("\n\n", stream);
+    }
+    write_facts(report, pin);
+    if (picture_path) {
+        fprintf(stream, "\n![The graph, with pin %u selected](", number);
+        markdown_target(stream, path_base_name(picture_path));
+        fputs(")\n", stream);
+    }
+    write_stack(report, pin);
+}
+
+bool report_save(const LoadedProfile *loaded, const Scene *scene, const PathStore *paths,
+                 const ExportPath *path, Error *error) {
+    OutputFile file;
+    if (!output_file_open(path->text, &file, error)) {
+        return false;
+    }
+    Report report = {file.stream, loaded, &loaded->profile, paths};
+    write_head(&report, scene->pin_count);
+    Error problem = {ERROR_NONE};
+    PinCamera *camera = pin_camera_create(&problem);
+    if (!camera) {
+        fputs("\nThis report has no pictures: ", file.stream);
+        markdown_prose(file.stream, problem.message);
+        fputc('\n', file.stream);
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < scene->pin_count; i++) {
+        ExportPath picture = export_path_of_pin(path, i + 1);
+        ok = !camera || pin_camera_save(camera, loaded, scene, paths, &scene->pins[i], picture.text, error);
+        write_pin(&report, &scene->pins[i], i + 1, camera ? picture.text : NULL);
+    }
+    if (ok) {
+        *error = camera ? (Error){ERROR_NONE} : problem;
+        ok = output_file_commit(&file, error);
+    } else {
+        output_file_discard(&file);
+    }
+    pin_camera_destroy(camera);
+    return ok;
+}

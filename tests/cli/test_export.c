@@ -1,0 +1,184 @@
+// Each test runs in a folder of its own, as that is where files with no given path go.
+#include "cli/program.h"
+#include "cli/report.h"
+#include "support/image.h"
+#include "support/testing.h"
+
+#include <unistd.h>
+
+#define STACKS "main;parse;lex 400\nmain;parse 300\nmain;render;lex 199\nmain;render;thin 1\ngc 100\n"
+
+static const Color GROUND = {16, 18, 24, 255};
+static const Path HERE = {"."};
+
+static int enter(void **state) {
+    Path *folder = malloc(sizeof *folder);
+    require(folder);
+    *folder = scratch_create();
+    *state = folder;
+    scratch_write(folder, "app.folded", STACKS);
+    return chdir(folder->text);
+}
+
+static int leave(void **state) {
+    int status = chdir("/");
+    scratch_remove(*state);
+    free(*state);
+    return status;
+}
+
+static void play_on(const char *profile, const char *script, int status, const char *message) {
+    scratch_write(&HERE, "script", script);
+    ProcessResult result = process_run(
+        FLAMEWALK("snapshot", profile, "--script", "script", "--size", "400x225", "-o", "out.png"));
+    assert_contains(result.errors, message);
+    assert_int_equal(result.status, status);
+    process_result_free(&result);
+}
+
+static void play(const char *script, int status, const char *message) {
+    play_on("app.folded", script, status, message);
+}
+
+static char *read_here(const char *name) {
+    Path path = scratch_path(&HERE, name);
+    return scratch_read(&path);
+}
+
+static void expect_contents(const char *name, const char *expected) {
+    char *contents = read_here(name);
+    assert_string_equal(contents, expected);
+    free(contents);
+}
+
+static void expect_graph_on_ground(const char *name) {
+    Image image = image_read_png(name);
+    size_t pixels = (size_t)image.width * image.height;
+    assert_true(image.width >= 1600);
+    assert_in_range(image_find(&image, GROUND, 0).count, pixels / 10, pixels * 9 / 10);
+    image_free(&image);
+}
+
+TEST(a_picture_is_the_view_when_it_was_asked_for_and_replaces_no_earlier_one) {
+    scratch_write(&HERE, "app-view-1.png", "earlier");
+    play("picture\nzoom render\nwait 1\npicture\n", 0, "saved the picture as app-view-3.png");
+    expect_contents("app-view-1.png", "earlier");
+    Image before = image_read_png("app-view-2.png");
+    Image after = image_read_png("app-view-3.png");
+    assert_int_equal(before.width, 2560);
+    assert_int_equal(before.height, 1440);
+    assert_true(image_changes(&before, &after, 8).count > 10000);
+    image_free(&before);
+    image_free(&after);
+}
+
+TEST(a_failed_save_fails_the_snapshot_but_stays_out_of_its_picture) {
+    play("wait 1\n", 0, "");
+    Image plain = image_read_png("out.png");
+    assert_int_equal(remove("out.png"), 0);
+    play("picture -\nwait 1\n", 1, "the picture was not saved: it needs a file");
+    Image failed = image_read_png("out.png");
+    assert_int_equal(image_changes(&plain, &failed, 0).count, 0);
+    image_free(&plain);
+    image_free(&failed);
+    play("select lex\npin\nreport absent/r.md\n", 1, "the report was not saved: absent/r.md: cannot write");
+}
+
+TEST(inputs_are_never_replaced) {
+    play("picture ./app.folded\n", 1, "./app.folded would overwrite an input");
+    play("select lex\npin\nreport script\n", 1, "script would overwrite an input");
+    scratch_write(&HERE, "r-pin-1.png", STACKS);
+    play_on("r-pin-1.png", "select lex\npin\nreport r.md\n", 1, "r-pin-1.png would overwrite an input");
+    expect_contents("app.folded", STACKS);
+    expect_contents("r-pin-1.png", STACKS);
+}
+
+TEST(a_report_has_each_pin_as_it_was_made) {
+    scratch_write(&HERE, "my notes.md", "earlier");
+    play("select parse\npin Slow, again.\nhide gc\ninvert on\nwait 1\nselect lex;render\npin\nreport my "
+         "notes.md\n",
+         0, "saved the report as my notes.md\n");
+    expect_contents(
+        "my notes.md",
+        "# Findings in `app.folded`\n\n1,000 samples, 2 pins. Shares are of the whole profile.\n\n"
+        "## 1. `parse`\n\n**Note:** Slow, again.\n\n"
+        "- **Total:** 700 samples, 70.0%\n- **Self:** 300 samples, 30.0%\n- **Filters:** none\n"
+        "- **View:** the call tree; by weight; idle time hidden\n\n"
+        "![The graph, with pin 1 selected](my%20notes-pin-1.png)\n\n"
+        "The stack, from caller to callee:\n\n```text\n  1  main\n  2  parse\n```\n\n"
+        "## 2. `render`\n\n- **On this path:** 199 samples, 19.9%\n- **Filters:** hide `gc`\n"
+        "- **View:** inverted; by weight; idle time hidden; 90.0% of the profile across\n\n"
+        "![The graph, with pin 2 selected](my%20notes-pin-2.png)\n\n"
+        "The stack, from callee to caller:\n\n```text\n  1  lex\n  2  render\n```\n");
+    expect_graph_on_ground("my notes-pin-1.png");
+    expect_graph_on_ground("my notes-pin-2.png");
+}
+
+TEST(a_pin_in_a_pulled_graph_has_its_whole_stack) {
+    play("pull render\nwait 1\ngraph 2\nselect thin\npin\nreport\n", 0,
+         "saved the report as app-report-1.md");
+    char *report = read_here("app-report-1.md");
+    assert_contains(report, "the subtree of `render`");
+    assert_contains(report, "  1  main\n  2  render\n  3  thin\n");
+    free(report);
+    expect_graph_on_ground("app-report-1-pin-1.png");
+}
+
+TEST(names_and_notes_stay_text) {
+    scratch_write(
+        &HERE, "<i>.json",
+        "{\"nodes\": [{\"id\": 1, \"callFrame\": {\"functionName\": \"(root)\"}, \"children\": [2]},"
+        "{\"id\": 2, \"callFrame\": {\"functionName\": \"`a|\\n```\\n<i>\\u001b\", \"url\": "
+        "\"\\n```\\n<i>[a](b)\","
+        "\"lineNumber\": 6}}], \"startTime\": 0, \"endTime\": 2000, \"samples\": [2, 2], \"timeDeltas\": [0, "
+        "1000]}");
+    play_on("<i>.json", "heaviest\npin <i>[a](b) *c* `d`\nreport\n", 0,
+            "saved the report as _i_-report-1.md");
+    ProcessResult result = process_run(ARGUMENTS("cmark", "--unsafe", "_i_-report-1.md"));
+    assert_contains(result.output, "<h2>1. <code>`a|\\x0a```\\x0a&lt;i&gt;\\x1b</code></h2>");
+    assert_contains(result.output, "</strong> &lt;i&gt;[a](b) *c* `d`</p>");
+    assert_contains(result.output, "<code>\\x0a```\\x0a&lt;i&gt;[a](b)</code>, line 7");
+    assert_contains(result.output, "2.00 ms, 100%, 2 samples");
+    assert_contains(result.output, "[a](b):7\n</code></pre>");
+    assert_null(strstr(result.output, "<i>"));
+    assert_null(strstr(result.output, "<a "));
+    process_result_free(&result);
+}
+
+// The program needs a driver to show anything, so this one calls the report's writer itself.
+TEST(with_no_driver_the_report_says_that_it_has_no_pictures) {
+    LoadedProfile loaded;
+    Error error;
+    require(load_profile(&(Arguments){0}, &(ProfileSource){.path = "app.folded"}, &loaded, &error));
+    Scene *scene = calloc(1, sizeof *scene);
+    require(scene);
+    scene->pins[scene->pin_count++].figures = (PinFigures){.total = 1000, .whole = 1000};
+    setenv("VK_ICD_FILENAMES", "/none.json", 1);
+    setenv("VK_DRIVER_FILES", "/none.json", 1);
+    assert_true(report_save(&loaded, scene, &(PathStore){0}, &(ExportPath){"r.md"}, &error));
+    assert_int_equal(error.code, ERROR_UNAVAILABLE);
+    char *report = read_here("r.md");
+    assert_contains(report, "This report has no pictures: ");
+    assert_contains(report, "- **Total:** 1,000 samples, 100%");
+    assert_null(strstr(report, "!["));
+    assert_int_equal(scratch_count_files(&HERE), 2);
+    free(report);
+    free(scene);
+    profile_free(&loaded.profile);
+}
+
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter, leave)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(a_picture_is_the_view_when_it_was_asked_for_and_replaces_no_earlier_one),
+        IN_FOLDER(a_failed_save_fails_the_snapshot_but_stays_out_of_its_picture),
+        IN_FOLDER(inputs_are_never_replaced),
+        IN_FOLDER(a_report_has_each_pin_as_it_was_made),
+        IN_FOLDER(a_pin_in_a_pulled_graph_has_its_whole_stack),
+        IN_FOLDER(names_and_notes_stay_text),
+        // Last, as it takes the driver away.
+        IN_FOLDER(with_no_driver_the_report_says_that_it_has_no_pictures),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
