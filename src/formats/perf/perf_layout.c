@@ -39,7 +39,7 @@ bool perf_is_warning_body(Text line) {
 
 static bool is_comment(Text line) {
     line = without_byte_order_mark(line);
-    return line.length > 0 && *line.data == '#' && (line.length == 1 || is_blank(line.data[1]));
+    return text_equals(line, "#") || text_starts_with(line, "# ") || text_starts_with(line, "#\t");
 }
 
 bool perf_is_remark(Text line) {
