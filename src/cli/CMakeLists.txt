@@ -13,6 +13,7 @@ flamewalk_library(cli
     USES base profile formats analysis room layout scene text viewer render script headless window mirror host_xr
     LINKS deps::cjson)
 flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/demo/site-builder.cpuprofile.gz")
+flamewalk_embed(flamewalk_cli demo_invoices "${PROJECT_SOURCE_DIR}/assets/demo/invoices.cpuprofile.gz")
 
 add_executable(flamewalk main.c)
 target_link_libraries(flamewalk PRIVATE flamewalk_cli)

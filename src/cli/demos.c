@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const Bytes demo_site_builder;
+extern const Bytes demo_site_builder, demo_invoices;
 
 typedef struct Demo {
     const char *name;
@@ -15,6 +15,7 @@ typedef struct Demo {
 
 static const Demo demos[] = {
     {"site-builder", "site-builder.cpuprofile", &demo_site_builder},
+    {"invoices", "invoices.cpuprofile", &demo_invoices},
 };
 
 bool demo_find(const char *name, ProfileSource *out_source, Error *error) {
