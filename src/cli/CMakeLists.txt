@@ -10,8 +10,9 @@ flamewalk_library(cli
         command_snapshot.c
         command_top.c
         command_view.c
+        scene_flags.c workspace_files.c workspace_saver.c workspace_session.c
     USES base profile formats analysis room layout scene text viewer render script headless window mirror host_xr
-    LINKS deps::cjson)
+    LINKS deps::cjson deps::zlib)
 flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/demo/site-builder.cpuprofile.gz")
 flamewalk_embed(flamewalk_cli demo_invoices "${PROJECT_SOURCE_DIR}/assets/demo/invoices.cpuprofile.gz")
 

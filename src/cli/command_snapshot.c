@@ -43,6 +43,10 @@ static bool take_picture(FrameLoop *loop, const char *path, Error *error) {
 
 static bool choose_source(const Arguments *arguments, ProfileSource *out_source, Error *error) {
     const char *demo = arguments_value(arguments, &option_demo);
+    if (!demo && arguments->operand_count == 0 && arguments_has(arguments, &option_workspace)) {
+        *out_source = (ProfileSource){0};
+        return true;
+    }
     if ((demo != NULL) == (arguments->operand_count > 0)) {
         return FAIL(error, ERROR_USAGE, "snapshot needs either FILE or --demo NAME");
     }
@@ -69,19 +73,19 @@ static bool run_snapshot(const Arguments *arguments, Error *error) {
     }
     ProfileSource source;
     if (!check_extension(arguments_value(arguments, &option_output), error) ||
-        !choose_source(arguments, &source, error) || !stage_check_output(arguments, &option_output, error)) {
+        !choose_source(arguments, &source, error)) {
         return false;
     }
     Stage *stage = stage_create(arguments, &source, true, error);
     if (!stage) {
         return false;
     }
-    if (stage_load(stage, arguments, error)) {
+    if (stage_check_output(stage, arguments, &option_output, error) && stage_load(stage, arguments, error)) {
         stage->loop.host = open_host(stage, arguments_has(arguments, &option_stereo), error);
     }
     bool ok = stage->loop.host && stage_begin(stage, arguments, error) &&
               take_picture(&stage->loop, arguments_value(arguments, &option_output), error) &&
-              exporter_finish(stage->exporter, error);
+              exporter_finish(stage->exporter, error) && stage_end(stage, error);
     stage_destroy(stage);
     return ok;
 }
@@ -95,6 +99,7 @@ const Command command_snapshot = {
     .options = LIST(Option *, &option_output, &option_stereo, &option_demo, STAGE_OPTIONS),
     .examples = LIST(char *, "flamewalk snapshot app.cpuprofile -o app.png",
                      "flamewalk snapshot app.cpuprofile --device hololens2 --stereo -o eyes.png",
-                     "flamewalk snapshot app.cpuprofile --script walk.txt --size 1920x1080 -o walk.png"),
+                     "flamewalk snapshot app.cpuprofile --script walk.txt --size 1920x1080 -o walk.png",
+                     "flamewalk snapshot --workspace slow-start.json -o finding.png"),
     .run = run_snapshot,
 };

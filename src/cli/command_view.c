@@ -1,13 +1,17 @@
 #include "cli/show.h"
 
 static bool run_view(const Arguments *arguments, Error *error) {
-    return show(arguments, &(ProfileSource){.path = arguments->operands[0]}, error);
+    if (arguments->operand_count == 0 && !arguments_has(arguments, &option_workspace)) {
+        return FAIL(error, ERROR_USAGE, "view needs FILE, or a --workspace to go on with");
+    }
+    return show(arguments,
+                &(ProfileSource){.path = arguments->operand_count > 0 ? arguments->operands[0] : NULL},
+                error);
 }
 
 const Command command_view = {
     .name = "view",
     .operands = "FILE",
-    .min_operands = 1,
     .max_operands = 1,
     .summary = "Put a profile on the wall, in a headset or a window",
     .description =
@@ -16,6 +20,8 @@ const Command command_view = {
     .options = LIST(Option *, SHOW_OPTIONS),
     .examples =
         LIST(char *, "flamewalk view app.cpuprofile", "flamewalk view app.cpuprofile --display xr --events -",
-             "flamewalk view app.cpuprofile --device hololens2"),
+             "flamewalk view app.cpuprofile --device hololens2",
+             "flamewalk view app.cpuprofile --workspace slow-start.json",
+             "flamewalk view --workspace slow-start.json"),
     .run = run_view,
 };

@@ -30,3 +30,12 @@ bool demo_find(const char *name, ProfileSource *out_source, Error *error) {
     }
     return FAIL(error, ERROR_USAGE, "there is no demo called '%s'; choose from: %s", name, names);
 }
+
+const char *demo_name(const ProfileSource *source) {
+    for (size_t i = 0; i < COUNT_OF(demos); i++) {
+        if (source->bytes.data == demos[i].profile->data) {
+            return demos[i].name;
+        }
+    }
+    return NULL;
+}

@@ -5,3 +5,5 @@
 
 // A NULL name is the first demo.
 bool demo_find(const char *name, ProfileSource *out_source, Error *error);
+// NULL if the source is not a demo.
+const char *demo_name(const ProfileSource *source);

@@ -144,7 +144,8 @@ bool show(const Arguments *arguments, const ProfileSource *source, Error *error)
     if (ok && stage->progress.is_cancelled) {
         print_notice("loading was cancelled");
     } else {
-        ok = ok && stage_begin(stage, arguments, error) && frame_loop_run(&stage->loop, error);
+        ok = ok && stage_begin(stage, arguments, error) && frame_loop_run(&stage->loop, error) &&
+             stage_end(stage, error);
     }
     stage_destroy(stage);
     return ok;

@@ -1,8 +1,8 @@
 #include "cli/stage.h"
 
 #include "base/array.h"
-#include "base/file.h"
 #include "base/pose.h"
+#include "cli/print.h"
 #include "layout/placing.h"
 #include "viewer/labels.h"
 
@@ -14,8 +14,10 @@ enum {
 };
 
 const Option option_room = {.name = "--room", .value_name = "FILE", .help = "Use this room file"};
-const Option option_place = {
-    .name = "--place", .choices = place_kind_names, .help = "Where the graph starts"};
+const Option option_workspace = {
+    .name = "--workspace", .value_name = "FILE", .help = "Go on from this file, and save each change to it"};
+const Option option_source_root = {
+    .name = "--source-root", .value_name = "DIR", .help = "Look for source files here; can be repeated"};
 const Option option_script = {
     .name = "--script", .value_name = "FILE", .help = "Play input and commands from a file"};
 const Option option_events = {
@@ -61,7 +63,10 @@ static bool choose_screen(const Arguments *arguments, Screen *screen, Error *err
 
 // A narrow view looks down a little, to take in the root and the toolbar.
 static Pose start_pose(const Stage *stage) {
-    const GraphSetup *setup = &stage->scene.graphs[0];
+    // A scene from a headset has its places in that session's world, where the room lay elsewhere.
+    Scene scene = stage->scene;
+    scene_move_room(&scene, pose_from_angles(vec3_of(0, 0, 0), 0, 0));
+    const GraphSetup *setup = &scene.graphs[0];
     Pose start = stage->room.start;
     Placement placement = setup->is_placed && setup->was_placed_by_user
                               ? setup->placement
@@ -70,32 +75,63 @@ static Pose start_pose(const Stage *stage) {
     if (stage->screen.is_device && placement.kind != PLACE_DESK && placement.kind != PLACE_FLOOR) {
         Ribbon ribbon = ribbon_of(&placement);
         vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2, 4 * ROW_HEIGHT, 0);
-        pose = pose_looking_at(start.position, ribbon_point_to_world(&ribbon, target));
+        pose = pose_looking_at(pose.position, ribbon_point_to_world(&ribbon, target));
     }
     return pose;
 }
 
-static bool choose_scene(const Arguments *arguments, Scene *scene, Error *error) {
-    GraphSetup *first = &scene->graphs[0];
-    for (int kind = 0; kind < PLACE_KIND_COUNT; kind++) {
-        if (arguments_is(arguments, &option_place, place_kind_names[kind])) {
-            first->placement.kind = (PlaceKind)kind;
+static bool choose_source_roots(const Arguments *arguments, const char **roots, Error *error) {
+    size_t count = 0;
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        GivenOption given = arguments->options[i];
+        if (given.option != &option_source_root) {
+            continue;
         }
+        if (count == MAX_SOURCE_ROOTS) {
+            return FAIL(error, ERROR_USAGE, "--source-root can be given %d times", MAX_SOURCE_ROOTS);
+        }
+        if (location_kind(given.value, NULL) != ENTRY_FOLDER) {
+            return FAIL(error, ERROR_IO, "--source-root %s: there is no such folder", given.value);
+        }
+        roots[count++] = given.value;
     }
-    return filters_from_arguments(arguments, &scene->filters, error);
+    return true;
 }
 
-bool stage_check_output(const Arguments *arguments, const Option *output, Error *error) {
+bool stage_check_output(const Stage *stage, const Arguments *arguments, const Option *output, Error *error) {
     const char *path = arguments_value(arguments, output);
-    const char *inputs[] = {arguments->operand_count > 0 ? arguments->operands[0] : NULL,
-                            arguments_value(arguments, &option_room),
-                            arguments_value(arguments, &option_script)};
-    for (size_t i = 0; path && i < COUNT_OF(inputs); i++) {
-        if (inputs[i] && file_is_same(path, inputs[i])) {
+    const ProfileSource *source = &stage->inputs.source;
+    const char *inputs[] = {source->bytes.data ? NULL : source->path, stage->inputs.room_path,
+                            arguments_value(arguments, &option_script),
+                            output == &option_workspace ? NULL
+                                                        : arguments_value(arguments, &option_workspace)};
+    for (size_t i = 0; path && strcmp(path, "-") != 0 && i < COUNT_OF(inputs); i++) {
+        if (inputs[i] && location_is_same_file(path, inputs[i])) {
             return FAIL(error, ERROR_USAGE, "%s %s would overwrite an input", output->name, path);
         }
     }
     return true;
+}
+
+static bool choose_inputs_and_scene(Stage *stage, const Arguments *arguments, Error *error) {
+    const char *workspace_path = arguments_value(arguments, &option_workspace);
+    stage->inputs.room_path = arguments_value(arguments, &option_room);
+    if (!choose_source_roots(arguments, stage->inputs.source_roots, error)) {
+        return false;
+    }
+    if (!workspace_path) {
+        return scene_apply_flags(&stage->scene, arguments, error);
+    }
+    WorkspaceSession *workspace = stage->workspace = calloc(1, sizeof *workspace);
+    if (!workspace) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    bool ok = stage_check_output(stage, arguments, &option_workspace, error) &&
+              workspace_session_open(workspace, workspace_path, &stage->inputs, error) &&
+              scene_apply_flags(&workspace->saved.scene, arguments, error);
+    // Only its places mean anything until the profile has loaded.
+    stage->scene = workspace->saved.scene;
+    return ok;
 }
 
 static bool load_script(FrameLoop *loop, const Arguments *arguments, bool for_picture, Error *error) {
@@ -109,14 +145,18 @@ static bool load_script(FrameLoop *loop, const Arguments *arguments, bool for_pi
 
 bool stage_load(Stage *stage, const Arguments *arguments, Error *error) {
     LoadedProfile *loaded = &stage->loaded;
-    if (!load_unfiltered_profile(arguments, &stage->source, loaded, error)) {
+    if (stage->workspace ? !workspace_session_load(stage->workspace, arguments, &stage->source, loaded,
+                                                   &stage->scene, &stage->paths, error)
+                         : !load_unfiltered_profile(arguments, &stage->source, loaded, error)) {
         return false;
     }
     ViewerOptions options = {.profile = &loaded->profile,
                              .title = path_base_name(loaded->name),
                              .measure = loaded->measure,
                              .fallback_room = &stage->room,
-                             .scene = &stage->scene};
+                             .scene = &stage->scene,
+                             .paths = &stage->paths,
+                             .source_roots = stage->inputs.source_roots};
     stage->viewer = viewer_create(&options, error);
     if (!stage->viewer) {
         error_add_context(error, "%s", loaded->name);
@@ -128,8 +168,15 @@ bool stage_begin(Stage *stage, const Arguments *arguments, Error *error) {
     stage->loop.viewer = stage->viewer;
     stage->exporter = exporter_attach(&stage->loop, (ExportSubject){&stage->loaded, arguments},
                                       stage->is_for_picture, error);
-    return stage->exporter && event_log_open(arguments_value(arguments, &option_events), stage->source.path,
-                                             &stage->loop.events, error);
+    return stage->exporter &&
+           event_log_open(arguments_value(arguments, &option_events), stage->source.path, &stage->loop.events,
+                          error) &&
+           (!stage->workspace ||
+            workspace_session_begin(stage->workspace, &stage->loaded.profile, &stage->loop, error));
+}
+
+bool stage_end(Stage *stage, Error *error) {
+    return !stage->workspace || workspace_session_end(stage->workspace, error);
 }
 
 Stage *stage_create(const Arguments *arguments, const ProfileSource *source, bool for_picture, Error *error) {
@@ -139,20 +186,26 @@ Stage *stage_create(const Arguments *arguments, const ProfileSource *source, boo
         return NULL;
     }
     stage->is_for_picture = for_picture;
-    stage->source = *source;
-    stage->source.progress = &stage->progress;
-    if (!choose_screen(arguments, &stage->screen, error) || !choose_scene(arguments, &stage->scene, error) ||
-        !stage_check_output(arguments, &option_events, error) ||
-        !room_file_load(arguments_value(arguments, &option_room), &stage->room, error) ||
+    stage->inputs.source = *source;
+    if (!choose_screen(arguments, &stage->screen, error) ||
+        !choose_inputs_and_scene(stage, arguments, error) ||
+        !stage_check_output(stage, arguments, &option_events, error) ||
+        !room_file_load(stage->inputs.room_path, &stage->room, error) ||
         !load_script(&stage->loop, arguments, for_picture, error)) {
         stage_destroy(stage);
         return NULL;
     }
+    stage->source = stage->inputs.source;
+    stage->source.progress = &stage->progress;
     stage->start = start_pose(stage);
     return stage;
 }
 
 void stage_destroy(Stage *stage) {
+    Error error;
+    if (!stage_end(stage, &error)) {
+        print_failure(&error);
+    }
     if (stage->loop.host) {
         stage->loop.host->destroy(stage->loop.host);
     }
@@ -161,5 +214,10 @@ void stage_destroy(Stage *stage) {
     viewer_destroy(stage->viewer);
     script_destroy(stage->loop.script);
     profile_free(&stage->loaded.profile);
+    path_store_free(&stage->paths);
+    if (stage->workspace) {
+        workspace_session_free(stage->workspace);
+        free(stage->workspace);
+    }
     free(stage);
 }

@@ -3,12 +3,15 @@
 
 #include "cli/export.h"
 #include "cli/frame_loop.h"
-#include "cli/load_profile.h"
+#include "cli/scene_flags.h"
+#include "cli/workspace_session.h"
 
-extern const Option option_room, option_place, option_script, option_events, option_size, option_device;
+extern const Option option_workspace, option_room, option_source_root, option_script, option_events,
+    option_size, option_device;
 
 #define STAGE_OPTIONS                                                                                        \
-    PROFILE_OPTIONS, &option_room, &option_place, &option_script, &option_events, &option_size, &option_device
+    PROFILE_OPTIONS, SCENE_OPTIONS, &option_workspace, &option_room, &option_source_root, &option_script,    \
+        &option_events, &option_size, &option_device
 
 // The display that a window or a snapshot imitates.
 typedef struct Screen {
@@ -23,7 +26,10 @@ typedef struct Stage {
     RoomFile room;
     Pose start;  // Where the room file puts the user, turned to face the graph.
     Scene scene; // To start from.
+    PathStore paths;
     ProfileSource source;
+    StageInputs inputs;
+    WorkspaceSession *workspace; // Or NULL.
     Progress progress;
     LoadedProfile loaded;
     Viewer *viewer;
@@ -33,14 +39,16 @@ typedef struct Stage {
 } Stage;
 
 // Checks all that may be mistyped, before the slow part. With `for_picture`, a script keeps its control after
-// it ends.
+// it ends. A source with no path stands for the workspace's profile.
 Stage *stage_create(const Arguments *arguments, const ProfileSource *source, bool for_picture, Error *error);
 // Loads the profile and makes the viewer. It may run on another thread, and does not touch the loop.
 bool stage_load(Stage *stage, const Arguments *arguments, Error *error);
 // Readies the loop, once it has its host. Only now are the files that it writes opened.
 bool stage_begin(Stage *stage, const Arguments *arguments, Error *error);
+// Saves the workspace once the loop has ended. If this is left out, stage_destroy prints any failure.
+bool stage_end(Stage *stage, Error *error);
 // Also destroys the host that the caller has put in the loop.
 void stage_destroy(Stage *stage);
 
 // Fails if the option names a file that the stage reads.
-bool stage_check_output(const Arguments *arguments, const Option *output, Error *error);
+bool stage_check_output(const Stage *stage, const Arguments *arguments, const Option *output, Error *error);

@@ -1,3 +1,5 @@
 flamewalk_library(scene
     SOURCES history.c scene.c
-    USES base profile analysis room layout)
+        workspace.c workspace_adapt.c workspace_codec.c workspace_frames.c workspace_scene.c
+    USES base profile analysis room layout
+    LINKS deps::cjson)

@@ -1,0 +1,32 @@
+// Where files are, for documents that refer to them.
+#pragma once
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+enum {
+    LOCATION_SIZE = 4096
+};
+
+typedef struct Location {
+    char text[LOCATION_SIZE];
+} Location;
+
+typedef enum EntryKind {
+    ENTRY_ABSENT,
+    ENTRY_FILE,
+    ENTRY_FOLDER,
+    ENTRY_OTHER, // A pipe or device, or something that may not be looked at.
+} EntryKind;
+
+// Follows links. `out_size` may be NULL.
+EntryKind location_kind(const char *path, uint64_t *out_size);
+// Its folder must exist. A link in the last place is kept, as it may be pointed elsewhere later.
+bool location_absolute(const char *path, Location *out_location, Error *error);
+// Both are absolute. The result starts from the folder that holds `from_file`.
+Location location_relative(const char *from_file, const char *to);
+// The inverse. It is empty if it does not fit.
+Location location_beside(const char *file, const char *relative);
+// Whether writing to one would replace the other, even if neither exists yet.
+bool location_is_same_file(const char *first, const char *second);

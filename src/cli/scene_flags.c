@@ -1,0 +1,88 @@
+#include "cli/scene_flags.h"
+
+const Option option_place = {
+    .name = "--place", .choices = place_kind_names, .help = "Where the graph starts"};
+const Option option_order = {.name = "--order",
+                             .choices = LIST(char *, "weight", "name"),
+                             .help = "How siblings are sorted (default weight)"};
+const Option option_icicle = {.name = "--icicle", .help = "Put the root at the top"};
+const Option option_inverted = {.name = "--inverted", .help = "Start from the running functions"};
+const Option option_collapse = {.name = "--collapse-recursion", .help = "Merge recursive calls"};
+const Option option_search = {.name = "--search", .value_name = "PATTERN", .help = "Light up what matches"};
+
+static bool has_filter(const Filters *filters, const Filter *filter) {
+    for (const Filter *other = filters->items; other < filters->items + filters->count; other++) {
+        if (other->hides == filter->hides && other->is_lenient == filter->is_lenient &&
+            selector_equal(&other->selector, &filter->selector)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool add_filters(Scene *scene, const Arguments *arguments, Error *error) {
+    Filters given;
+    if (!filters_from_arguments(arguments, &given, error)) {
+        return false;
+    }
+    for (const Filter *filter = given.items; filter < given.items + given.count; filter++) {
+        if (has_filter(&scene->filters, filter)) {
+            continue;
+        }
+        if (scene->filters.count == MAX_FILTERS) {
+            return FAIL(error, ERROR_USAGE, "with the workspace's own, there would be more than %d filters",
+                        MAX_FILTERS);
+        }
+        scene->filters.items[scene->filters.count++] = *filter;
+        for (int i = 0; i < MAX_GRAPHS; i++) {
+            scene->graphs[i].view = (View){0};
+        }
+    }
+    return true;
+}
+
+static bool set_search(Scene *scene, const char *pattern, Error *error) {
+    if (strlen(pattern) >= PATTERN_SIZE) {
+        return FAIL(error, ERROR_USAGE, "--search takes a pattern of at most %d bytes", PATTERN_SIZE - 1);
+    }
+    scene->search = (Selector){.kind = SELECT_PATTERN};
+    snprintf(scene->search.pattern, PATTERN_SIZE, "%s", pattern);
+    if (!selector_check(&scene->search, error)) {
+        error_add_context(error, "--search");
+        return false;
+    }
+    return true;
+}
+
+static void set_lens(GraphSetup *graph, const Arguments *arguments) {
+    Lens lens = graph->lens;
+    if (arguments_has(arguments, &option_order)) {
+        lens.order = arguments_is(arguments, &option_order, "name") ? ORDER_BY_NAME : ORDER_BY_WEIGHT;
+    }
+    // The inverse of a function's callees is its callers.
+    if (arguments_has(arguments, &option_inverted) && lens.scope != SCOPE_WHOLE) {
+        lens.scope = SCOPE_CALLERS;
+    } else if (arguments_has(arguments, &option_inverted)) {
+        lens.is_inverted = true;
+    }
+    lens.collapses_recursion = lens.collapses_recursion || arguments_has(arguments, &option_collapse);
+    // Positions in the old tree mean nothing in the new one.
+    if (!lens_equal(&lens, &graph->lens)) {
+        graph->lens = lens;
+        graph->view = (View){0};
+    }
+}
+
+bool scene_apply_flags(Scene *scene, const Arguments *arguments, Error *error) {
+    GraphSetup *first = &scene->graphs[0];
+    for (int kind = 0; kind < PLACE_KIND_COUNT; kind++) {
+        if (arguments_is(arguments, &option_place, place_kind_names[kind])) {
+            first->placement = (Placement){.kind = (PlaceKind)kind};
+            first->is_placed = first->was_placed_by_user = false;
+        }
+    }
+    first->is_icicle = first->is_icicle || arguments_has(arguments, &option_icicle);
+    set_lens(first, arguments);
+    const char *search = arguments_value(arguments, &option_search);
+    return add_filters(scene, arguments, error) && (!search || set_search(scene, search, error));
+}

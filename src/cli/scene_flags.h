@@ -1,0 +1,14 @@
+// The options that shape the starting scene.
+#pragma once
+
+#include "cli/load_profile.h"
+#include "scene/scene.h"
+
+extern const Option option_place, option_order, option_icicle, option_inverted, option_collapse,
+    option_search;
+
+#define SCENE_OPTIONS                                                                                        \
+    &option_place, &option_order, &option_icicle, &option_inverted, &option_collapse, &option_search
+
+// Changes only what these, --focus and --hide name.
+bool scene_apply_flags(Scene *scene, const Arguments *arguments, Error *error);

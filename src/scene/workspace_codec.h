@@ -1,0 +1,49 @@
+// Each of these either writes a value to JSON or reads and checks it, so that one description of a format
+// serves both ways. After the first failure they all do nothing.
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+#include <cJSON.h>
+#include <stdint.h>
+
+typedef struct Codec {
+    bool is_writing;
+    bool has_failed;
+    Error *error;
+    Arena *strings; // For those that are read.
+} Codec;
+
+// A place in a document.
+typedef struct Field {
+    Codec *codec;
+    cJSON *parent;
+    const char *key; // NULL in a list.
+    cJSON *json;
+    cJSON *next_item; // Of a list that is being read.
+    uint32_t items_taken;
+    char name[96]; // Such as "pins[2].note".
+} Field;
+
+Field field_member(const Field *object, const char *key);
+Field field_next_item(Field *list);
+// For a field that may be left out, or be null.
+bool field_is_there(Field field, bool is_written);
+// Fails with "NAME must REQUIREMENT" unless the condition holds.
+void field_require(Field field, bool condition, const char *requirement);
+void codec_require_memory(Codec *codec, bool has_memory);
+
+Field code_object(Field field);
+Field code_list(Field field, uint32_t *count, uint32_t fewest, uint32_t most);
+void code_flag(Field field, bool *flag);
+void code_count(Field field, uint32_t *count, uint32_t low, uint32_t high);
+void code_weight(Field field, uint64_t *weight);
+void code_double(Field field, double *number, double low, double high);
+void code_float(Field field, float *number, float low, float high);
+void code_floats(Field field, float *numbers, uint32_t count, float limit);
+// The names are NULL-ended. Returns the choice.
+unsigned code_choice(Field field, const char *const *names, unsigned choice);
+// Both take any bytes but zero.
+void code_string(Field field, const char **string);
+void code_text(Field field, char *text, size_t size);

@@ -1,0 +1,241 @@
+#include "scene/workspace_scene.h"
+
+#include "base/pose.h"
+#include "profile/builder.h"
+
+// Files hold these names for good, whatever the program comes to call the things.
+static const char *const step_names[] = {
+    [STEP_INVERT] = "invert",   [STEP_COLLAPSE] = "collapse", [STEP_CALLEES] = "callees",
+    [STEP_CALLERS] = "callers", [STEP_SUBTREE] = "subtree",   NULL};
+static const char *const scope_names[] = {
+    [SCOPE_WHOLE] = "whole", [SCOPE_CALLEES] = "callees", [SCOPE_CALLERS] = "callers", NULL};
+static const char *const order_names[] = {[ORDER_BY_WEIGHT] = "weight", [ORDER_BY_NAME] = "name", NULL};
+static const char *const selector_names[] = {[SELECT_NOTHING] = "nothing",
+                                             [SELECT_PATTERN] = "pattern",
+                                             [SELECT_FUNCTION] = "function",
+                                             [SELECT_MODULE] = "module",
+                                             NULL};
+static const char *const surface_names[] = {[SURFACE_WALL] = "wall",
+                                            [SURFACE_FLOOR] = "floor",
+                                            [SURFACE_CEILING] = "ceiling",
+                                            [SURFACE_DESK] = "desk",
+                                            NULL};
+static const char *const action_names[] = {"focus", "hide", NULL};
+
+static const float FARTHEST = 10000;
+static const float SHARPEST_BEND = 3.1F;
+// A room can make a graph a little larger or smaller than the user could.
+static const float LEEWAY = 2;
+
+#define MEMBER(key) field_member(&object, key)
+
+static void code_frame(Field field, const Workspace *workspace, uint32_t *frame) {
+    code_count(field, frame, 1, workspace->frame_count - 1);
+}
+
+static void code_stack(Field field, Workspace *workspace, StackPath *path, uint32_t shortest) {
+    uint32_t length = path->length;
+    Field list = code_list(field, &length, shortest, MAX_STACK_DEPTH);
+    if (!field.codec->is_writing) {
+        codec_require_memory(field.codec, path_store_add(&workspace->paths, length, path) != NULL);
+    }
+    for (uint32_t i = 0; i < path->length; i++) {
+        code_frame(field_next_item(&list), workspace, &workspace->paths.frames[path->start + i]);
+    }
+}
+
+static void code_step(Field field, Workspace *workspace, LensStep *step) {
+    Field object = code_object(field);
+    step->kind = (StepKind)code_choice(MEMBER("kind"), step_names, step->kind);
+    if (step->kind == STEP_SUBTREE) {
+        code_stack(MEMBER("stack"), workspace, &step->path, 1);
+    } else if (step->kind == STEP_CALLEES || step->kind == STEP_CALLERS) {
+        code_frame(MEMBER("frame"), workspace, &step->frame);
+    }
+}
+
+static void code_lens(Field field, Workspace *workspace, Lens *lens) {
+    Field object = code_object(field);
+    Field steps = code_list(MEMBER("steps"), &lens->step_count, 0, MAX_LENS_STEPS);
+    for (uint32_t i = 0; i < lens->step_count; i++) {
+        code_step(field_next_item(&steps), workspace, &lens->steps[i]);
+    }
+    field_require(steps, lens->step_count == 0 || lens->steps[lens->step_count - 1].kind == STEP_SUBTREE,
+                  "end with a subtree");
+    lens->scope = (Scope)code_choice(MEMBER("scope"), scope_names, lens->scope);
+    if (lens->scope != SCOPE_WHOLE) {
+        code_frame(MEMBER("scope_frame"), workspace, &lens->scope_frame);
+    }
+    code_flag(MEMBER("collapse_recursion"), &lens->collapses_recursion);
+    code_flag(MEMBER("inverted"), &lens->is_inverted);
+    lens->order = (SiblingOrder)code_choice(MEMBER("order"), order_names, lens->order);
+}
+
+static void code_view(Field field, View *view) {
+    Field object = code_object(field);
+    code_weight(MEMBER("start"), &view->range.origin);
+    code_double(MEMBER("start_fraction"), &view->range.offset, 0, 1);
+    // Nothing is narrower than one unit of weight, but 0 stands for the whole.
+    code_double(
+        MEMBER("length"), &view->range.length,
+        (field.codec->is_writing ? view->range.length : cJSON_GetNumberValue(MEMBER("length").json)) == 0 ? 0
+                                                                                                          : 1,
+        0x1p63);
+    code_double(MEMBER("scroll"), &view->scroll, 0, MAX_STACK_DEPTH);
+    code_count(MEMBER("depth"), &view->depth, 0, MAX_STACK_DEPTH);
+}
+
+static void code_selector(Field object, const Workspace *workspace, Selector *selector) {
+    selector->kind = (SelectorKind)code_choice(MEMBER("by"), selector_names, selector->kind);
+    if (selector->kind == SELECT_PATTERN) {
+        code_text(MEMBER("pattern"), selector->pattern, sizeof selector->pattern);
+    } else if (selector->kind != SELECT_NOTHING) {
+        code_frame(MEMBER("frame"), workspace, &selector->frame);
+    }
+}
+
+static void code_filters(Field field, const Workspace *workspace, Filters *filters) {
+    Field list = code_list(field, &filters->count, 0, MAX_FILTERS);
+    for (Filter *filter = filters->items; filter < filters->items + filters->count; filter++) {
+        Field object = code_object(field_next_item(&list));
+        filter->hides = code_choice(MEMBER("action"), action_names, filter->hides);
+        code_selector(object, workspace, &filter->selector);
+        code_flag(MEMBER("smart_case"), &filter->is_lenient);
+        Error error;
+        field_require(MEMBER("by"), filter->selector.kind != SELECT_NOTHING, "name something");
+        field_require(MEMBER("pattern"), selector_check(&filter->selector, &error), "be a valid expression");
+    }
+}
+
+static void code_pose(Field object, Pose *pose) {
+    code_floats(MEMBER("position"), pose->position.raw, 3, FARTHEST);
+    code_floats(MEMBER("orientation"), pose->orientation.raw, 4, 1.01F);
+    float excess = fabsf(glms_quat_norm(pose->orientation) - 1);
+    field_require(MEMBER("orientation"), excess < 0.02F, "be a quaternion of length 1");
+    // Only one that was typed: the last digits of any other would change at every opening.
+    if (excess > 1e-4F) {
+        pose->orientation = glms_quat_normalize(pose->orientation);
+    }
+}
+
+static void code_placement(Field object, Placement *placement) {
+    code_pose(object, &placement->pose);
+    code_float(MEMBER("scale"), &placement->scale, SMALLEST_SCALE / LEEWAY, LARGEST_SCALE * LEEWAY);
+    code_float(MEMBER("width"), &placement->width, NARROWEST_GRAPH / LEEWAY, WIDEST_GRAPH * LEEWAY);
+    code_count(MEMBER("rows"), &placement->rows, FEWEST_ROWS, MAX_ROWS);
+    code_float(MEMBER("bar_left"), &placement->bar_left, 0, placement->width);
+    code_float(MEMBER("bar_right"), &placement->bar_right, placement->bar_left, placement->width);
+    field_require(MEMBER("bar_right"), placement->bar_right - placement->bar_left >= 0.1F,
+                  "be 0.1 or more past bar_left");
+    Field bends = code_list(MEMBER("bends"), &placement->bend_count, 0, MAX_FACETS - 1);
+    for (uint32_t i = 0; i < placement->bend_count; i++) {
+        Field bend = code_object(field_next_item(&bends));
+        code_float(field_member(&bend, "x"), &placement->bends[i].x, i > 0 ? placement->bends[i - 1].x : 0,
+                   placement->width);
+        code_float(field_member(&bend, "angle"), &placement->bends[i].angle, -SHARPEST_BEND, SHARPEST_BEND);
+    }
+}
+
+// Graphs are numbered from 1, as in the room.
+static void code_graph_number(Field field, uint32_t *index, uint32_t lowest, uint32_t highest) {
+    uint32_t number = *index + 1;
+    code_count(field, &number, lowest + 1, highest + 1);
+    *index = number - 1;
+}
+
+static void code_graph(Field object, Workspace *workspace, uint32_t index) {
+    GraphSetup *graph = &workspace->scene.graphs[index];
+    graph->is_open = true;
+    if (index > 0) {
+        code_graph_number(MEMBER("pulled_from"), &graph->source, 0, MAX_GRAPHS - 1);
+    }
+    code_lens(MEMBER("lens"), workspace, &graph->lens);
+    code_flag(MEMBER("icicle"), &graph->is_icicle);
+    code_view(MEMBER("view"), &graph->view);
+    graph->placement.kind = (PlaceKind)code_choice(MEMBER("place"), place_kind_names, graph->placement.kind);
+    // A place that the viewer chose is chosen again, to suit the room.
+    if (index > 0 || field_is_there(MEMBER("placement"), graph->is_placed && graph->was_placed_by_user)) {
+        graph->is_placed = graph->was_placed_by_user = true;
+        code_placement(code_object(MEMBER("placement")), &graph->placement);
+    }
+}
+
+static void code_graphs(Field field, Workspace *workspace) {
+    const GraphSetup *graphs = workspace->scene.graphs;
+    uint32_t count = 1;
+    for (uint32_t i = 1; i < MAX_GRAPHS; i++) {
+        count += graphs[i].is_open;
+    }
+    Field list = code_list(field, &count, 1, MAX_GRAPHS);
+    for (uint32_t i = 0, index = 0; i < count && index < MAX_GRAPHS; i++, index++) {
+        while (field.codec->is_writing && i > 0 && !graphs[index].is_open) {
+            index++;
+        }
+        Field object = code_object(field_next_item(&list));
+        code_graph_number(MEMBER("number"), &index, index, i == 0 ? 0 : MAX_GRAPHS - (count - i));
+        code_graph(object, workspace, index);
+    }
+    for (uint32_t i = 1; i < MAX_GRAPHS; i++) {
+        field_require(list, !graphs[i].is_open || (graphs[i].source != i && graphs[graphs[i].source].is_open),
+                      "each be pulled from another of them");
+    }
+}
+
+static void code_figures(Field field, PinFigures *figures) {
+    Field object = code_object(field);
+    code_weight(MEMBER("total"), &figures->total);
+    code_weight(MEMBER("self"), &figures->self);
+    code_weight(MEMBER("total_samples"), &figures->total_samples);
+    code_weight(MEMBER("self_samples"), &figures->self_samples);
+    code_weight(MEMBER("whole"), &figures->whole);
+    field_require(object,
+                  figures->self <= figures->total && figures->total <= figures->whole &&
+                      figures->self_samples <= figures->total_samples,
+                  "have self within total, and total within whole");
+}
+
+static void code_pin(Field field, Workspace *workspace, Pin *pin) {
+    Field object = code_object(field);
+    code_text(MEMBER("note"), pin->note, sizeof pin->note);
+    code_graph_number(MEMBER("graph"), &pin->graph, 0, MAX_GRAPHS - 1);
+    field_require(MEMBER("graph"), workspace->scene.graphs[pin->graph].is_open, "be one of the graphs");
+    code_stack(MEMBER("stack"), workspace, &pin->path, 0);
+    code_flag(MEMBER("reversed"), &pin->is_reversed);
+    code_figures(MEMBER("figures"), &pin->figures);
+    code_float(MEMBER("x"), &pin->x, -FARTHEST, FARTHEST);
+    code_float(MEMBER("y"), &pin->y, -FARTHEST, FARTHEST);
+    code_lens(MEMBER("lens"), workspace, &pin->lens);
+    code_filters(MEMBER("filters"), workspace, &pin->filters);
+    code_flag(MEMBER("show_idle"), &pin->shows_idle);
+    code_view(MEMBER("view"), &pin->view);
+}
+
+static void code_surface(Field field, Surface *surface) {
+    Field object = code_object(field);
+    surface->kind = (SurfaceKind)code_choice(MEMBER("kind"), surface_names, surface->kind);
+    code_pose(object, &surface->pose);
+    code_float(MEMBER("width"), &surface->width, 0.01F, FARTHEST);
+    code_float(MEMBER("height"), &surface->height, 0.01F, FARTHEST);
+}
+
+void code_scene(const Field *root, Workspace *workspace) {
+    Scene *scene = &workspace->scene;
+    Field object = code_object(field_member(root, "scene"));
+    if (field_is_there(MEMBER("room_origin"), glms_quat_norm(scene->room_origin.orientation) > 0)) {
+        code_pose(code_object(MEMBER("room_origin")), &scene->room_origin);
+    }
+    code_graphs(MEMBER("graphs"), workspace);
+    code_filters(MEMBER("filters"), workspace, &scene->filters);
+    code_flag(MEMBER("show_idle"), &scene->shows_idle);
+    if (field_is_there(MEMBER("search"), scene->search.kind != SELECT_NOTHING)) {
+        code_selector(code_object(MEMBER("search")), workspace, &scene->search);
+    }
+    Field pins = code_list(MEMBER("pins"), &scene->pin_count, 0, MAX_PINS);
+    for (uint32_t i = 0; i < scene->pin_count; i++) {
+        code_pin(field_next_item(&pins), workspace, &scene->pins[i]);
+    }
+    Field marked = code_list(MEMBER("marked_surfaces"), &scene->marked_count, 0, MAX_MARKED_SURFACES);
+    for (uint32_t i = 0; i < scene->marked_count; i++) {
+        code_surface(field_next_item(&marked), &scene->marked[i]);
+    }
+}

@@ -1,0 +1,8 @@
+// The part of a workspace file that holds the scene.
+#pragma once
+
+#include "scene/workspace.h"
+#include "scene/workspace_codec.h"
+
+// The workspace's frames must have been read already.
+void code_scene(const Field *root, Workspace *workspace);
