@@ -67,6 +67,8 @@ typedef struct SampleColumns {
     uint64_t *count;  // Samples that a row stands for; NULL if every row is one sample.
     int64_t *time_ns; // From the first sample; NULL if the file has no times.
     uint32_t *thread; // Index of a thread; NULL if the file has no threads.
+    // How many frames at the foot of the stack, above any command name, repair has supplied; NULL if none.
+    uint32_t *restored;
 } SampleColumns;
 
 typedef struct Profile {

@@ -34,6 +34,8 @@ typedef struct Recipe {
     Step steps[MAX_STEPS];
 } Recipe;
 
+typedef struct Comparison Comparison;
+
 typedef struct Shape {
     CallTree tree;    // Its profile is the original. It may be only a root, of no weight.
     bool is_reversed; // A node's children are its callers.

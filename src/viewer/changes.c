@@ -3,12 +3,14 @@
 #include "viewer/state.h"
 
 void changes_commit(Viewer *viewer) {
-    Changes *changes = &viewer->changes;
-    if (changes->is_one_step || viewer->typing.target != TYPING_NOTHING || gestures_dragging(&viewer->gestures)) {
+    PendingChange *changes = &viewer->changes;
+    if (changes->is_one_step || viewer->typing.target != TYPING_NOTHING ||
+        gestures_dragging(&viewer->gestures)) {
         return;
     }
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
-        if (graph_is_current(viewer, graph) && !view_equal(graph->navigation.target, graph_view_of_setup(graph))) {
+        if (graph_is_current(viewer, graph) &&
+            !view_equal(graph->navigation.target, graph_view_of_setup(graph))) {
             graph->setup->view = graph->navigation.target;
             changes->is_pending = true;
         }
@@ -20,7 +22,8 @@ void changes_commit(Viewer *viewer) {
 }
 
 static bool is_same_place(const Placement *a, const Placement *b) {
-    return glms_vec3_distance(a->pose.position, b->pose.position) < 1e-4F && fabsf(glms_quat_dot(a->pose.orientation, b->pose.orientation)) > 0.99999F &&
+    return glms_vec3_distance(a->pose.position, b->pose.position) < 1e-4F &&
+           fabsf(glms_quat_dot(a->pose.orientation, b->pose.orientation)) > 0.99999F &&
            a->scale == b->scale && a->width == b->width && a->rows == b->rows && a->kind == b->kind;
 }
 

@@ -20,12 +20,12 @@ typedef struct Attention {
     uint32_t graph;
 } Attention;
 
-typedef struct Changes {
+typedef struct PendingChange {
     bool is_pending;  // The scene differs from the last step of the history.
     bool amends;      // And belongs to that step.
     bool is_one_step; // Nothing is committed for now.
     bool is_unsaved;  // To be reported with this frame.
-} Changes;
+} PendingChange;
 
 // A selection that waits for its tree.
 typedef struct AwaitedSelection {
@@ -43,13 +43,13 @@ struct Viewer {
 
     Scene scene;
     PathStore paths;
-    Changes changes;
+    PendingChange changes;
 
     const FrameInput *input; // During an update.
     Surroundings surroundings;
     Marking marking;
-    uint32_t active;               // The graph that keys act on.
-    uint32_t pin_nodes[MAX_PINS];  // In each pin's graph as it is now, or NO_NODE.
+    uint32_t active;                  // The graph that keys act on.
+    uint32_t pin_nodes[MAX_PINS];     // In each pin's graph as it is now, or NO_NODE.
     uint32_t pulled_from[MAX_GRAPHS]; // The same, in each graph's source.
     bool links_are_stale;
 
@@ -85,7 +85,9 @@ static inline Graph *active_graph(Viewer *viewer) {
 // The selected frame's function, or 0 if a folded block, the root or nothing is selected.
 static inline uint32_t selected_function(const Viewer *viewer) {
     const Attention *selected = &viewer->selected;
-    return selected->active && !selected->run.folded ? viewer->graphs[selected->graph].tree->nodes[selected->run.node].frame : 0;
+    return selected->active && !selected->run.folded
+               ? viewer->graphs[selected->graph].tree->nodes[selected->run.node].frame
+               : 0;
 }
 
 // Adds to this frame's events, and returns the entry for the caller to fill further.

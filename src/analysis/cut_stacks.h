@@ -1,0 +1,26 @@
+// Finds and mends stacks of which the profiler kept only the innermost frames.
+#pragma once
+
+#include "base/error.h"
+#include "flamewalk/profile.h"
+
+#define TRUNCATED_NAME "[truncated]"
+
+typedef struct CutStacks {
+    uint64_t samples; // 0 for a whole profile.
+    uint32_t limit;   // In frames, not counting perf's command name; 0 for a whole profile.
+    uint32_t depth;   // The same as a depth in the tree.
+    char advice[200]; // How to raise the limit, as a sentence.
+} CutStacks;
+
+// `stated_limit` is 0 to find it unaided.
+bool cut_stacks_find(const Profile *profile, uint32_t stated_limit, CutStacks *out_cuts, Error *error);
+// Adds TRUNCATED_NAME to the profile's frames, if it is not there. Repair needs that, and changes no frames,
+// so that a function has one index before and after.
+bool cut_stacks_prepare(Profile *profile, Error *error);
+
+// The result borrows the profile's frames and strings, so it must not outlive it, and is freed with
+// profile_free. It has the same samples in the same order, with `restored` saying how many frames each was
+// given.
+bool cut_stacks_repair(const Profile *profile, const CutStacks *cuts, Profile *out_repaired,
+                       uint64_t *out_repaired_samples, Error *error);
