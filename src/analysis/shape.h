@@ -54,6 +54,9 @@ typedef struct Shape {
 
     // The most rows anywhere in each equal part of the width, the root's included. 0 if there is no weight.
     uint32_t skyline[SKYLINE_COLUMNS];
+    // For each node, the weight of the samples in which repair supplied its frame. NULL if there are none.
+    uint64_t *inferred;
+    Comparison *comparison; // NULL for one profile.
 } Shape;
 
 // The profile must outlive the shape; the recipe need not. On failure there is nothing to free.
