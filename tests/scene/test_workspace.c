@@ -1,0 +1,306 @@
+#include "base/file.h"
+#include "base/pose.h"
+#include "profile/builder.h"
+#include "scene/workspace.h"
+#include "support/sample_profile.h"
+#include "support/testing.h"
+
+static const WorkspaceInputs INPUTS = {.profile = {.file = {"a", "/a"}, .hash = "crc32:0"}};
+
+static Workspace read_fixture(const char *path) {
+    char *text;
+    size_t size;
+    Error error;
+    Workspace workspace;
+    require(file_read(path, MAX_WORKSPACE_SIZE, &text, &size, &error));
+    require(workspace_parse(text, size, &workspace, &error));
+    free(text);
+    return workspace;
+}
+
+static const char *leaf_name(const ProfileFrame *frames, const PathStore *paths, StackPath path) {
+    require(path.length > 0);
+    return frames[paths->frames[path.start + path.length - 1]].name;
+}
+
+TEST(version_1_is_read) {
+    Workspace workspace = read_fixture(SOURCE_DIR "/tests/scene/workspace-1/workspace.json");
+    const Scene *scene = &workspace.scene;
+    assert_string_equal(workspace.inputs.profile.file.relative, "app.folded");
+    assert_string_equal(workspace.inputs.profile.hash, "crc32:ff8f8c39");
+    assert_string_equal(workspace.inputs.room.absolute, "/projects/shop/room.json");
+    assert_string_equal(workspace.inputs.source_roots[0].relative, "src");
+    const GraphSetup *graphs = scene->graphs;
+    assert_true(graphs[0].lens.collapses_recursion && graphs[0].lens.order == ORDER_BY_NAME);
+    assert_true(graphs[0].was_placed_by_user && graphs[0].placement.kind == PLACE_ARC);
+    assert_int_equal(graphs[0].placement.bend_count, 14);
+    assert_near(graphs[0].placement.bends[13].angle, glm_rad(10), 1e-6);
+    assert_true(graphs[1].is_open && graphs[1].is_icicle && !graphs[2].is_open);
+    assert_string_equal(leaf_name(workspace.frames, &workspace.paths, graphs[1].lens.steps[1].path),
+                        "render");
+    assert_string_equal(scene->filters.items[0].selector.pattern, "noise");
+    assert_string_equal(workspace.frames[scene->filters.items[1].selector.frame].name, "log");
+    assert_string_equal(scene->search.pattern, "/^(lex|paint)$/");
+    assert_int_equal(scene->pin_count, 3);
+    assert_string_equal(scene->pins[0].note, "Parsing is \"slow\" \xE2\x80\x93 why?");
+    assert_int_equal(scene->pins[0].figures.total, 13007199254740994);
+    assert_string_equal(leaf_name(workspace.frames, &workspace.paths, scene->pins[1].path), "caf\xE9");
+    assert_true(scene->pins[1].graph == 1 && scene->pins[2].is_reversed &&
+                scene->pins[2].lens.scope == SCOPE_CALLERS);
+    assert_near(scene->marked[0].pose.position.x, -2, 1e-6);
+    workspace_free(&workspace);
+}
+
+TEST(the_rest_of_version_1_is_read) {
+    Workspace workspace = read_fixture(SOURCE_DIR "/tests/scene/workspace-1/rest.json");
+    const ProfileReference *profile = &workspace.inputs.profile;
+    assert_string_equal(profile->demo, "site-builder");
+    assert_string_equal(profile->event, "cycles:u");
+    assert_string_equal(profile->thread, "12/34");
+    assert_int_equal(profile->measure, MEASURE_SAMPLES);
+    assert_true(workspace.frames[1].line == 12 && workspace.frames[1].column == 34 &&
+                workspace.frames[1].kind == FRAME_JIT);
+    const Scene *scene = &workspace.scene;
+    const GraphSetup *graph = &scene->graphs[0];
+    assert_true(!graph->is_placed && graph->placement.kind == PLACE_FLOOR && graph->lens.is_inverted);
+    assert_true(graph->lens.steps[1].kind == STEP_CALLERS && graph->lens.steps[1].frame == 2);
+    assert_true(view_equal(graph->view, (View){{9007199254740993, 0.25, 3.5}, 2, 5}));
+    assert_true(scene->shows_idle && scene->search.kind == SELECT_FUNCTION &&
+                scene->filters.items[0].is_lenient);
+    assert_near(glms_quat_norm(scene->marked[0].pose.orientation), 1, 1e-6);
+    workspace_free(&workspace);
+}
+
+typedef struct Maker {
+    Random random;
+    uint32_t frame_count;
+    PathStore paths;
+} Maker;
+
+static uint32_t below(Maker *maker, uint32_t limit) {
+    return random_below(&maker->random, limit);
+}
+
+static float between(Maker *maker, float low, float high) {
+    return random_between(&maker->random, low, high);
+}
+
+static uint32_t any_frame(Maker *maker) {
+    return 1 + below(maker, maker->frame_count - 1);
+}
+
+static StackPath any_path(Maker *maker) {
+    StackPath path;
+    uint32_t *frames = path_store_add(&maker->paths, 1 + below(maker, 20), &path);
+    require(frames);
+    for (uint32_t i = 0; i < path.length; i++) {
+        frames[i] = any_frame(maker);
+    }
+    return path;
+}
+
+static Lens any_lens(Maker *maker) {
+    Lens lens = {.step_count = below(maker, MAX_LENS_STEPS + 1),
+                 .collapses_recursion = below(maker, 2),
+                 .scope = (Scope)below(maker, 3),
+                 .is_inverted = below(maker, 2),
+                 .order = (SiblingOrder)below(maker, 2)};
+    lens.scope_frame = lens.scope == SCOPE_WHOLE ? 0 : any_frame(maker);
+    for (uint32_t i = 0; i < lens.step_count; i++) {
+        StepKind kind = i + 1 == lens.step_count ? STEP_SUBTREE : (StepKind)below(maker, 5);
+        lens.steps[i] = (LensStep){kind, kind == STEP_CALLEES || kind == STEP_CALLERS ? any_frame(maker) : 0,
+                                   kind == STEP_SUBTREE ? any_path(maker) : (StackPath){0}};
+    }
+    return lens;
+}
+
+static View any_view(Maker *maker) {
+    uint64_t bits = random_next(&maker->random);
+    return (View){
+        {bits >> (1 + below(maker, 63)), (double)(bits >> 11) * 0x1p-53, 1 + (double)(bits >> 2) / 3},
+        below(maker, 999) / 7.0,
+        below(maker, 99)};
+}
+
+static Pose any_pose(Maker *maker) {
+    return pose_from_angles(vec3_of(between(maker, -9, 9), between(maker, 0, 3), between(maker, -9, 9)),
+                            between(maker, -3, 3), between(maker, -1, 1));
+}
+
+static Filters any_filters(Maker *maker) {
+    Filters filters = {.count = below(maker, MAX_FILTERS + 1)};
+    for (uint32_t i = 0; i < filters.count; i++) {
+        Selector named = {below(maker, 2) ? SELECT_FUNCTION : SELECT_MODULE, .frame = any_frame(maker)};
+        filters.items[i] = (Filter){
+            below(maker, 2), below(maker, 2) ? named : (Selector){SELECT_PATTERN, .pattern = "a\\u0000\"b"},
+            below(maker, 2)};
+    }
+    return filters;
+}
+
+static void make_scene(Maker *maker, Scene *scene) {
+    *scene = (Scene){.room_origin = any_pose(maker),
+                     .filters = any_filters(maker),
+                     .shows_idle = below(maker, 2),
+                     .pin_count = below(maker, MAX_PINS + 1),
+                     .marked_count = below(maker, MAX_MARKED_SURFACES + 1)};
+    uint32_t last_open = 0;
+    for (uint32_t i = 0; i < MAX_GRAPHS; i++) {
+        if (i > 0 && below(maker, 2)) {
+            continue;
+        }
+        float width = between(maker, 2, WIDEST_GRAPH);
+        Placement placement = {(PlaceKind)below(maker, PLACE_KIND_COUNT),
+                               any_pose(maker),
+                               between(maker, SMALLEST_SCALE, LARGEST_SCALE),
+                               width,
+                               FEWEST_ROWS + below(maker, 60),
+                               between(maker, 0, 1),
+                               width,
+                               .bend_count = below(maker, MAX_FACETS)};
+        for (uint32_t bend = 0; bend < placement.bend_count; bend++) {
+            placement.bends[bend] = (Bend){width * (float)bend / MAX_FACETS, between(maker, -2, 2)};
+        }
+        scene->graphs[i] = (GraphSetup){true, any_lens(maker), below(maker, 2), any_view(maker), true,
+                                        true, placement,       last_open};
+        last_open = i;
+    }
+    for (Pin *pin = scene->pins; pin < scene->pins + scene->pin_count; pin++) {
+        uint64_t whole = random_next(&maker->random) >> (1 + below(maker, 20));
+        *pin = (Pin){last_open,
+                     any_path(maker),
+                     below(maker, 2),
+                     {whole / 2, whole / 3, whole / 5, whole / 7, whole},
+                     "",
+                     between(maker, 0, 3),
+                     between(maker, 0, 2),
+                     any_lens(maker),
+                     any_filters(maker),
+                     below(maker, 2),
+                     any_view(maker)};
+        uint32_t highest_byte = below(maker, 2) ? 127 : 255;
+        for (uint32_t i = below(maker, NOTE_SIZE); i-- > 0;) {
+            pin->note[i] = (char)(1 + below(maker, highest_byte));
+        }
+    }
+    for (uint32_t i = 0; i < scene->marked_count; i++) {
+        scene->marked[i] = (Surface){any_pose(maker), between(maker, 1, 5), between(maker, 1, 5),
+                                     (SurfaceKind)below(maker, 4)};
+    }
+}
+
+static void save_and_restore(const Scene *scene, const PathStore *paths, const Profile *before,
+                             Profile *after, Scene *out_scene, PathStore *out_paths) {
+    Workspace workspace;
+    Error error;
+    require(workspace_capture(&INPUTS, scene, paths, before, &workspace, &error));
+    char *text = workspace_print(&workspace, &error);
+    require(text);
+    workspace_free(&workspace);
+    require(workspace_parse(text, strlen(text), &workspace, &error));
+    require(workspace_restore(&workspace, after, out_scene, out_paths, &error));
+    workspace_free(&workspace);
+    free(text);
+}
+
+static void expect_same_path(const PathStore stores[2], StackPath a, StackPath b) {
+    assert_int_equal(a.length, b.length);
+    for (uint32_t i = 0; i < a.length; i++) {
+        assert_int_equal(stores[0].frames[a.start + i], stores[1].frames[b.start + i]);
+    }
+}
+
+static void expect_same_sight(const PathStore stores[2], const Lens *a, Lens b, View a_view, View b_view) {
+    for (uint32_t i = 0; i < a->step_count; i++) {
+        expect_same_path(stores, a->steps[i].path, b.steps[i].path);
+        b.steps[i].path = a->steps[i].path;
+    }
+    assert_true(lens_equal(a, &b) && view_equal(a_view, b_view) && a_view.depth == b_view.depth);
+}
+
+static void expect_same_scene(const PathStore stores[2], const Scene *a, const Scene *b) {
+    assert_memory_equal(&a->room_origin, &b->room_origin, 7 * sizeof(float));
+    assert_true(filters_equal(&a->filters, &b->filters) && a->shows_idle == b->shows_idle);
+    assert_true(a->pin_count == b->pin_count && a->marked_count == b->marked_count);
+    for (const GraphSetup *x = a->graphs, *y = b->graphs; x < a->graphs + MAX_GRAPHS; x++, y++) {
+        assert_true(x->is_open == y->is_open && x->is_icicle == y->is_icicle && x->source == y->source);
+        expect_same_sight(stores, &x->lens, y->lens, x->view, y->view);
+        assert_int_equal(x->placement.kind, y->placement.kind);
+        assert_memory_equal(&x->placement.pose, &y->placement.pose, 7 * sizeof(float));
+        assert_memory_equal(&x->placement.scale, &y->placement.scale,
+                            offsetof(Placement, bends) - offsetof(Placement, scale));
+        assert_memory_equal(x->placement.bends, y->placement.bends, sizeof x->placement.bends);
+    }
+    for (const Pin *x = a->pins, *y = b->pins; x < a->pins + a->pin_count; x++, y++) {
+        assert_true(x->graph == y->graph && x->is_reversed == y->is_reversed && x->x == y->x && x->y == y->y);
+        assert_true(filters_equal(&x->filters, &y->filters) && x->shows_idle == y->shows_idle);
+        assert_string_equal(x->note, y->note);
+        assert_memory_equal(&x->figures, &y->figures, sizeof x->figures);
+        expect_same_path(stores, x->path, y->path);
+        expect_same_sight(stores, &x->lens, y->lens, x->view, y->view);
+    }
+    for (const Surface *x = a->marked, *y = b->marked; x < a->marked + a->marked_count; x++, y++) {
+        assert_true(x->kind == y->kind && x->width == y->width && x->height == y->height);
+        assert_memory_equal(&x->pose, &y->pose, 7 * sizeof(float));
+    }
+}
+
+TEST(random_scenes_come_back_exactly) {
+    for (uint64_t seed = 1; seed <= 60; seed++) {
+        Maker maker = {.random = {seed}};
+        Profile profile = random_profile(&maker.random, 200);
+        maker.frame_count = profile.frame_count;
+        Scene scenes[2];
+        make_scene(&maker, &scenes[0]);
+        PathStore stores[2] = {maker.paths};
+        save_and_restore(&scenes[0], &stores[0], &profile, &profile, &scenes[1], &stores[1]);
+        assert_int_equal(profile.frame_count, maker.frame_count);
+        expect_same_scene(stores, &scenes[0], &scenes[1]);
+        path_store_free(&stores[0]);
+        path_store_free(&stores[1]);
+        profile_free(&profile);
+    }
+}
+
+TEST(a_scene_follows_its_functions_into_a_new_recording) {
+    Profile before = sample_profile("main;parse 300\nmain;old 100\n");
+    Profile after = sample_profile("other 5\nmain;new 10\nmain;parse 70\n");
+    for (uint32_t i = 1; i < after.frame_count; i++) {
+        after.frames[i].line += 20;
+    }
+    PathStore paths = {(uint32_t[]){1, 2, 1, 3}, 4, 4};
+    Scene scene = {.filters = {1, {{false, {SELECT_FUNCTION, .frame = 3}, false}}}, .pin_count = 2};
+    scene.graphs[0] =
+        (GraphSetup){true, {.scope = SCOPE_CALLEES, .scope_frame = 3}, .view = {.range.length = 9}};
+    scene.pins[0] = (Pin){.path = {0, 2}, .figures = {300, 300, 1, 1, 400}, .note = "stays"};
+    scene.pins[1] = (Pin){.path = {2, 2}, .figures = {100, 100, 1, 1, 400}, .note = "goes"};
+    Scene restored;
+    PathStore new_paths = {0};
+    uint32_t frame_count = after.frame_count;
+    save_and_restore(&scene, &paths, &before, &after, &restored, &new_paths);
+    Warnings warnings = {0};
+    Error error;
+    require(workspace_adapt(&restored, &new_paths, &after, frame_count, MEASURE_WEIGHT, &warnings, &error));
+
+    assert_true(restored.pins[0].figures.total == 70 && restored.pins[0].figures.whole == 85);
+    assert_int_equal(restored.pins[1].figures.total, 100);
+    assert_string_equal(restored.pins[1].note, "goes");
+    assert_string_equal(leaf_name(after.frames, &new_paths, restored.pins[1].path), "old");
+    assert_true(restored.filters.count == 0 && restored.graphs[0].lens.scope == SCOPE_WHOLE);
+    assert_true(view_equal(restored.graphs[0].view, (View){0}));
+    assert_int_equal(warnings.count, 3);
+    assert_contains(warnings.messages[0], "pin 2 is gone");
+    path_store_free(&new_paths);
+    profile_free(&before);
+    profile_free(&after);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(version_1_is_read),
+        cmocka_unit_test(the_rest_of_version_1_is_read),
+        cmocka_unit_test(random_scenes_come_back_exactly),
+        cmocka_unit_test(a_scene_follows_its_functions_into_a_new_recording),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,186 @@
+// A damaged workspace is refused with a reason, or else the viewer can show it.
+#include "base/array.h"
+#include "base/file.h"
+#include "base/pose.h"
+#include "formats/load.h"
+#include "profile/builder.h"
+#include "scene/workspace.h"
+#include "support/random.h"
+#include "support/testing.h"
+#include "viewer/viewer.h"
+
+#define FOLDER SOURCE_DIR "/tests/scene/workspace-1/"
+
+static char *read_text(const char *path) {
+    char *text;
+    size_t size;
+    Error error;
+    require(file_read(path, MAX_WORKSPACE_SIZE, &text, &size, &error));
+    return text;
+}
+
+// Frees the text that it is given.
+static char *splice(char *text, size_t start, size_t length, const char *insert) {
+    size_t size = strlen(text) + strlen(insert) + 1;
+    char *result = malloc(size);
+    require(result);
+    snprintf(result, size, "%.*s%s%s", (int)start, text, insert, text + start + length);
+    free(text);
+    return result;
+}
+
+TEST(faults_are_named) {
+    static const char *const cases[][3] = {
+        {"\"version\":\t1", "\"version\": 2", "version 2 needs a newer flamewalk"},
+        {"flamewalk-workspace", "other", "not a workspace"},
+        {"\"frames\":", "\"frames\"", "not valid JSON"},
+        {"\"pins\":", "\"pines\":", "scene.pins is missing"},
+        {"\"rows\":\t30", "\"rows\": 65",
+         "scene.graphs[0].placement.rows must be a whole number from 4 to 64"},
+        {"\"scale\":\t0.7", "\"scale\": 1e999", "scale must be a number"},
+        {"0.6999093", "0.1", "bends[1].x must be a number from 0.3499"},
+        {"\"graph\":\t2", "\"graph\": 3", "scene.pins[1].graph must be one of the graphs"},
+        {"\"pulled_from\":\t1", "\"pulled_from\": 2", "pulled from another"},
+        {"[1, 2]", "[1, 99]", "steps[1].stack[1] must be a whole number"},
+        {"\"13007199254740994\"", "13007199254740994", "figures.total must be"},
+        {"636166e9", "636100e9", "hex digits"},
+        {"why?", "why\\u0000?", "cannot hold \\u0000"},
+        {"\"noise\"", "\"/(/\"", "pattern must be a valid expression"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *text = read_text(FOLDER "workspace.json");
+        const char *place = strstr(text, cases[i][0]);
+        require(place);
+        text = splice(text, (size_t)(place - text), strlen(cases[i][0]), cases[i][1]);
+        Workspace workspace;
+        Error error;
+        assert_false(workspace_parse(text, strlen(text), &workspace, &error));
+        assert_contains(error.message, cases[i][2]);
+        workspace_free(&workspace);
+        free(text);
+    }
+}
+
+// Replaces one number, string or flag, most often with another of its type.
+static char *mutate(char *text, Random *random) {
+    static const char *const numbers[] = {"0",     "1",          "2",    "3",     "4",     "0.1",
+                                          "-1",    "-3",         "15",   "64",    "1e-30", "9999",
+                                          "65536", "4294967295", "9e18", "1e999", "null",  "[]"};
+    static const char *const strings[] = {"\"whole\"",
+                                          "\"callers\"",
+                                          "\"callees\"",
+                                          "\"invert\"",
+                                          "\"floor\"",
+                                          "\"desk\"",
+                                          "\"walls\"",
+                                          "\"root\"",
+                                          "\"idle\"",
+                                          "\"module\"",
+                                          "\"focus\"",
+                                          "\"\"",
+                                          "\"9223372036854775807\"",
+                                          "{}"};
+    for (;;) {
+        const char *value = text + random_below(random, (uint32_t)strlen(text) - 2);
+        if (!strchr(":[,", *value) || (*value == ',' && value[1] != ' ')) {
+            continue;
+        }
+        value += 1 + strspn(value + 1, " \t");
+        size_t start = (size_t)(value - text);
+        size_t length = strcspn(value, ",]}\n");
+        if (*value == 't' || *value == 'f') {
+            return splice(text, start, length, *value == 't' ? "false" : "true");
+        }
+        if (*value == '"') {
+            return splice(text, start, length, strings[random_below(random, COUNT_OF(strings))]);
+        }
+        if (*value && strchr("-0123456789", *value)) {
+            return splice(text, start, length, numbers[random_below(random, COUNT_OF(numbers))]);
+        }
+    }
+}
+
+static void expect_finite(vec3s center, vec3s extent) {
+    assert_true(isfinite(glms_vec3_norm(center)) && isfinite(glms_vec3_norm(extent)));
+}
+
+static void walk_about(Viewer *viewer) {
+    static const char *const commands[] = {"wider", "show-pin 3", "child", "show-pin 2", "pull",
+                                           "grow",  "show-pin 1", "close", "undo"};
+    FrameInput input = {.eye_count = 1, .eyes[0].fov = {-1, 1, -0.6F, 0.6F}, .blend = BLEND_ADDITIVE};
+    input.head = input.eyes[0].pose = pose_from_angles(vec3_of(0, 1.6F, 0), 0, 0);
+    for (size_t i = 0; i < 2 * COUNT_OF(commands); i++) {
+        input.time += 0.2;
+        input.commands[0] = commands[i / 2];
+        input.command_count = i % 2;
+        ViewerFrame frame;
+        Error error;
+        // A command may not apply to this scene. The frame is complete even then.
+        (void)viewer_update(viewer, &input, &frame, &error);
+        viewer_wait(viewer);
+        const DrawList *list = frame.list;
+        assert_true(list->glyph_count > 0);
+        for (uint32_t box = 0; box < list->box_count; box++) {
+            expect_finite(list->boxes[box].center, list->boxes[box].half_size);
+        }
+        for (uint32_t shape = 0; shape < list->shape_count; shape++) {
+            expect_finite(list->shapes[shape].center, list->shapes[shape].half_up);
+        }
+        for (uint32_t glyph = 0; glyph < list->glyph_count; glyph++) {
+            expect_finite(list->glyphs[glyph].center, list->glyphs[glyph].half_right);
+        }
+    }
+}
+
+static void show(const Workspace *workspace, bool adapts) {
+    Profile profile;
+    Warnings warnings = {0};
+    Error error;
+    RoomFile room;
+    Scene scene;
+    PathStore paths = {0};
+    require(profile_load(&(ProfileSource){.path = FOLDER "app.folded"}, &profile, &warnings, &error));
+    uint32_t frame_count = profile.frame_count;
+    require(room_file_load(NULL, &room, &error) &&
+            workspace_restore(workspace, &profile, &scene, &paths, &error));
+    require(!adapts ||
+            workspace_adapt(&scene, &paths, &profile, frame_count, MEASURE_WEIGHT, &warnings, &error));
+    Viewer *viewer = viewer_create(
+        &(ViewerOptions){&profile, "test", .fallback_room = &room, .scene = &scene, .paths = &paths}, &error);
+    require(viewer);
+    walk_about(viewer);
+    viewer_destroy(viewer);
+    path_store_free(&paths);
+    profile_free(&profile);
+}
+
+TEST(whatever_is_read_can_be_shown) {
+    int shown = 0;
+    int refused = 0;
+    for (uint64_t seed = 1; seed <= 400; seed++) {
+        Random random = {seed};
+        char *text = read_text(seed % 5 == 0 ? FOLDER "rest.json" : FOLDER "workspace.json");
+        for (uint64_t i = 0; i <= seed % 3; i++) {
+            text = mutate(text, &random);
+        }
+        Workspace workspace;
+        Error error = {0};
+        if (workspace_parse(text, strlen(text), &workspace, &error)) {
+            show(&workspace, seed % 4 == 0);
+            shown++;
+        } else {
+            assert_int_equal(error.code, ERROR_BAD_INPUT);
+            refused++;
+        }
+        workspace_free(&workspace);
+        free(text);
+    }
+    print_message("%d shown, %d refused\n", shown, refused);
+    assert_true(shown > 50 && refused > 50);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(faults_are_named),
+                                       cmocka_unit_test(whatever_is_read_can_be_shown)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
