@@ -8,6 +8,7 @@
 #include "host/window/gpu_window.h"
 #include "host/window/keyboard.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,13 +20,13 @@ enum {
 };
 
 typedef struct Quality {
-    uint32_t width, height;
+    uint32_t side;        // Of a square with the window's area.
     double pause_seconds; // From one picture to asking for the next.
 } Quality;
 
-static const Quality ON_A_GPU = {1024, 768, 0.02};
+static const Quality ON_A_GPU = {900, 0.02};
 // Here the mirror and the headset draw on the same cores.
-static const Quality IN_SOFTWARE = {720, 540, 0.2};
+static const Quality IN_SOFTWARE = {640, 0.2};
 
 // Says which thread may touch the picture.
 typedef enum Turn {
@@ -51,7 +52,7 @@ struct MirrorWindow {
     // The window thread's own.
     GpuWindow window;
     Keyboard keyboard;
-    bool has_picture, needs_redraw;
+    bool is_shown, needs_redraw;
     double next_picture_at;
 };
 
@@ -92,7 +93,7 @@ static bool open_window(MirrorWindow *mirror, Error *error) {
         return false;
     }
     const Quality *quality = quality_of(mirror);
-    if (!gpu_window_open(&mirror->window, mirror->title, quality->width, quality->height, error)) {
+    if (!gpu_window_open(&mirror->window, mirror->title, quality->side, quality->side, error)) {
         return false;
     }
     GLFWwindow *window = mirror->window.handle;
@@ -101,7 +102,6 @@ static bool open_window(MirrorWindow *mirror, Error *error) {
     glfwSetKeyCallback(window, on_key);
     glfwSetCharCallback(window, on_character);
     glfwSetWindowRefreshCallback(window, on_refresh);
-    glfwShowWindow(window);
     return true;
 }
 
@@ -110,10 +110,20 @@ static bool pass_turn(MirrorWindow *mirror, Turn from, Turn to) {
     return atomic_compare_exchange_strong(&mirror->turn, &expected, (int)to);
 }
 
+// The first picture gives the window its shape.
+static void show_window(MirrorWindow *mirror) {
+    FieldOfView fov = mirror->picture.eye.fov;
+    float widening = sqrtf(fminf(fmaxf((fov.right - fov.left) / (fov.up - fov.down), 0.5F), 2));
+    int side = 0;
+    glfwGetWindowSize(mirror->window.handle, &side, NULL);
+    glfwSetWindowSize(mirror->window.handle, (int)((float)side * widening), (int)((float)side / widening));
+    glfwShowWindow(mirror->window.handle);
+    mirror->is_shown = true;
+}
+
 static bool draw(MirrorWindow *mirror, Error *error) {
     VkExtent2D size = gpu_window_size(&mirror->window);
-    Eye eye = mirror->has_picture ? picture_eye(&mirror->picture, (float)size.width, (float)size.height)
-                                  : (Eye){.pose.orientation.w = 1, .fov = {-1, 1, -1, 1}};
+    Eye eye = picture_eye(&mirror->picture, (float)size.width, (float)size.height);
     bool ok = swapchain_show(mirror->window.swapchain, size, &eye, &mirror->picture.list, error);
     mirror->needs_redraw = swapchain_wants_frame(mirror->window.swapchain);
     return ok;
@@ -124,10 +134,11 @@ static bool serve(MirrorWindow *mirror, Error *error) {
         return true;
     }
     bool is_new = pass_turn(mirror, TURN_COPIED, TURN_WINDOW);
-    if (is_new) {
-        mirror->has_picture = mirror->needs_redraw = true;
+    if (is_new && !mirror->is_shown) {
+        show_window(mirror);
     }
-    if (mirror->needs_redraw &&
+    mirror->needs_redraw |= is_new;
+    if (mirror->is_shown && mirror->needs_redraw &&
         (mirror->turn == TURN_WINDOW || pass_turn(mirror, TURN_WANTED, TURN_WINDOW)) &&
         !draw(mirror, error)) {
         return false;

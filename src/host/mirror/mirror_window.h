@@ -6,7 +6,7 @@
 
 typedef struct MirrorWindow MirrorWindow;
 
-// The window opens a little later, or ends. NULL if there is no memory or thread for it.
+// The window appears with its first picture. NULL if there is no memory or thread for it.
 MirrorWindow *mirror_window_create(const char *title);
 void mirror_window_destroy(MirrorWindow *mirror);
 

@@ -66,7 +66,7 @@ bool picture_copy(Picture *picture, const Eye *eye, const DrawList *list) {
 
 Eye picture_eye(const Picture *picture, float width, float height) {
     FieldOfView fov = picture->eye.fov;
-    float half_scale = fminf((fov.right - fov.left) / width, (fov.up - fov.down) / height) / 2;
+    float half_scale = fmaxf((fov.right - fov.left) / width, (fov.up - fov.down) / height) / 2;
     float x = (fov.left + fov.right) / 2;
     float y = (fov.down + fov.up) / 2;
     return (Eye){picture->eye.pose,

@@ -15,5 +15,6 @@ bool picture_allocate(Picture *picture);
 bool picture_copy(Picture *picture, const Eye *eye, const DrawList *list);
 void picture_free(Picture *picture);
 
-// The middle of the eye's view, cropped to this shape.
+// The eye's view, widened to this shape. Cropping would hide panels at its edge, such as the one being typed
+// in.
 Eye picture_eye(const Picture *picture, float width, float height);

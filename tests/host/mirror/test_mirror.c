@@ -111,6 +111,7 @@ static int start(void **state) {
                  .color = GREEN,
                  .desktop = desktop_start()};
     rig->mirror = mirror_host_create(&rig->headset, &(MirrorOptions){"flamewalk", note, rig});
+    RUN_UNTIL(rig, desktop_has_window(rig->desktop));
     desktop_find_window(rig->desktop);
     xdotool("mousemove 100 100");
     RUN_UNTIL(rig, shows(rig, GREEN, 0.5));
@@ -128,8 +129,8 @@ static void it_follows_the_head_and_keeps_its_proportions(void **state) {
     Rig *rig = *state;
     rig->head_x = 1;
     RUN_UNTIL(rig, shows(rig, GREEN, 0.25));
-    desktop_resize_window(rig->desktop, 400, 600);
-    RUN_UNTIL(rig, shows(rig, GREEN, 0.125));
+    desktop_resize_window(rig->desktop, 800, 400);
+    RUN_UNTIL(rig, shows(rig, GREEN, 0.375));
 }
 
 static void walking_keys_count_only_as_text_and_shortcuts_are_commands(void **state) {
