@@ -70,7 +70,7 @@ static void code_frames(const Field *root, Workspace *workspace) {
         workspace->frame_count = count + 1;
         codec_require_memory(root->codec, workspace->frames != NULL);
     }
-    for (uint32_t id = 1; id <= count && !root->codec->has_failed; id++) {
+    for (uint32_t id = 1; workspace->frames && id <= count && !root->codec->has_failed; id++) {
         ProfileFrame *frame = &workspace->frames[id];
         Field object = code_object(field_next_item(&list));
         code_count(field_member(&object, "id"), &id, id, id);

@@ -89,7 +89,10 @@ bool workspace_capture(const WorkspaceInputs *inputs, const Scene *scene, const 
     *out_workspace = (Workspace){.inputs = *inputs, .scene = *scene};
     Translation translation = {calloc(profile->frame_count, sizeof(uint32_t)), 1, paths,
                                .to = &out_workspace->paths};
-    if (translation.new_frames && translate_scene(&translation, &out_workspace->scene)) {
+    if (!translation.new_frames) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    if (translate_scene(&translation, &out_workspace->scene)) {
         out_workspace->frame_count = translation.next_frame;
         out_workspace->frames = calloc(translation.next_frame, sizeof(ProfileFrame));
     }
