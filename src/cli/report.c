@@ -97,8 +97,8 @@ static void write_view(const Report *report, const Pin *pin) {
     }
     fprintf(stream, "; by %s; idle time %s", pin->lens.order == ORDER_BY_NAME ? "name" : "weight",
             pin->shows_idle ? "shown" : "hidden");
-    if (pin->view.range.length > 0 && pin->view.range.length < (double)pin->figures.whole) {
-        fprintf(stream, "; %s of the profile across",
+    if (pin->view.range.length > 0 && pin->view.range.length < 0.99 * (double)pin->figures.whole) {
+        fprintf(stream, "; the graph spanned %s of the profile",
                 format_share((uint64_t)ceil(pin->view.range.length), pin->figures.whole).text);
     }
     fputc('\n', stream);

@@ -11,14 +11,16 @@
 
 enum {
     PICTURE_WIDTH = 1600,
-    PICTURE_HEIGHT = 900,
+    PICTURE_HEIGHT = 960,
     ROWS = 22,
+    HIGHEST_ROW = 12, // Leaves room for the card above the frame, where it hides no callers.
     MAX_SETTLING_FRAMES = 240,
 };
 
 // In graph space. The graph is smaller than the wall, so that its labels can be read on a page.
 static const float GRAPH_WIDTH = 2.5F;
 static const float SEEN_WIDTH = 2.85F;
+static const float SPARE_HEIGHT = 0.14F; // Below the bar, which grows with each filter.
 static const float DISTANCE = 2;
 // A frame that is a smaller share of its view has no room for a name, and is zoomed to.
 static const double THINNEST_SHARE = 0.06;
@@ -36,6 +38,7 @@ typedef struct Sitting {
     FrameInput input;
     ViewerFrame frame;
     double selected_share; // Of the view.
+    uint32_t selected_depth;
 } Sitting;
 
 PinCamera *pin_camera_create(Error *error) {
@@ -47,7 +50,8 @@ PinCamera *pin_camera_create(Error *error) {
     camera->placement = place_resized(place_ahead(&camera->room.room, camera->room.start), GRAPH_WIDTH, ROWS);
     Ribbon ribbon = ribbon_of(&camera->placement);
     Rect area = placement_area(&camera->placement);
-    vec3s middle = vec3_of(rect_middle_x(area), (area.top + HEADER_HEIGHT - BAR_HEIGHT) / 2, 0);
+    vec3s middle =
+        vec3_of(rect_middle_x(area), (area.top + HEADER_HEIGHT - BAR_HEIGHT - SPARE_HEIGHT) / 2, 0);
     vec3s stand = vec3_of(middle.x, middle.y, DISTANCE);
     float across = SEEN_WIDTH / 2 / DISTANCE;
     float up = across * PICTURE_HEIGHT / PICTURE_WIDTH;
@@ -104,6 +108,7 @@ static bool run_and_settle(Sitting *sitting, const char *command, Error *error) 
         for (uint32_t j = 0; j < sitting->frame.event_count; j++) {
             const Event *event = &sitting->frame.events[j];
             if (event->kind == EVENT_SELECT) {
+                sitting->selected_depth = event->tree->nodes[event->run.node].depth;
                 sitting->selected_share =
                     (double)event->tree->nodes[event->run.node].total / event->range.length;
             }
@@ -111,6 +116,17 @@ static bool run_and_settle(Sitting *sitting, const char *command, Error *error) 
         viewer_wait(sitting->viewer);
     }
     return true;
+}
+
+static bool bring_into_view(Sitting *sitting, Error *error) {
+    if (sitting->selected_share < THINNEST_SHARE &&
+        !(run_and_settle(sitting, "zoom", error) && run_and_settle(sitting, "stretch 0.25", error))) {
+        return false;
+    }
+    double row = sitting->selected_depth - viewer_scene(sitting->viewer)->graphs[0].view.scroll;
+    char scroll[32];
+    snprintf(scroll, sizeof scroll, "scroll %.0f", row - HIGHEST_ROW);
+    return row <= HIGHEST_ROW || run_and_settle(sitting, scroll, error);
 }
 
 bool pin_camera_save(PinCamera *camera, const LoadedProfile *loaded, const Scene *scene,
@@ -126,10 +142,8 @@ bool pin_camera_save(PinCamera *camera, const LoadedProfile *loaded, const Scene
     // The pin's own card would repeat the selection's, and hide frames.
     bool ok = sitting.viewer && run_and_settle(&sitting, "show-pin 1", error) &&
               run_and_settle(&sitting, "unpin 1", error);
-    if (ok && sitting.selected_share < THINNEST_SHARE) {
-        ok = run_and_settle(&sitting, "zoom", error) && run_and_settle(&sitting, "stretch 0.25", error);
-    }
-    ok = ok && picture_save(camera->host, &sitting.input, sitting.frame.list, path, error);
+    ok = ok && bring_into_view(&sitting, error) &&
+         picture_save(camera->host, &sitting.input, sitting.frame.list, path, error);
     viewer_destroy(sitting.viewer);
     return ok;
 }

@@ -107,7 +107,7 @@ TEST(a_report_has_each_pin_as_it_was_made) {
         "![The graph, with pin 1 selected](my%20notes-pin-1.png)\n\n"
         "The stack, from caller to callee:\n\n```text\n  1  main\n  2  parse\n```\n\n"
         "## 2. `render`\n\n- **On this path:** 199 samples, 19.9%\n- **Filters:** hide `gc`\n"
-        "- **View:** inverted; by weight; idle time hidden; 90.0% of the profile across\n\n"
+        "- **View:** inverted; by weight; idle time hidden; the graph spanned 90.0% of the profile\n\n"
         "![The graph, with pin 2 selected](my%20notes-pin-2.png)\n\n"
         "The stack, from callee to caller:\n\n```text\n  1  lex\n  2  render\n```\n");
     expect_graph_on_ground("my notes-pin-1.png");
