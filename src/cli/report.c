@@ -130,7 +130,9 @@ static void write_frames(const Report *report, StackPath path, uint32_t *depth) 
         if (*place_of(frame)) {
             fputs("  ", report->stream);
             print_harmless(report->stream, place_of(frame));
-            fprintf(report->stream, frame->file[0] && frame->line ? ":%u" : "", frame->line);
+        }
+        if (frame->file[0] && frame->line) {
+            fprintf(report->stream, ":%u", frame->line);
         }
         fputc('\n', report->stream);
     }
@@ -185,7 +187,7 @@ bool report_save(const LoadedProfile *loaded, const Scene *scene, const PathStor
     }
     Report report = {file.stream, loaded, &loaded->profile, paths};
     write_head(&report, scene->pin_count);
-    Error problem = {ERROR_NONE};
+    Error problem = {.code = ERROR_NONE};
     PinCamera *camera = pin_camera_create(&problem);
     if (!camera) {
         fputs("\nThis report has no pictures: ", file.stream);
@@ -199,7 +201,7 @@ bool report_save(const LoadedProfile *loaded, const Scene *scene, const PathStor
         write_pin(&report, &scene->pins[i], i + 1, camera ? picture.text : NULL);
     }
     if (ok) {
-        *error = camera ? (Error){ERROR_NONE} : problem;
+        *error = camera ? (Error){.code = ERROR_NONE} : problem;
         ok = output_file_commit(&file, error);
     } else {
         output_file_discard(&file);

@@ -39,6 +39,7 @@ typedef struct Sitting {
     ViewerFrame frame;
     double selected_share; // Of the view.
     uint32_t selected_depth;
+    char scroll_command[32];
 } Sitting;
 
 PinCamera *pin_camera_create(Error *error) {
@@ -124,9 +125,8 @@ static bool bring_into_view(Sitting *sitting, Error *error) {
         return false;
     }
     double row = sitting->selected_depth - viewer_scene(sitting->viewer)->graphs[0].view.scroll;
-    char scroll[32];
-    snprintf(scroll, sizeof scroll, "scroll %.0f", row - HIGHEST_ROW);
-    return row <= HIGHEST_ROW || run_and_settle(sitting, scroll, error);
+    snprintf(sitting->scroll_command, sizeof sitting->scroll_command, "scroll %.0f", row - HIGHEST_ROW);
+    return row <= HIGHEST_ROW || run_and_settle(sitting, sitting->scroll_command, error);
 }
 
 bool pin_camera_save(PinCamera *camera, const LoadedProfile *loaded, const Scene *scene,
