@@ -8,6 +8,7 @@
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 // Offsets in the remote driver's packet, version 3.
@@ -41,6 +42,9 @@ Monado monado_connect(void) {
     require(getenv("MONADO_SCREEN")); // Outside the script's namespace, the port is someone else's.
     Monado monado = {.socket = connect_to_port()};
     require(setsockopt(monado.socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) == 0);
+    // It serves one connection at a time, and a test that failed has left its own open.
+    struct timeval patience = {.tv_sec = 60};
+    require(setsockopt(monado.socket, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0);
     // It sends its state at rest, and then its current one.
     uint8_t states[2][MONADO_PACKET_SIZE];
     require(recv(monado.socket, states, sizeof states, MSG_WAITALL) == (ssize_t)sizeof states);

@@ -126,9 +126,9 @@ static void a_script_plays_in_the_headset(void **state) {
 int main(void) {
     Viewing viewing = {0};
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_prestate_setup_teardown(a_script_plays_in_the_headset, NULL, viewing_stop, &viewing),
         cmocka_unit_test_prestate_setup_teardown(a_user_walks_points_selects_and_zooms, NULL, viewing_stop,
                                                  &viewing),
-        cmocka_unit_test_prestate_setup_teardown(a_script_plays_in_the_headset, NULL, viewing_stop, &viewing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
