@@ -2,6 +2,7 @@
 // read it. Weighted trees and tables are derived from it.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -85,4 +86,5 @@ typedef struct Profile {
     uint64_t total_weight;
     uint64_t total_samples;
     struct Arena *strings;
+    bool borrows_tables; // Its frames, threads, line hits and strings belong to another profile.
 } Profile;

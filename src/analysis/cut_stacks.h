@@ -7,10 +7,11 @@
 #define TRUNCATED_NAME "[truncated]"
 
 typedef struct CutStacks {
-    uint64_t samples; // 0 for a whole profile.
-    uint32_t limit;   // In frames, not counting perf's command name; 0 for a whole profile.
-    uint32_t depth;   // The same as a depth in the tree.
-    char advice[200]; // How to raise the limit, as a sentence.
+    uint64_t samples;  // 0 for a whole profile.
+    uint32_t limit;    // In frames, not counting perf's command name; 0 for a whole profile.
+    uint32_t depth;    // The same as a depth in the tree.
+    bool all_labelled; // Every stack starts with a command name, which the format does not mark as one.
+    char advice[200];  // How to raise the limit, as a sentence.
 } CutStacks;
 
 // `stated_limit` is 0 to find it unaided.
@@ -21,6 +22,6 @@ bool cut_stacks_prepare(Profile *profile, Error *error);
 
 // The result borrows the profile's frames and strings, so it must not outlive it, and is freed with
 // profile_free. It has the same samples in the same order, with `restored` saying how many frames each was
-// given.
+// given, TRUNCATED_NAME included. `out_repaired_samples` counts the samples that got all their callers back.
 bool cut_stacks_repair(const Profile *profile, const CutStacks *cuts, Profile *out_repaired,
                        uint64_t *out_repaired_samples, Error *error);

@@ -16,6 +16,9 @@ static void move_row(SampleColumns *samples, size_t from, size_t to) {
     if (samples->thread) {
         samples->thread[to] = samples->thread[from];
     }
+    if (samples->restored) {
+        samples->restored[to] = samples->restored[from];
+    }
 }
 
 static void drop_samples(Profile *profile, const bool *is_selected, bool hides, Measure measure,

@@ -114,8 +114,9 @@ static void print_json_row(const Profile *profile, const FunctionRow *row) {
 
 static void print_json(const LoadedProfile *loaded, const FunctionTable *table) {
     print_json_totals(stdout, loaded);
-    // Stacks that the profiler cut are not looked for, so their number is unknown rather than zero.
-    fputs("  \"truncated\": {\"samples\": null, \"repaired\": 0},\n  \"functions\": [", stdout);
+    printf("  \"truncated\": {\"samples\": %s, \"repaired\": %s},\n  \"functions\": [",
+           format_exact(&loaded->profile, loaded->cuts.samples).text,
+           format_exact(&loaded->profile, loaded->repaired_samples).text);
     for (size_t i = 0; i < table->row_count; i++) {
         fputs(i > 0 ? ",\n    " : "\n    ", stdout);
         print_json_row(&loaded->profile, &table->rows[i]);

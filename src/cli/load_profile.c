@@ -32,6 +32,17 @@ const Option option_hide = {
     .help = "Drop stacks with this; both can be repeated",
 };
 
+const Option option_repair_stacks = {
+    .name = "--repair-stacks",
+    .help = "Give back the callers of stacks that the profiler cut",
+};
+
+const Option option_stack_limit = {
+    .name = "--stack-limit",
+    .value_name = "N",
+    .help = "The profiler kept N frames a stack (default: detect it)",
+};
+
 const Option option_json = {.name = "--json", .help = "Write JSON, with every row"};
 
 bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error) {
@@ -60,9 +71,50 @@ bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Er
     return true;
 }
 
+static bool stack_limit_from_arguments(const Arguments *arguments, uint32_t *out_limit, Error *error) {
+    uint64_t limit = 0;
+    if (!arguments_count(arguments, &option_stack_limit, &limit, error)) {
+        return false;
+    }
+    if (arguments_has(arguments, &option_stack_limit) && (limit == 0 || limit > MAX_STACK_DEPTH)) {
+        return FAIL(error, ERROR_USAGE, "%s takes a number from 1 to %d, not %" PRIu64,
+                    option_stack_limit.name, MAX_STACK_DEPTH, limit);
+    }
+    *out_limit = (uint32_t)limit;
+    return true;
+}
+
+static bool find_cuts(const Arguments *arguments, uint32_t stack_limit, LoadedProfile *loaded,
+                      Warnings *warnings, Error *error) {
+    Profile *profile = &loaded->profile;
+    const CutStacks *cuts = &loaded->cuts;
+    if (!cut_stacks_find(profile, stack_limit, &loaded->cuts, error) ||
+        (cuts->samples > 0 && !cut_stacks_prepare(profile, error))) {
+        error_add_context(error, "%s", loaded->name);
+        profile_free(profile);
+        return false;
+    }
+    if (cuts->samples > 0) {
+        warnings_add(warnings,
+                     "%s: the stacks of %s (%s) were cut at a depth limit of %s, and lack their outermost "
+                     "callers. %s%s",
+                     loaded->name, format_amount(profile, cuts->samples, UNIT_SAMPLES).text,
+                     format_share(cuts->samples, profile->total_samples).text,
+                     format_counted(cuts->limit, "frame").text, cuts->advice,
+                     arguments_has(arguments, &option_repair_stacks)
+                         ? ""
+                         : " --repair-stacks restores those that other stacks reveal.");
+    }
+    return true;
+}
+
 bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *source,
                              LoadedProfile *out_loaded, Error *error) {
     *out_loaded = (LoadedProfile){.name = profile_source_name(source)};
+    uint32_t stack_limit;
+    if (!stack_limit_from_arguments(arguments, &stack_limit, error)) {
+        return false;
+    }
     Warnings warnings = {0};
     ProfileSource chosen = *source;
     chosen.event = arguments_value(arguments, &option_event);
@@ -73,7 +125,7 @@ bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *so
     progress_bar_start(&bar, chosen.progress);
     bool ok = profile_load(&chosen, &out_loaded->profile, &warnings, error);
     progress_bar_stop(&bar);
-    if (!ok) {
+    if (!ok || !find_cuts(arguments, stack_limit, out_loaded, &warnings, error)) {
         return false;
     }
     print_warnings(&warnings);
@@ -110,6 +162,27 @@ static void print_effect(const LoadedProfile *loaded, uint32_t index) {
     print_warnings(&warnings);
 }
 
+static bool repair_stacks(LoadedProfile *loaded, Error *error) {
+    Profile *profile = &loaded->profile;
+    Profile repaired;
+    if (!cut_stacks_repair(profile, &loaded->cuts, &repaired, &loaded->repaired_samples, error)) {
+        error_add_context(error, "%s", loaded->name);
+        return false;
+    }
+    // The original is not needed again, so the two change places as owner and borrower.
+    repaired.borrows_tables = profile->borrows_tables;
+    profile->borrows_tables = true;
+    profile_free(profile);
+    *profile = repaired;
+    char message[MESSAGE_SIZE];
+    snprintf(message, sizeof message, "%s repaired %s (%s of those cut), and put %s under %s",
+             option_repair_stacks.name, format_amount(profile, loaded->repaired_samples, UNIT_SAMPLES).text,
+             format_share(loaded->repaired_samples, loaded->cuts.samples).text,
+             format_samples(profile, loaded->cuts.samples - loaded->repaired_samples).text, TRUNCATED_NAME);
+    print_notice(message);
+    return true;
+}
+
 bool load_profile(const Arguments *arguments, const ProfileSource *source, LoadedProfile *out_loaded,
                   Error *error) {
     Filters filters;
@@ -118,7 +191,9 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
         return false;
     }
     out_loaded->filters = filters;
-    bool ok = filters_apply(&out_loaded->profile, &filters, out_loaded->measure, out_loaded->effects, error);
+    bool repairs = out_loaded->cuts.samples > 0 && arguments_has(arguments, &option_repair_stacks);
+    bool ok = (!repairs || repair_stacks(out_loaded, error)) &&
+              filters_apply(&out_loaded->profile, &filters, out_loaded->measure, out_loaded->effects, error);
     for (uint32_t i = 0; ok && i < filters.count; i++) {
         print_effect(out_loaded, i);
     }

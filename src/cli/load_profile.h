@@ -1,6 +1,7 @@
 // What every command that reads a profile shares.
 #pragma once
 
+#include "analysis/cut_stacks.h"
 #include "analysis/filter.h"
 #include "cli/command.h"
 #include "formats/load.h"
@@ -10,13 +11,16 @@
 #include <stdio.h>
 
 extern const Option option_weight, option_event, option_thread, option_focus, option_hide, option_json;
+extern const Option option_repair_stacks, option_stack_limit;
 
 #define FORMATS_HELP                                                                                         \
     "FILE is a .cpuprofile, perf.data, the text of `perf script`, folded stacks, a Chrome or Node\n"         \
     "trace, a speedscope file or pprof. It may be gzipped, and - is standard input."
 
 // For a command's list of options.
-#define PROFILE_OPTIONS &option_weight, &option_event, &option_thread, &option_focus, &option_hide
+#define PROFILE_OPTIONS                                                                                      \
+    &option_weight, &option_event, &option_thread, &option_focus, &option_hide, &option_repair_stacks,       \
+        &option_stack_limit
 
 typedef struct LoadedProfile {
     Profile profile; // Free it with profile_free.
@@ -26,6 +30,8 @@ typedef struct LoadedProfile {
     Filters filters; // Those that have been applied to the profile.
     FilterEffect effects[MAX_FILTERS];
     uint64_t unfiltered; // The whole before them, in the measure.
+    CutStacks cuts;      // Of the profile before repair and filters.
+    uint64_t repaired_samples;
 } LoadedProfile;
 
 // --focus and --hide, in the order given. What is wrong with them is an ERROR_USAGE.
@@ -35,7 +41,8 @@ bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Er
 // samples.
 bool load_profile(const Arguments *arguments, const ProfileSource *source, LoadedProfile *out_loaded,
                   Error *error);
-// The same without --focus and --hide, for a caller that applies them itself.
+// The same without --focus, --hide and --repair-stacks, for a caller that applies them itself. A profile with
+// cut stacks is ready for cut_stacks_repair.
 bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *source,
                              LoadedProfile *out_loaded, Error *error);
 

@@ -360,15 +360,18 @@ void profile_builder_destroy(ProfileBuilder *builder) {
 }
 
 void profile_free(Profile *profile) {
-    free(profile->frames);
     free(profile->nodes);
     free(profile->samples.node);
     free(profile->samples.weight);
     free(profile->samples.count);
     free(profile->samples.time_ns);
     free(profile->samples.thread);
-    free(profile->threads);
-    free(profile->line_hits);
-    arena_destroy(profile->strings);
+    free(profile->samples.restored);
+    if (!profile->borrows_tables) {
+        free(profile->frames);
+        free(profile->threads);
+        free(profile->line_hits);
+        arena_destroy(profile->strings);
+    }
     *profile = (Profile){0};
 }

@@ -66,6 +66,7 @@ static bool sort_rows(SampleColumns *samples) {
         rearrange(samples->count, sizeof *samples->count, order, length, room);
         rearrange(samples->time_ns, sizeof *samples->time_ns, order, length, room);
         rearrange(samples->thread, sizeof *samples->thread, order, length, room);
+        rearrange(samples->restored, sizeof *samples->restored, order, length, room);
     }
     free(orders);
     free(room);
@@ -138,6 +139,9 @@ static void keep_rows(Profile *profile, const uint64_t *tallies) {
         }
         if (samples->time_ns) {
             samples->time_ns[kept] = samples->time_ns[i];
+        }
+        if (samples->restored) {
+            samples->restored[kept] = samples->restored[i];
         }
         kept++;
     }
