@@ -22,6 +22,7 @@ typedef enum FrameKind {
     FRAME_INLINED,
     FRAME_GPU,
     FRAME_THREAD, // Not a function: the name of a command, at the foot of perf's stacks.
+    FRAME_OVERHEAD, // The profiler's own work.
 } FrameKind;
 
 // One function. Strings are never NULL. They are the file's own bytes, and untrusted.
@@ -85,6 +86,8 @@ typedef struct Profile {
     const char *event;       // What was measured, such as "cycles:u", or "".
     uint64_t total_weight;
     uint64_t total_samples;
+    bool is_traced; // Calls were timed, not sampled, so the counts are only the weights again.
+    bool borrows_frames; // They belong to another profile.
     struct Arena *strings;
     bool borrows_tables; // Its frames, threads, line hits and strings belong to another profile.
 } Profile;

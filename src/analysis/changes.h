@@ -20,6 +20,7 @@ typedef struct FunctionSide {
     FunctionRow row;        // Summed over the runs; all zeros if the function is absent.
     uint32_t typical_depth; // The median over its samples, of its outermost call.
     bool reaches_limit;
+    double scaled_self, scaled_total; // As the changes are.
 } FunctionSide;
 
 typedef struct FunctionChange {
@@ -39,6 +40,7 @@ typedef struct Changes {
     uint32_t *row_of_frame;   // UINT32_MAX for a frame with no samples.
     uint32_t *moved;          // The rows that changed depth or newly reach the limit, most notable first.
     size_t moved_count;
+    double before_total, after_total; // Of all samples, as the changes are.
 } Changes;
 
 // On failure there is nothing to free.

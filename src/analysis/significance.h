@@ -31,6 +31,11 @@ typedef struct Scaling {
     uint64_t count_divisor; // Its counts are samples times this. 0 if they are not samples, and get no test.
 } Scaling;
 
+// Whether the two measure the same thing, so that more than their shares can be compared.
+bool quantities_agree(const Profile *first, const Profile *second, Measure measure);
+// The event, or else "time", "bytes" and so on. It is untrusted.
+const char *measured_name(const Profile *profile);
+
 // From whole, unfiltered profiles. Fails if the scale cannot be had: different quantities allow only shares,
 // and a rate needs times.
 bool scalings_find(const Profile *const *profiles, size_t count, Scale scale, Measure measure,
@@ -43,3 +48,17 @@ typedef struct CountPair {
 // Tests one family of counts from a single run a side, with a false discovery rate of 5%.
 bool verdicts_find(const CountPair *pairs, size_t count, Scaling before, Scaling after, uint8_t *out_verdicts,
                    Error *error);
+
+typedef struct RunCounts {
+    const uint64_t *counts; // Each row has one for each run: those before, then those after.
+    size_t row_count;
+    const Scaling *scalings; // For each run.
+    size_t before_count, after_count;
+} RunCounts;
+
+// The same for any number of runs. A change must then stand out from the spread between runs too.
+bool verdicts_find_in_runs(RunCounts runs, uint8_t *out_verdicts, Error *error);
+
+static inline bool verdict_is_significant(Verdict verdict) {
+    return verdict != VERDICT_NOISE && verdict != VERDICT_UNTESTED;
+}

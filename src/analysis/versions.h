@@ -11,5 +11,6 @@ enum {
 // Afterwards every profile has the same `frames` and `frame_count`, and a function has one index in all of
 // them. Its entry is that of the last profile that has it, with a name free of tier marks and compiler
 // suffixes. Stacks that have become equal are merged, and times of different units are brought to one. The
-// profiles can still be freed one by one, but only together with the rest.
+// profiles can still be freed one by one, but only together with the rest. After a failure they can only be
+// freed.
 bool versions_match(Profile *profiles, size_t count, Warnings *warnings, Error *error);

@@ -19,6 +19,7 @@ static const char *const frame_kind_names[] = {[FRAME_CODE] = "code",
                                                [FRAME_INLINED] = "inlined",
                                                [FRAME_GPU] = "gpu",
                                                [FRAME_THREAD] = "thread",
+                                               [FRAME_OVERHEAD] = "overhead",
                                                NULL};
 
 static void code_name(Field field, const char **name) {

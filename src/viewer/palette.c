@@ -44,6 +44,7 @@ static const FixedGroup GROUP_OF_KIND[] = {
     [FRAME_INLINED] = {"inlined", {0.56F, 0.085F, 190}},
     [FRAME_THREAD] = {"command", {0.48F, 0.04F, 285}},
     [FRAME_GPU] = {"GPU", {0.56F, 0.13F, 235}},
+    [FRAME_OVERHEAD] = {"profiler overhead", {0.53F, 0.06F, 110}},
 };
 static const FixedGroup NODE_GROUP = {"node", {0.5F, 0.05F, 235}};
 static const FixedGroup OTHER_GROUP = {"other", {0.5F, 0.035F, 165}};
