@@ -9,7 +9,7 @@ static const float COST_WIDTH = 0.26F;
 static const float SHARE_WIDTH = 0.115F;
 static const float SWATCH_SIZE = 0.024F;
 
-static const float SOURCE_WIDTH = 1.4F;
+static const float SOURCE_WIDTH = 1.3F;
 static const float SOURCE_PITCH = 0.038F;
 static const float CODE_SIZE = 0.026F;
 static const float NUMBER_WIDTH = 0.1F;

@@ -84,6 +84,11 @@ static void place(Viewer *viewer, const Graph *graph, const PanelDesign *design,
     Rect view = around.viewpoint.bounds;
     Rect best = rect_around(rect_middle_x(view), rect_middle_y(view), width, height);
     float best_cost = INFINITY;
+    Rect wanted = rect_around(around.wanted.x, around.wanted.y, width, height);
+    if (rect_overlap_area(wanted, view) > 0.999F * width * height) {
+        best = wanted;
+        best_cost = cost_of(viewer, &around, wanted);
+    }
     for (int column = 0; column < PLACES_ACROSS; column++) {
         for (int row = 0; row < PLACES_UP; row++) {
             float left = view.left + (rect_width(view) - width) * (float)column / (PLACES_ACROSS - 1);
@@ -100,6 +105,10 @@ static void place(Viewer *viewer, const Graph *graph, const PanelDesign *design,
     panel->place = floating_at(&around.viewpoint, best,
                                fminf(distance, FURTHEST_PANEL - 2 * DEPTH_STEP * (float)design->id));
     panel->is_placed = true;
+    // The card makes way for a panel that stays.
+    if (design->id < PANEL_FIND && rect_overlap_area(best, around.card) > 0) {
+        viewer->selected_card.placed = false;
+    }
 }
 
 static float lay_out(Viewer *viewer, const Graph *graph, const PanelDesign *design, const Canvas *canvas) {
