@@ -35,6 +35,8 @@ typedef struct Scaling {
 bool quantities_agree(const Profile *first, const Profile *second, Measure measure);
 // The event, or else "time", "bytes" and so on. It is untrusted.
 const char *measured_name(const Profile *profile);
+// From the first sample to the end of the last; 0 if unknown.
+double recorded_seconds(const Profile *profile);
 
 // From whole, unfiltered profiles. Fails if the scale cannot be had: different quantities allow only shares,
 // and a rate needs times.

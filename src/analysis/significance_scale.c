@@ -114,14 +114,14 @@ bool quantities_agree(const Profile *first, const Profile *second, Measure measu
     return may_be_one_event && (first->unit == second->unit || (measure == MEASURE_SAMPLES && counts_either));
 }
 
-// 0 if unknown. The last sample lasts as long as the others do on average.
-static double duration_of(const Profile *profile) {
+// The last sample lasts as long as the others do on average.
+double recorded_seconds(const Profile *profile) {
     const SampleColumns *samples = &profile->samples;
     if (!samples->time_ns || samples->length < 2) {
         return 0;
     }
     double span = (double)(samples->time_ns[samples->length - 1] - samples->time_ns[0]);
-    return span + span / (double)(samples->length - 1);
+    return (span + span / (double)(samples->length - 1)) / 1e9;
 }
 
 static double total_of(const Profile *profile, Measure measure) {
@@ -133,7 +133,7 @@ static double factor_of(const Profile *profile, const Profile *first, Scale scal
         return total_of(first, measure) / total_of(profile, measure);
     }
     double digits = pow(10, (double)first->decimals - (double)profile->decimals);
-    return scale == SCALE_PER_SECOND ? digits * duration_of(first) / duration_of(profile) : digits;
+    return scale == SCALE_PER_SECOND ? digits * recorded_seconds(first) / recorded_seconds(profile) : digits;
 }
 
 static bool check_scale(const Profile *const *profiles, size_t index, Scale scale, Measure measure,
@@ -147,7 +147,7 @@ static bool check_scale(const Profile *const *profiles, size_t index, Scale scal
                 i + 1, measured_name(profiles[i]), index + 1, measured_name(profile));
         }
     }
-    return scale != SCALE_PER_SECOND || duration_of(profile) > 0 ||
+    return scale != SCALE_PER_SECOND || recorded_seconds(profile) > 0 ||
            FAIL(error, ERROR_BAD_INPUT, "profile %zu has no times, so it has no rate per second", index + 1);
 }
 

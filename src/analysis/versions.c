@@ -202,7 +202,28 @@ static bool unify_times(Profile *profiles, size_t count, Error *error) {
     return true;
 }
 
-// With little in common, nearly everything comes out as new or gone, and the cause is seldom the program.
+// So that the counts of several runs can be added.
+static void unify_decimals(Profile *profiles, size_t count) {
+    uint32_t most = 0;
+    for (size_t i = 0; i < count; i++) {
+        most = profiles[i].decimals > most ? profiles[i].decimals : most;
+    }
+    for (Profile *profile = profiles; profile < profiles + count; profile++) {
+        SampleColumns *samples = &profile->samples;
+        while (profile->decimals < most && profile->unit == UNIT_SAMPLES && samples->count &&
+               (profile->total_weight | profile->total_samples) <= INT64_MAX / 10) {
+            for (size_t i = 0; i < samples->length; i++) {
+                samples->weight[i] *= 10;
+                samples->count[i] *= 10;
+            }
+            profile->total_weight *= 10;
+            profile->total_samples *= 10;
+            profile->decimals++;
+        }
+    }
+}
+
+// With nothing in common, everything comes out as new or gone, and the cause is seldom the program.
 static bool warn_of_strangers(const Matching *matching, Warnings *warnings) {
     uint8_t *is_in_first = calloc(matching->function_count, 1);
     if (!is_in_first) {
@@ -256,6 +277,7 @@ bool versions_match(Profile *profiles, size_t count, Warnings *warnings, Error *
     if (matching.mention_count == 0) {
         return true;
     }
+    unify_decimals(profiles, count);
     matching.mentions = malloc(matching.mention_count * sizeof(Mention));
     bool ok = (matching.mentions || FAIL_OUT_OF_MEMORY(error)) && unify_times(profiles, count, error) &&
               identify(&matching) && list_functions(&matching) && warn_of_strangers(&matching, warnings) &&

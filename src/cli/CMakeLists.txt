@@ -3,6 +3,7 @@ flamewalk_library(cli
         show.c stage.c suggest.c
         bench.c bench_walk.c
         export.c export_names.c export_picture.c report.c report_markdown.c report_picture.c
+        load_versions.c
         command_bench.c
         command_convert.c
         command_demo.c

@@ -108,10 +108,29 @@ static bool find_cuts(const Arguments *arguments, uint32_t stack_limit, LoadedPr
     return true;
 }
 
+void loaded_profile_measure(LoadedProfile *loaded) {
+    bool counts_samples = loaded->measure == MEASURE_SAMPLES;
+    loaded->unit = counts_samples ? UNIT_SAMPLES : loaded->profile.unit;
+    loaded->unfiltered = counts_samples ? loaded->profile.total_samples : loaded->profile.total_weight;
+}
+
+bool loaded_profile_examine(const Arguments *arguments, LoadedProfile *loaded, Error *error) {
+    uint32_t stack_limit;
+    Warnings warnings = {0};
+    if (!stack_limit_from_arguments(arguments, &stack_limit, error) ||
+        !find_cuts(arguments, stack_limit, loaded, &warnings, error)) {
+        return false;
+    }
+    print_warnings(&warnings);
+    loaded->measure = arguments_is(arguments, &option_weight, "samples") ? MEASURE_SAMPLES : MEASURE_WEIGHT;
+    loaded_profile_measure(loaded);
+    return true;
+}
+
 bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *source,
                              LoadedProfile *out_loaded, Error *error) {
     *out_loaded = (LoadedProfile){.name = profile_source_name(source)};
-    uint32_t stack_limit;
+    uint32_t stack_limit; // A wrong one is refused before a long load.
     if (!stack_limit_from_arguments(arguments, &stack_limit, error)) {
         return false;
     }
@@ -125,16 +144,11 @@ bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *so
     progress_bar_start(&bar, chosen.progress);
     bool ok = profile_load(&chosen, &out_loaded->profile, &warnings, error);
     progress_bar_stop(&bar);
-    if (!ok || !find_cuts(arguments, stack_limit, out_loaded, &warnings, error)) {
+    if (!ok) {
         return false;
     }
     print_warnings(&warnings);
-    bool counts_samples = arguments_is(arguments, &option_weight, "samples");
-    out_loaded->measure = counts_samples ? MEASURE_SAMPLES : MEASURE_WEIGHT;
-    out_loaded->unit = counts_samples ? UNIT_SAMPLES : out_loaded->profile.unit;
-    out_loaded->unfiltered =
-        counts_samples ? out_loaded->profile.total_samples : out_loaded->profile.total_weight;
-    return true;
+    return loaded_profile_examine(arguments, out_loaded, error);
 }
 
 static void print_effect(const LoadedProfile *loaded, uint32_t index) {
@@ -171,6 +185,7 @@ static bool repair_stacks(LoadedProfile *loaded, Error *error) {
     }
     // The original is not needed again, so the two change places as owner and borrower.
     repaired.borrows_tables = profile->borrows_tables;
+    repaired.borrows_frames = profile->borrows_frames;
     profile->borrows_tables = true;
     profile_free(profile);
     *profile = repaired;
@@ -183,6 +198,18 @@ static bool repair_stacks(LoadedProfile *loaded, Error *error) {
     return true;
 }
 
+bool loaded_profile_narrow(const Arguments *arguments, const Filters *filters, LoadedProfile *loaded,
+                           Error *error) {
+    loaded->filters = *filters;
+    bool repairs = loaded->cuts.samples > 0 && arguments_has(arguments, &option_repair_stacks);
+    bool ok = (!repairs || repair_stacks(loaded, error)) &&
+              filters_apply(&loaded->profile, filters, loaded->measure, loaded->effects, error);
+    for (uint32_t i = 0; ok && i < filters->count; i++) {
+        print_effect(loaded, i);
+    }
+    return ok;
+}
+
 bool load_profile(const Arguments *arguments, const ProfileSource *source, LoadedProfile *out_loaded,
                   Error *error) {
     Filters filters;
@@ -190,13 +217,7 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
         !load_unfiltered_profile(arguments, source, out_loaded, error)) {
         return false;
     }
-    out_loaded->filters = filters;
-    bool repairs = out_loaded->cuts.samples > 0 && arguments_has(arguments, &option_repair_stacks);
-    bool ok = (!repairs || repair_stacks(out_loaded, error)) &&
-              filters_apply(&out_loaded->profile, &filters, out_loaded->measure, out_loaded->effects, error);
-    for (uint32_t i = 0; ok && i < filters.count; i++) {
-        print_effect(out_loaded, i);
-    }
+    bool ok = loaded_profile_narrow(arguments, &filters, out_loaded, error);
     if (ok && filters.count > 0 && out_loaded->profile.samples.length == 0) {
         ok = FAIL(error, ERROR_BAD_INPUT, "%s: the filters leave no samples", out_loaded->name);
     }

@@ -46,5 +46,12 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
 bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *source,
                              LoadedProfile *out_loaded, Error *error);
 
+// The steps after reading, for a caller with several profiles. The first looks for cut stacks and sets the
+// measure; the second sets `unit` and `unfiltered` again; the third repairs and filters.
+bool loaded_profile_examine(const Arguments *arguments, LoadedProfile *loaded, Error *error);
+void loaded_profile_measure(LoadedProfile *loaded);
+bool loaded_profile_narrow(const Arguments *arguments, const Filters *filters, LoadedProfile *loaded,
+                           Error *error);
+
 // Opens a JSON report with the keys that all of them have. The caller writes the next key.
 void print_json_totals(FILE *stream, const LoadedProfile *loaded);

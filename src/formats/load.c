@@ -2,6 +2,7 @@
 
 #include "formats/perf/perf_read.h"
 #include "formats/reader.h"
+#include "profile/overhead.h"
 #include "profile/samples.h"
 
 enum {
@@ -62,7 +63,8 @@ bool profile_load(const ProfileSource *source, Profile *out_profile, Warnings *w
         *out_profile = profile_builder_finish(reading.builder, reading.unit);
         out_profile->decimals = reading.decimals;
         out_profile->file_unit_size = reading.file_unit_size;
-        ok = narrow(out_profile, &reading);
+        out_profile->is_traced = reading.is_traced;
+        ok = narrow(out_profile, &reading) && overhead_tag(out_profile, error);
     } else {
         profile_builder_destroy(reading.builder);
     }

@@ -11,6 +11,9 @@ typedef struct ProfileSource {
     const char *event;  // Which of the file's events or sample types to take. NULL takes the default.
     const char *thread; // An id, "PROCESS/ID" or a name. NULL takes all.
     Progress *progress; // May be NULL.
+    // Where given, it starts as all zeros and gets the first counts of a folded file that has two. The caller
+    // frees it, after a failure too.
+    Profile *out_earlier;
 } ProfileSource;
 
 // The path, or "standard input".

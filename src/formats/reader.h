@@ -22,6 +22,7 @@ typedef struct Reading {
     // The reader sets these.
     WeightUnit unit;
     uint32_t decimals, file_unit_size;
+    bool is_traced;
     bool has_events; // It has looked at the source's `event`, which is otherwise refused.
 } Reading;
 

@@ -65,19 +65,20 @@ TEST(two_counts_must_be_on_every_line) {
 }
 
 TEST(the_first_count_can_be_asked_for) {
-    Input input;
     Warnings warnings = {0};
     Error error;
-    Reading reading = {&(ProfileSource){0}, &input, profile_builder_create(),
-                       &warnings,           &error, .unit = UNIT_SAMPLES};
-    bool has_two_counts = false;
-    require(input_open_memory(text_bytes("a;b 1 2\na;gone 3 0\na;new 0 9\n"), &input, &error));
-    require(folded_read_side(&reading, FOLDED_BEFORE, &has_two_counts) && has_two_counts);
-    char *folded = folded_text(profile_builder_peek(reading.builder), MEASURE_WEIGHT);
-    assert_string_equal(folded, "a;b 1\na;gone 3\n");
-    free(folded);
-    profile_builder_destroy(reading.builder);
-    input_close(&input);
+    Profile sides[2] = {0};
+    ProfileSource source = {"input", text_bytes("a;b 1 2\na;gone 3 0\na;new 0 9\n"),
+                            .out_earlier = &sides[0]};
+    require(profile_load(&source, &sides[1], &warnings, &error));
+    assert_int_equal(warnings.count, 0);
+    const char *const expected[] = {"a;b 1\na;gone 3\n", "a;b 2\na;new 9\n"};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        char *folded = folded_text(&sides[i], MEASURE_WEIGHT);
+        assert_string_equal(folded, expected[i]);
+        free(folded);
+        profile_free(&sides[i]);
+    }
 }
 
 TEST(bad_lines_are_reported) {

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/array.h"
 #include "profile/format.h"
+#include "profile/overhead.h"
 
 #include <stdlib.h>
 
@@ -129,7 +130,7 @@ static bool read_line(Folded *folded, Text line) {
     return true;
 }
 
-static bool read_rows(Folded *folded, FoldedSide side) {
+static bool read_rows(Folded *folded) {
     Text line;
     while (lines_next(&folded->lines, &line)) {
         line = without_byte_order_mark(line);
@@ -141,8 +142,8 @@ static bool read_rows(Folded *folded, FoldedSide side) {
         Row *row = &folded->rows[i];
         Text leaf = text_of(row->leaf);
         FoldedCount first;
-        if (folded->has_two_counts && folded_take_count(&leaf, &first) && side == FOLDED_BEFORE) {
-            row->count = first;
+        if (folded->has_two_counts) {
+            folded_take_count(&leaf, &first);
         }
         if (!descend(folded, leaf, &row->node)) {
             return false;
@@ -179,7 +180,7 @@ static bool add_samples(const Folded *folded, Reading *reading) {
             count.whole > INT64_MAX ? UINT64_MAX : count.whole * scale + (count.fraction + step / 2) / step;
         rounded += count.is_rounded || count.fraction % step != 0;
         Sample sample = {.node = folded->rows[i].node, .weight = amount, .count = amount};
-        if (amount > 0 && !profile_builder_sample(folded->builder, sample, reading->error)) {
+        if (amount > 0 && !profile_builder_sample(reading->builder, sample, reading->error)) {
             return false;
         }
     }
@@ -190,31 +191,63 @@ static bool add_samples(const Folded *folded, Reading *reading) {
     return true;
 }
 
-bool folded_read_side(Reading *reading, FoldedSide side, bool *out_has_two_counts) {
+// Added in the same order, frames and nodes get the same indices.
+static bool copy_stacks(const Profile *from, ProfileBuilder *to, Error *error) {
+    uint32_t index;
+    bool ok = true;
+    for (uint32_t i = 1; ok && i < from->frame_count; i++) {
+        FrameKey key = {.name = text_of(from->frames[i].name), .kind = from->frames[i].kind};
+        ok = profile_builder_frame(to, &key, &index, error);
+    }
+    for (uint32_t i = 1; ok && i < from->node_count; i++) {
+        ok = profile_builder_child(to, from->nodes[i].parent, from->nodes[i].frame, &index, error);
+    }
+    return ok;
+}
+
+// From the same rows, as standard input cannot be read twice.
+static bool read_earlier(Folded *folded, const Reading *reading) {
+    for (size_t i = 0; i < folded->row_count; i++) {
+        Text leaf = text_of(folded->rows[i].leaf);
+        folded_take_count(&leaf, &folded->rows[i].count);
+    }
+    Error *error = reading->error;
+    Reading earlier = *reading;
+    earlier.builder = profile_builder_create();
+    if (!earlier.builder) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    bool ok = copy_stacks(profile_builder_peek(reading->builder), earlier.builder, error) &&
+              add_samples(folded, &earlier);
+    Profile *profile = reading->source->out_earlier;
+    *profile = profile_builder_finish(earlier.builder, UNIT_SAMPLES);
+    profile->decimals = earlier.decimals;
+    return ok && overhead_tag(profile, error) &&
+           (profile->samples.length > 0 || FAIL(error, ERROR_BAD_INPUT, "every line's first count is zero"));
+}
+
+bool folded_read(Reading *reading) {
     Folded folded = {
         .lines = {.input = reading->input, .error = reading->error},
         .builder = reading->builder,
         .leaves = arena_create(),
         .has_two_counts = true,
     };
-    bool ok = folded.leaves ? lines_check_breaks(reading->input, reading->error) &&
-                                  read_rows(&folded, side) && add_samples(&folded, reading)
+    bool ok = folded.leaves ? lines_check_breaks(reading->input, reading->error) && read_rows(&folded) &&
+                                  add_samples(&folded, reading)
                             : FAIL_OUT_OF_MEMORY(reading->error);
     lines_warn(&folded.lines, "a stack and a count", reading->warnings);
-    *out_has_two_counts = folded.has_two_counts;
+    if (ok && folded.has_two_counts && folded.row_count > 0) {
+        if (reading->source->out_earlier) {
+            ok = read_earlier(&folded, reading);
+        } else {
+            warnings_add(reading->warnings,
+                         "every line has two counts, before and after; showing the second. "
+                         "`flamewalk diff FILE` compares them");
+        }
+    }
     arena_destroy(folded.leaves);
     free(folded.rows);
     free(folded.steps);
     return ok;
-}
-
-bool folded_read(Reading *reading) {
-    bool has_two_counts;
-    if (!folded_read_side(reading, FOLDED_AFTER, &has_two_counts)) {
-        return false;
-    }
-    if (has_two_counts) {
-        warnings_add(reading->warnings, "every line has two counts, before and after; showing the second");
-    }
-    return true;
 }

@@ -3,16 +3,9 @@
 
 #include "formats/io/lines.h"
 
-typedef enum FoldedSide {
-    FOLDED_BEFORE,
-    FOLDED_AFTER,
-} FoldedSide;
-
 bool folded_detect(Text head);
-// Takes the second of two counts, with a warning.
+// Takes the second of two counts. The first go to the source's `out_earlier`, or else there is a warning.
 bool folded_read(Reading *reading);
-// A file with one count a line gives that for either side.
-bool folded_read_side(Reading *reading, FoldedSide side, bool *out_has_two_counts);
 
 enum {
     FOLDED_DECIMALS = 9

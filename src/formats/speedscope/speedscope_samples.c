@@ -157,6 +157,7 @@ static bool add_profile(RowAdder *adder, size_t index) {
                                 &sample.thread, reading->error)) {
         return false;
     }
+    reading->is_traced = reading->is_traced || profile->is_evented;
     double origin_ns = profile->origin * profile->unit->size;
     double elapsed = 0;
     for (size_t i = 0; i < profile->row_count; i++) {

@@ -102,6 +102,7 @@ bool trace_add_samples(Trace *trace) {
         return trace_add_listed_samples(trace);
     }
     if (trace->span_count > 0) {
+        reading->is_traced = true;
         return trace_add_spans(trace);
     }
     return FAIL(reading->error, ERROR_BAD_INPUT,

@@ -1,0 +1,172 @@
+#include "cli/load_versions.h"
+
+#include "analysis/versions.h"
+#include "base/arena.h"
+#include "cli/print.h"
+
+#include <stdlib.h>
+
+const Option option_scale = {
+    .name = "--scale",
+    .choices = scale_names,
+    .help = "Compare amounts (default), shares of the total, or rates",
+};
+
+static bool name_side(LoadedVersions *versions, size_t index, const char *file, const char *side,
+                      Error *error) {
+    char name[MESSAGE_SIZE];
+    snprintf(name, sizeof name, "%.1000s (%s)", file, side);
+    versions->items[index].name = arena_copy_string(versions->names, name, strlen(name));
+    return versions->items[index].name || FAIL_OUT_OF_MEMORY(error);
+}
+
+static bool load_lone_source(const Arguments *arguments, ProfileSource source, LoadedVersions *versions,
+                             Error *error) {
+    LoadedProfile *items = versions->items;
+    Profile earlier = {0};
+    source.out_earlier = &earlier;
+    if (!load_unfiltered_profile(arguments, &source, &items[0], error)) {
+        profile_free(&earlier);
+        return false;
+    }
+    versions->count = 1;
+    if (earlier.samples.length == 0) {
+        return true;
+    }
+    const char *file = items[0].name;
+    items[1] = items[0];
+    items[0] = (LoadedProfile){.profile = earlier};
+    versions->count = 2;
+    return name_side(versions, 0, file, "before", error) && name_side(versions, 1, file, "after", error) &&
+           loaded_profile_examine(arguments, &items[0], error);
+}
+
+static bool load_sources(const Arguments *arguments, const ProfileSource *sources, size_t count,
+                         Progress *progress, LoadedVersions *versions, Error *error) {
+    size_t piped = 0;
+    for (size_t i = 0; i < count; i++) {
+        piped += !sources[i].bytes.data && strcmp(sources[i].path, "-") == 0;
+    }
+    if (piped > 1) {
+        return FAIL(error, ERROR_USAGE, "standard input can be only one of the files");
+    }
+    for (size_t i = 0; i < count; i++) {
+        ProfileSource source = sources[i];
+        source.progress = progress ? progress : source.progress;
+        if (progress) {
+            progress->bytes_done = 0;
+            progress->bytes_total = 0;
+        }
+        if (count == 1) {
+            return load_lone_source(arguments, source, versions, error);
+        }
+        if (!load_unfiltered_profile(arguments, &source, &versions->items[i], error)) {
+            return false;
+        }
+        versions->count++;
+    }
+    return true;
+}
+
+static bool match(LoadedVersions *versions, Error *error) {
+    Profile *profiles = calloc(versions->count, sizeof *profiles);
+    if (!profiles) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < versions->count; i++) {
+        profiles[i] = versions->items[i].profile;
+    }
+    Warnings warnings = {0};
+    bool ok = versions_match(profiles, versions->count, &warnings, error);
+    for (size_t i = 0; i < versions->count; i++) {
+        versions->items[i].profile = profiles[i];
+        loaded_profile_measure(&versions->items[i]);
+    }
+    free(profiles);
+    print_warnings(&warnings);
+    return ok;
+}
+
+static bool settle_for_shares(const Arguments *arguments, const LoadedProfile *first,
+                              const LoadedProfile *second, LoadedVersions *versions, Error *error) {
+    char reason[MESSAGE_SIZE / 4 * 3];
+    snprintf(reason, sizeof reason, "%.250s measures %.80s and %.250s measures %.80s", first->name,
+             measured_name(&first->profile), second->name, measured_name(&second->profile));
+    if (arguments_has(arguments, &option_scale)) {
+        return FAIL(error, ERROR_BAD_INPUT, "%s, so only --scale share can compare them", reason);
+    }
+    Warnings warnings = {0};
+    warnings_add(&warnings, "%s, so they are compared by share", reason);
+    print_warnings(&warnings);
+    versions->scale = SCALE_SHARE;
+    versions->is_share_forced = true;
+    return true;
+}
+
+static bool choose_scale(const Arguments *arguments, LoadedVersions *versions, Error *error) {
+    for (int scale = 0; scale_names[scale]; scale++) {
+        versions->scale =
+            arguments_is(arguments, &option_scale, scale_names[scale]) ? (Scale)scale : versions->scale;
+    }
+    for (size_t i = 0; i < versions->count; i++) {
+        const LoadedProfile *item = &versions->items[i];
+        for (const LoadedProfile *other = versions->items; other < item; other++) {
+            if (versions->scale != SCALE_SHARE &&
+                !quantities_agree(&other->profile, &item->profile, item->measure) &&
+                !settle_for_shares(arguments, other, item, versions, error)) {
+                return false;
+            }
+        }
+        if (versions->scale == SCALE_PER_SECOND && recorded_seconds(&item->profile) <= 0) {
+            return FAIL(error, ERROR_BAD_INPUT, "%s: it has no sample times, which --scale per-second needs",
+                        item->name);
+        }
+    }
+    return true;
+}
+
+static bool find_scalings(LoadedVersions *versions, Error *error) {
+    const Profile **profiles = (const Profile **)calloc(versions->count, sizeof(const Profile *));
+    if (!profiles) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < versions->count; i++) {
+        profiles[i] = &versions->items[i].profile;
+    }
+    bool ok = scalings_find(profiles, versions->count, versions->scale, versions->items->measure,
+                            versions->scalings, error);
+    free((void *)profiles);
+    return ok;
+}
+
+bool load_versions(const Arguments *arguments, const ProfileSource *sources, size_t source_count,
+                   Progress *progress, LoadedVersions *out_versions, Error *error) {
+    *out_versions = (LoadedVersions){
+        .items = calloc(source_count + 1, sizeof(LoadedProfile)),
+        .scalings = calloc(source_count + 1, sizeof(Scaling)),
+        .names = arena_create(),
+    };
+    bool ok =
+        (out_versions->items && out_versions->scalings && out_versions->names) || FAIL_OUT_OF_MEMORY(error);
+    ok = ok && load_sources(arguments, sources, source_count, progress, out_versions, error);
+    if (ok && out_versions->count < 2) {
+        out_versions->scalings[0] = (Scaling){.factor = 1, .exposure = 1};
+        return true;
+    }
+    ok = ok && match(out_versions, error) && choose_scale(arguments, out_versions, error) &&
+         find_scalings(out_versions, error);
+    if (!ok) {
+        loaded_versions_free(out_versions);
+    }
+    return ok;
+}
+
+void loaded_versions_free(LoadedVersions *versions) {
+    for (size_t i = 0; i < versions->count; i++) {
+        profile_free(&versions->items[i].profile);
+    }
+    free(versions->items);
+    free(versions->scalings);
+    arena_destroy(versions->names);
+    *versions = (LoadedVersions){0};
+}

@@ -1,0 +1,24 @@
+// Loads profiles that are to be compared.
+#pragma once
+
+#include "analysis/significance.h"
+#include "cli/load_profile.h"
+
+extern const Option option_scale;
+
+typedef struct LoadedVersions {
+    // With no filters and no repair. Two or more have been through versions_match.
+    LoadedProfile *items;
+    Scaling *scalings; // For each item.
+    size_t count;
+    Scale scale;
+    bool is_share_forced; // They measure different things, and no scale was asked for.
+    struct Arena *names;
+} LoadedVersions;
+
+// Applies PROFILE_OPTIONS as load_unfiltered_profile does, and --scale, and prints any warnings. A lone
+// folded file with two counts gives two versions. `progress` may be NULL, and starts again with each source.
+// On failure there is nothing to free.
+bool load_versions(const Arguments *arguments, const ProfileSource *sources, size_t source_count,
+                   Progress *progress, LoadedVersions *out_versions, Error *error);
+void loaded_versions_free(LoadedVersions *versions);
