@@ -4,5 +4,6 @@ flamewalk_library(analysis
         cut_stacks.c cut_stacks_survey.c repair.c repair_evidence.c repair_paths.c
         changes.c changes_depth.c significance.c significance_scale.c
         versions.c versions_names.c versions_origins.c versions_pairing.c
+        comparison.c inferred.c
     USES base profile
     LINKS deps::pcre2)

@@ -16,7 +16,7 @@ typedef struct AlignedVersion {
     uint64_t *true_totals, *true_selves; // For each node; NULL if the tree's weights are already true.
     uint64_t *inferred;                  // As in Shape.
     uint64_t whole;                      // As in Shape, and true.
-    WeightUnit unit;
+    FilterEffect effects[MAX_FILTERS];
     uint64_t depth_bins[DEPTH_BINS]; // Samples by the depth of their stack.
 } AlignedVersion;
 
@@ -24,6 +24,8 @@ typedef struct AlignedVersion {
 struct Comparison {
     uint32_t version_count;
     AlignedVersion versions[MAX_VERSIONS];
+    double
+        resolution; // Units of the trees' weights in one of the first profile's. Scaling must not round much.
     uint32_t depths_a_bin;
     uint8_t *self_verdicts, *total_verdicts; // For each node.
     Changes changes;                         // Over the samples that the filters leave.
@@ -36,6 +38,16 @@ struct Comparison {
 // over all.
 bool comparison_build(const Run *runs, uint32_t run_count, const Recipe *recipe, Shape *out_shape,
                       Error *error);
+
+void comparison_destroy(Comparison *comparison);
+
+typedef struct Figures {
+    uint64_t total, self, total_samples, self_samples;
+    uint64_t whole;
+} Figures;
+
+// The true sums over a run of siblings, in one version or in a shape that has no others.
+Figures shape_figures(const Shape *shape, uint32_t version, uint32_t first_node, uint32_t last_node);
 
 typedef struct AlignedPosition {
     uint64_t whole;

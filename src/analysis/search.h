@@ -1,12 +1,12 @@
 // Where a selector's functions are in a tree.
 #pragma once
 
-#include "analysis/selector.h"
-#include "profile/call_tree.h"
+#include "analysis/comparison.h"
 
 typedef struct Matches {
     FrameSet frames;
-    uint64_t weight; // A sample counts once, however many matches its stack has.
+    uint64_t weight;                // A sample counts once, however many matches its stack has.
+    Figures versions[MAX_VERSIONS]; // In a comparison, for its caller to fill: the same in each version.
     // Those with no match below them, heaviest first.
     uint32_t *outermost;
     uint32_t outermost_count;

@@ -1,5 +1,6 @@
 #include "analysis/shape.h"
 
+#include "analysis/comparison.h"
 #include "analysis/stacks.h"
 
 #include <stdlib.h>
@@ -37,24 +38,30 @@ static bool is_scoped(const Recipe *recipe) {
     return false;
 }
 
-static bool build_tree_and_table(const Profile *profile, const Recipe *recipe, Shape *shape, Error *error) {
-    Stacks stacks;
-    bool ok = stacks_gather(profile, recipe, &stacks, shape->effects, error);
+Profile stacks_survivors(const Stacks *stacks, const Profile *original) {
+    Profile survivors = *original;
+    survivors.samples = stacks->profile.samples;
+    survivors.samples.node = stacks->origins;
+    return survivors;
+}
+
+bool shape_grow(const Profile *profile, const Recipe *recipe, Shape *shape, Stacks *out_stacks,
+                Error *error) {
+    find_direction(recipe, shape);
+    bool ok = stacks_gather(profile, recipe, out_stacks, shape->effects, error);
     for (uint32_t i = 0; ok && i < recipe->step_count; i++) {
-        ok = stacks_take_step(&stacks, &recipe->steps[i], error);
+        ok = stacks_take_step(out_stacks, &recipe->steps[i], error);
     }
-    Profile survivors = *profile;
-    survivors.samples = stacks.profile.samples;
-    survivors.samples.node = stacks.origins;
+    Profile survivors = stacks_survivors(out_stacks, profile);
     CallTreeOptions options = {.measure = recipe->options.measure, .order = recipe->options.order};
     ok = ok && function_table_build(&survivors, options, &shape->table, error) &&
-         call_tree_build(&stacks.profile, options, &shape->tree, error);
+         call_tree_build(&out_stacks->profile, options, &shape->tree, error);
     shape->tree.profile = profile;
-    shape->tree.hidden = recipe->options.hide_idle ? stacks.idle : 0;
-    shape->whole = stacks.whole;
-    shape->idle = stacks.idle;
-    stacks_free(&stacks);
-    return ok;
+    shape->tree.hidden = recipe->options.hide_idle ? out_stacks->idle : 0;
+    shape->whole = out_stacks->whole;
+    shape->idle = out_stacks->idle;
+    return ok && (recipe->step_count > 0 || inferred_find(profile, &survivors.samples, options.measure,
+                                                          &shape->tree, &shape->inferred, error));
 }
 
 // Where a column starts, in whole units of weight. Multiplying first could overflow.
@@ -139,15 +146,22 @@ static bool index_table(Shape *shape) {
     return ok;
 }
 
+bool shape_index(Shape *shape, const Recipe *recipe, Error *error) {
+    if (!survey_nodes(shape)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    if (is_scoped(recipe)) {
+        keep_rows_in_tree(shape);
+    }
+    return index_table(shape) || FAIL_OUT_OF_MEMORY(error);
+}
+
 bool shape_build(const Profile *profile, const Recipe *recipe, Shape *out_shape, Error *error) {
     *out_shape = (Shape){0};
-    find_direction(recipe, out_shape);
-    bool ok = build_tree_and_table(profile, recipe, out_shape, error) &&
-              (survey_nodes(out_shape) || FAIL_OUT_OF_MEMORY(error));
-    if (ok && is_scoped(recipe)) {
-        keep_rows_in_tree(out_shape);
-    }
-    ok = ok && (index_table(out_shape) || FAIL_OUT_OF_MEMORY(error));
+    Stacks stacks;
+    bool ok = shape_grow(profile, recipe, out_shape, &stacks, error);
+    stacks_free(&stacks);
+    ok = ok && shape_index(out_shape, recipe, error);
     if (!ok) {
         shape_free(out_shape);
     }
@@ -161,6 +175,8 @@ void shape_free(Shape *shape) {
     free(shape->place_by_self);
     free(shape->place_by_total);
     free(shape->heaviest_node);
+    free(shape->inferred);
+    comparison_destroy(shape->comparison);
     *shape = (Shape){0};
 }
 

@@ -54,7 +54,8 @@ typedef struct Shape {
 
     // The most rows anywhere in each equal part of the width, the root's included. 0 if there is no weight.
     uint32_t skyline[SKYLINE_COLUMNS];
-    // For each node, the weight of the samples in which repair supplied its frame. NULL if there are none.
+    // For each node, the weight of the samples in which repair supplied its frame. NULL if there are none,
+    // and after any step.
     uint64_t *inferred;
     Comparison *comparison; // NULL for one profile.
 } Shape;

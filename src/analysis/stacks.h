@@ -18,6 +18,18 @@ bool stacks_gather(const Profile *profile, const Recipe *recipe, Stacks *out_sta
 bool stacks_take_step(Stacks *stacks, const Step *step, Error *error);
 void stacks_free(Stacks *stacks);
 
+// The original's own stacks, of the samples that are left. It borrows from both.
+Profile stacks_survivors(const Stacks *stacks, const Profile *original);
+
+// The two halves of shape_build, which a comparison takes apart. Free the shape and the stacks even on
+// failure.
+bool shape_grow(const Profile *profile, const Recipe *recipe, Shape *shape, Stacks *out_stacks, Error *error);
+bool shape_index(Shape *shape, const Recipe *recipe, Error *error);
+
+// Shape.inferred, for a tree of the profile's own stacks of which `survivors` are left.
+bool inferred_find(const Profile *profile, const SampleColumns *survivors, Measure measure,
+                   const CallTree *tree, uint64_t **out_inferred, Error *error);
+
 static inline bool step_reverses(const Step *step) {
     return step->kind == STEP_INVERT || step->kind == STEP_CALLERS;
 }

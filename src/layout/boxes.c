@@ -26,8 +26,8 @@ Rect boxes_row(const BoxScale *scale, uint32_t depth) {
     float top = scale->area.top;
     float near_edge = glm_clamp((float)(depth - scale->scroll) * ROW_HEIGHT, 0, top);
     float far_edge = glm_clamp((float)(depth - scale->scroll + 1) * ROW_HEIGHT, 0, top);
-    return scale->is_icicle ? (Rect){0, top - far_edge, scale->area.right, top - near_edge}
-                            : (Rect){0, near_edge, scale->area.right, far_edge};
+    return scale->is_icicle ? (Rect){scale->area.left, top - far_edge, scale->area.right, top - near_edge}
+                            : (Rect){scale->area.left, near_edge, scale->area.right, far_edge};
 }
 
 void boxes_from_spans(const Spans *spans, const CallTree *tree, const BoxScale *scale, FrameBox *out_boxes) {
@@ -39,7 +39,8 @@ void boxes_from_spans(const Spans *spans, const CallTree *tree, const BoxScale *
             const Span *span = &spans->items[i];
             float self = (float)shown_self(span, tree, scale);
             out_boxes[i] = (FrameBox){
-                .cell = {span->left * cell.right, cell.bottom, span->right * cell.right, cell.top},
+                .cell = {cell.left + span->left * rect_width(cell), cell.bottom,
+                         cell.left + span->right * rect_width(cell), cell.top},
                 .thickness = glm_min(THINNEST_BOX + self * thickness_per_weight, scale->thickest),
             };
         }

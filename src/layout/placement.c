@@ -21,6 +21,14 @@ Ribbon ribbon_of(const Placement *placement) {
     return ribbon;
 }
 
+Ribbon ribbon_raised(const Ribbon *ribbon, float z) {
+    Ribbon raised = *ribbon;
+    for (Facet *facet = raised.facets; z != 0 && facet < raised.facets + raised.facet_count; facet++) {
+        facet->pose.position = pose_point_to_world(facet->pose, vec3_of(0, 0, z * raised.scale));
+    }
+    return raised;
+}
+
 uint32_t ribbon_facet_at(const Ribbon *ribbon, float x) {
     uint32_t facet = 0;
     while (facet + 1 < ribbon->facet_count && x >= ribbon->facets[facet].right) {

@@ -74,6 +74,8 @@ static inline float placement_relief(const Placement *placement) {
 
 Ribbon ribbon_of(const Placement *placement);
 Ribbon ribbon_flat(Pose pose, float scale);
+// The same ribbon, that far in front.
+Ribbon ribbon_raised(const Ribbon *ribbon, float z);
 uint32_t ribbon_facet_at(const Ribbon *ribbon, float x);
 
 vec3s ribbon_point_to_world(const Ribbon *ribbon, vec3s point);

@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+const char *const arrangement_names[] = {"side", "layers", "merged", NULL};
+const char *const coloring_names[] = {"usual", "module", "self", "total", "depth", NULL};
+
 uint32_t *path_store_add(PathStore *store, uint32_t length, StackPath *out_path) {
     if (store->count + length >= UINT32_MAX ||
         !ARRAY_RESERVE(store->frames, store->capacity, store->count + length + 1)) {

@@ -2,7 +2,7 @@
 // and the viewer derives what it draws from it.
 #pragma once
 
-#include "analysis/shape.h"
+#include "analysis/comparison.h"
 #include "flamewalk/room.h"
 #include "layout/placement.h"
 #include "layout/weight_range.h"
@@ -54,14 +54,35 @@ typedef struct Lens {
 // The part of a tree that fills a graph. A range of no length is all of it.
 typedef struct View {
     WeightRange range;
-    double scroll; // The row nearest the root.
+    double scroll;  // The row nearest the root.
     uint32_t depth; // Of the frame that was zoomed to, among several of one width.
 } View;
+
+// How a graph shows several versions.
+typedef enum Arrangement {
+    ARRANGE_SIDE,
+    ARRANGE_LAYERS,
+    ARRANGE_MERGED,
+} Arrangement;
+
+typedef enum Coloring {
+    COLOR_USUAL, // By total change when merged, and else by module.
+    COLOR_BY_MODULE,
+    COLOR_BY_SELF_CHANGE,
+    COLOR_BY_TOTAL_CHANGE,
+    COLOR_BY_DEPTH_CHANGE,
+} Coloring;
+
+// "side", "layers", "merged", and "usual", "module", "self", "total", "depth"; each ends in NULL.
+extern const char *const arrangement_names[];
+extern const char *const coloring_names[];
 
 typedef struct GraphSetup {
     bool is_open; // The first always is.
     Lens lens;
     bool is_icicle;
+    Arrangement arrangement;
+    Coloring coloring;
     View view;
 
     bool is_placed;          // Until then only the placement's kind counts.
@@ -70,23 +91,22 @@ typedef struct GraphSetup {
     uint32_t source; // The graph that it was pulled from, at the path of its lens's last step.
 } GraphSetup;
 
-typedef struct PinFigures {
-    uint64_t total, self, total_samples, self_samples;
-    uint64_t whole;
-} PinFigures;
+typedef Figures PinFigures;
 
 // A finding. It keeps the way that its frame was being looked at, so that it can be shown again.
 typedef struct Pin {
     uint32_t graph;
-    StackPath path;   // In the tree of its own lens. Empty for the root.
-    bool is_reversed; // The path runs from callee to caller, and `self` means nothing.
-    PinFigures figures;
+    StackPath path;     // In the tree of its own lens. Empty for the root.
+    bool is_reversed;   // The path runs from callee to caller, and `self` means nothing.
+    PinFigures figures; // In a comparison, the last version's.
+    PinFigures before;  // The first version's; all zeros for one profile.
+    Verdict self_verdict, total_verdict;
     char note[NOTE_SIZE];
     float x, y; // Its card's top left corner, in its graph's space.
 
     Lens lens;
     Filters filters;
-    bool shows_idle;
+    bool shows_idle, repairs_stacks;
     View view;
 } Pin;
 
@@ -97,7 +117,7 @@ typedef struct Scene {
     Pose room_origin;
     GraphSetup graphs[MAX_GRAPHS];
     Filters filters;
-    bool shows_idle;
+    bool shows_idle, repairs_stacks;
     Selector search;
     uint32_t pin_count;
     Pin pins[MAX_PINS];

@@ -8,12 +8,14 @@ static const double MAGNIFICATION = 8;
 void zoom_to(Viewer *viewer, Attention attention) {
     Graph *graph = &viewer->graphs[attention.graph];
     viewer->active = attention.graph;
-    navigation_zoom(&graph->navigation, graph_view_of(graph, attention.run, attention.x), viewer->input->time);
-    report(viewer, graph, EVENT_ZOOM, attention.source)->run = attention.run;
+    navigation_zoom(&graph->navigation, graph_view_of(graph, attention.run, attention.x),
+                    viewer->input->time);
+    report_attention(viewer, EVENT_ZOOM, attention);
 }
 
 static Attention subject_of(Invocation invocation) {
-    Attention subject = invocation.viewer->selected.active ? invocation.viewer->selected : invocation.viewer->inspected;
+    Attention subject =
+        invocation.viewer->selected.active ? invocation.viewer->selected : invocation.viewer->inspected;
     subject.source = invocation.source;
     return subject;
 }
@@ -31,12 +33,14 @@ void act_magnify(Invocation invocation) {
     const CallNode *first = &graph->tree->nodes[subject.run.node];
     double left = weight_range_position(view.range, first->start);
     double right = weight_range_position(view.range, first->start + node_run_total(graph->tree, subject.run));
-    double pivot = fmin(fmax(subject.x / graph->placement.width, left), right);
+    double pivot = fmin(fmax(graph_position_at(graph, subject.x), left), right);
     WeightRange range = weight_range_stretch(view.range, MAGNIFICATION, pivot, graph_total(graph));
     // Near an edge, the neighbours on that side would leave the view.
     double kept = fmin(fmax(pivot, 0.25), 0.75);
     view.range = weight_range_pan(range, pivot - kept, graph_total(graph));
-    viewer->selected.x = (float)weight_range_position(view.range, weight_range_weight_at(range, pivot)) * graph->placement.width;
+    viewer->selected.x = graph_pane_near(graph, subject.run, subject.x)->slot_left +
+                         (float)weight_range_position(view.range, weight_range_weight_at(range, pivot)) *
+                             graph_view_width(graph);
     navigation_zoom(&graph->navigation, graph_tidy_view(graph, view), viewer->input->time);
     report(viewer, graph, EVENT_MOVE, invocation.source);
 }
@@ -47,7 +51,10 @@ bool has_crumb(Invocation invocation) {
 
 void act_crumb(Invocation invocation) {
     const Graph *graph = invocation.graph;
-    zoom_to(invocation.viewer, (Attention){true, {.node = graph->crumbs[(int)invocation.number - 1]}, 0, invocation.source, graph->index});
+    zoom_to(
+        invocation.viewer,
+        (Attention){
+            true, {.node = graph->crumbs[(int)invocation.number - 1]}, 0, invocation.source, graph->index});
 }
 
 bool can_reset(Invocation invocation) {
@@ -55,7 +62,8 @@ bool can_reset(Invocation invocation) {
 }
 
 void act_reset(Invocation invocation) {
-    navigation_zoom(&invocation.graph->navigation, graph_home(invocation.graph), invocation.viewer->input->time);
+    navigation_zoom(&invocation.graph->navigation, graph_home(invocation.graph),
+                    invocation.viewer->input->time);
     report(invocation.viewer, invocation.graph, EVENT_RESET, invocation.source);
 }
 
@@ -69,7 +77,8 @@ bool can_go_back(Invocation invocation) {
 
 void act_back(Invocation invocation) {
     if (has_earlier_view(invocation)) {
-        navigation_back(&invocation.graph->navigation, graph_home(invocation.graph), invocation.viewer->input->time);
+        navigation_back(&invocation.graph->navigation, graph_home(invocation.graph),
+                        invocation.viewer->input->time);
     } else {
         act_whole(invocation);
     }
@@ -127,7 +136,8 @@ void stretch_about(Viewer *viewer, Graph *graph, double factor, double pivot, So
 void act_stretch(Invocation invocation) {
     const Attention *inspected = &invocation.viewer->inspected;
     Graph *graph = invocation.graph;
-    double pivot = inspected->active && inspected->graph == graph->index ? inspected->x / graph->placement.width : 0.5;
+    double pivot =
+        inspected->active && inspected->graph == graph->index ? graph_position_at(graph, inspected->x) : 0.5;
     stretch_about(invocation.viewer, graph, invocation.number, pivot, invocation.source);
 }
 

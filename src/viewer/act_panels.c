@@ -2,13 +2,12 @@
 
 #include <stdio.h>
 
-static void set_open(Invocation invocation, PanelId panel) {
+void set_open(Invocation invocation, PanelId panel) {
     (switched(invocation, invocation.viewer->panels[panel].is_open) ? panel_open
                                                                     : panel_close)(invocation.viewer, panel);
 }
 
-// Of a list that shows `page` rows from `first` on.
-static uint32_t scrolled(uint32_t first, double rows, size_t count, uint32_t page) {
+uint32_t scrolled(uint32_t first, double rows, size_t count, uint32_t page) {
     return (uint32_t)fmax(fmin(first + round(rows), (double)count - page), 0);
 }
 

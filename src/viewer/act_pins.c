@@ -15,18 +15,21 @@ static float cost_of_place(const Viewer *viewer, uint32_t index) {
     const Pin *pin = &viewer->scene.pins[index];
     const Graph *graph = &viewer->graphs[pin->graph];
     Rect card = card_of(pin);
-    float cost = 50 * (rect_width(card) * rect_height(card) - rect_overlap_area(card, placement_area(&graph->placement)));
+    float cost = 50 * (rect_width(card) * rect_height(card) -
+                       rect_overlap_area(card, placement_area(&graph->placement)));
     for (uint32_t i = 0; i < viewer->scene.pin_count; i++) {
         const Pin *other = &viewer->scene.pins[i];
         cost += i != index && other->graph == pin->graph ? 100 * rect_overlap_area(card, card_of(other)) : 0;
     }
     FrameBox box;
-    if (viewer->selected.active && viewer->selected.graph == pin->graph && graph_box_of(graph, viewer->selected.run, &box)) {
+    if (viewer->selected.active && viewer->selected.graph == pin->graph &&
+        graph_box_near(graph, viewer->selected.run, viewer->selected.x, &box)) {
         cost += 1000 * rect_overlap_area(card, box.cell);
     }
-    for (uint32_t i = 0; i < graph->spans.count; i++) {
-        const Rect *cell = &graph->boxes[i].cell;
-        cost += cell->top > card.bottom && cell->bottom < card.top && cell->right > card.left ? 6 * rect_overlap_area(card, *cell) : 0;
+    for (const Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
+        for (const FrameBox *under = pane->boxes; under < pane->boxes + pane->spans.count; under++) {
+            cost += 6 * rect_overlap_area(card, under->cell);
+        }
     }
     return cost;
 }
@@ -39,9 +42,11 @@ void pin_find_place(Viewer *viewer, uint32_t index, float x, float y) {
     for (int column = -2; column < 2; column++) {
         for (int row = -2; row < 3; row++) {
             float top = y + PIN_GAP + PIN_TALLEST + (float)row * (PIN_TALLEST + PIN_GAP);
-            pin->x = fmaxf(fminf(x + PIN_GAP + (float)column * (PIN_WIDTH + PIN_GAP), area.right - PIN_WIDTH), 0);
+            pin->x =
+                fmaxf(fminf(x + PIN_GAP + (float)column * (PIN_WIDTH + PIN_GAP), area.right - PIN_WIDTH), 0);
             pin->y = fmaxf(fminf(top, area.top), PIN_TALLEST);
-            float cost = cost_of_place(viewer, index) + hypotf(pin->x + PIN_WIDTH / 2 - x, pin->y - PIN_TALLEST / 2 - y);
+            float cost = cost_of_place(viewer, index) +
+                         hypotf(pin->x + PIN_WIDTH / 2 - x, pin->y - PIN_TALLEST / 2 - y);
             if (cost < best_cost) {
                 best = (vec2s){{pin->x, pin->y}};
                 best_cost = cost;
@@ -56,7 +61,8 @@ void act_pin(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
     Scene *scene = &viewer->scene;
     const Graph *graph = &viewer->graphs[viewer->selected.graph];
-    const CallNode *node = &graph->tree->nodes[viewer->selected.run.node];
+    const Comparison *comparison = graph->shape->comparison;
+    uint32_t node = viewer->selected.run.node;
     StackPath path;
     if (scene->pin_count == MAX_PINS) {
         notify(viewer, "There can be %d pins at most. Remove one first.", MAX_PINS);
@@ -71,16 +77,22 @@ void act_pin(Invocation invocation) {
         .graph = graph->index,
         .path = path,
         .is_reversed = graph->shape->is_reversed,
-        .figures = {node->total, node->self, node->total_samples, node->self_samples, graph->shape->whole},
+        .figures = shape_figures(graph->shape, viewer->options.version_count - 1, node, node),
         .lens = graph->shaped_by.lens,
         .filters = graph->shaped_by.filters,
         .shows_idle = graph->shaped_by.shows_idle,
+        .repairs_stacks = graph->shaped_by.repairs_stacks,
         .view = graph->navigation.target,
     };
+    if (comparison) {
+        pin->before = shape_figures(graph->shape, 0, node, node);
+        pin->self_verdict = comparison->self_verdicts[node];
+        pin->total_verdict = comparison->total_verdicts[node];
+    }
     snprintf(pin->note, sizeof pin->note, "%s", invocation.text);
     font_prepare(viewer->font, pin->note);
     FrameBox box;
-    graph_box_of(graph, viewer->selected.run, &box);
+    graph_box_near(graph, viewer->selected.run, viewer->selected.x, &box);
     pin_find_place(viewer, index, glm_clamp(viewer->selected.x, box.cell.left, box.cell.right), box.cell.top);
     Event *event = report(viewer, graph, EVENT_PIN, invocation.source);
     event->run = viewer->selected.run;
@@ -110,7 +122,8 @@ void act_note(Invocation invocation) {
 void act_unpin(Invocation invocation) {
     Scene *scene = &invocation.viewer->scene;
     uint32_t index = pin_index(invocation);
-    report(invocation.viewer, &invocation.viewer->graphs[scene->pins[index].graph], EVENT_UNPIN, invocation.source);
+    report(invocation.viewer, &invocation.viewer->graphs[scene->pins[index].graph], EVENT_UNPIN,
+           invocation.source);
     memmove(&scene->pins[index], &scene->pins[index + 1], (--scene->pin_count - index) * sizeof(Pin));
     invocation.viewer->changes.is_pending = invocation.viewer->links_are_stale = true;
 }
@@ -120,11 +133,13 @@ void act_show_pin(Invocation invocation) {
     Scene *scene = &viewer->scene;
     const Pin *pin = &scene->pins[pin_index(invocation)];
     Graph *graph = &viewer->graphs[pin->graph];
-    if (!filters_equal(&scene->filters, &pin->filters) || scene->shows_idle != pin->shows_idle) {
+    if (!filters_equal(&scene->filters, &pin->filters) || scene->shows_idle != pin->shows_idle ||
+        scene->repairs_stacks != pin->repairs_stacks) {
         reshape_all(viewer);
     }
     scene->filters = pin->filters;
     scene->shows_idle = pin->shows_idle;
+    scene->repairs_stacks = pin->repairs_stacks;
     graph->setup->lens = pin->lens;
     graph->setup->view = pin->view;
     if (graph_is_current(viewer, graph)) {
@@ -140,6 +155,7 @@ void act_save(Invocation invocation) {
     if (invocation.number == EVENT_REPORT && viewer->scene.pin_count == 0) {
         notify(viewer, "A report lists the pins, and there are none. Select a frame and choose Pin.");
     } else {
-        report(viewer, invocation.graph, (EventKind)invocation.number, invocation.source)->text = event_text(viewer, invocation.text);
+        report(viewer, invocation.graph, (EventKind)invocation.number, invocation.source)->text =
+            event_text(viewer, invocation.text);
     }
 }

@@ -60,7 +60,8 @@ void act_pull(Invocation invocation) {
         graph++;
     }
     LensStep steps[MAX_STEPS];
-    Lens lens = {.step_count = lens_list_steps(&source->shaped_by.lens, steps), .order = source->shaped_by.lens.order};
+    Lens lens = {.step_count = lens_list_steps(&source->shaped_by.lens, steps),
+                 .order = source->shaped_by.lens.order};
     StackPath path;
     viewer->panels[PANEL_MENU].is_open = false;
     if (graph == viewer->graphs + MAX_GRAPHS || lens.step_count >= MAX_LENS_STEPS) {
@@ -69,7 +70,12 @@ void act_pull(Invocation invocation) {
         memcpy(lens.steps, steps, lens.step_count * sizeof *steps);
         lens.steps[lens.step_count++] = (LensStep){.kind = STEP_SUBTREE, .path = path};
         Placement placement = free_place(viewer);
-        *graph->setup = (GraphSetup){.is_open = true, .lens = lens, .is_icicle = source->setup->is_icicle, .source = source->index};
+        *graph->setup = (GraphSetup){.is_open = true,
+                                     .lens = lens,
+                                     .is_icicle = source->setup->is_icicle,
+                                     .arrangement = source->setup->arrangement,
+                                     .coloring = source->setup->coloring,
+                                     .source = source->index};
         // It flies out of the graph that it came from, which shows the user where to turn.
         graph->placement = source->placement;
         graph_move_by_user(viewer, graph, &placement, invocation.source);

@@ -7,7 +7,7 @@ static bool same_subject(Attention a, Attention b) {
 
 void inspect(Viewer *viewer, Attention attention) {
     if (attention.active && !same_subject(viewer->inspected, attention)) {
-        report(viewer, &viewer->graphs[attention.graph], EVENT_INSPECT, attention.source)->run = attention.run;
+        report_attention(viewer, EVENT_INSPECT, attention);
     }
     viewer->inspected = attention;
 }
@@ -15,13 +15,14 @@ void inspect(Viewer *viewer, Attention attention) {
 static void set_selection(Viewer *viewer, Attention attention) {
     viewer->selected = attention;
     viewer->active = attention.graph;
-    report(viewer, &viewer->graphs[attention.graph], EVENT_SELECT, attention.source)->run = attention.run;
+    report_attention(viewer, EVENT_SELECT, attention);
 }
 
 void select_pointed(Viewer *viewer, Attention attention) {
     // The card that was being read gains its buttons where it is.
     viewer->selected_card = viewer->inspected_card;
-    viewer->selected_card.placed = viewer->inspected_card.placed && same_subject(viewer->inspected, attention);
+    viewer->selected_card.placed =
+        viewer->inspected_card.placed && same_subject(viewer->inspected, attention);
     viewer->panels[PANEL_MENU].is_open = viewer->panels[PANEL_NOTICE].is_open = false;
     set_selection(viewer, attention);
 }
@@ -36,7 +37,10 @@ void select_node(Viewer *viewer, Graph *graph, uint32_t node, Source source, boo
     const CallNode *call = &graph->tree->nodes[node];
     double left = fmax(weight_range_position(view.range, call->start), 0);
     double right = fmin(weight_range_position(view.range, call->start + call->total), 1);
-    float x = (float)(left + right) / 2 * graph->placement.width;
+    // Among versions, it stays in the one that the selection was in.
+    const Pane *pane = graph_pane_near(graph, (NodeRun){.node = node},
+                                       viewer->selected.active ? viewer->selected.x : INFINITY);
+    float x = pane->slot_left + (float)(left + right) / 2 * graph_view_width(graph);
     // A card whose button was pressed stays under the ray, ready for the next step.
     viewer->selected_card.placed = viewer->selected_card.placed && source != SOURCE_COMMAND && !jumps;
     set_selection(viewer, (Attention){true, {.node = node}, x, source, graph->index});
@@ -61,7 +65,8 @@ bool select_named(Viewer *viewer, Graph *graph, const char *name) {
     size_t length = strlen(name);
     uint32_t heaviest = NO_NODE;
     for (uint32_t node = 0; node < tree->node_count; node++) {
-        if ((heaviest == NO_NODE || tree->nodes[node].total > tree->nodes[heaviest].total) && stack_ends_with(graph, node, name, length)) {
+        if ((heaviest == NO_NODE || tree->nodes[node].total > tree->nodes[heaviest].total) &&
+            stack_ends_with(graph, node, name, length)) {
             heaviest = node;
         }
     }
@@ -144,29 +149,35 @@ void act_parent(Invocation invocation) {
 
 // With nothing selected, the way in is the root.
 bool has_child(Invocation invocation) {
-    return !invocation.viewer->selected.active || (has_frame(invocation) && selected_node(invocation)->child_count > 0);
+    return !invocation.viewer->selected.active ||
+           (has_frame(invocation) && selected_node(invocation)->child_count > 0);
 }
 
 static uint32_t heaviest_child(const Graph *graph, const CallNode *parent) {
     const CallNode *nodes = graph->tree->nodes;
     uint32_t heaviest = parent->first_child;
     for (uint32_t i = 1; graph->shaped_by.lens.order != ORDER_BY_WEIGHT && i < parent->child_count; i++) {
-        heaviest = nodes[parent->first_child + i].total > nodes[heaviest].total ? parent->first_child + i : heaviest;
+        heaviest =
+            nodes[parent->first_child + i].total > nodes[heaviest].total ? parent->first_child + i : heaviest;
     }
     return heaviest;
 }
 
 void act_child(Invocation invocation) {
-    step_to(invocation, invocation.viewer->selected.active ? heaviest_child(graph_to_step_in(invocation), selected_node(invocation)) : 0);
+    step_to(invocation, invocation.viewer->selected.active
+                            ? heaviest_child(graph_to_step_in(invocation), selected_node(invocation))
+                            : 0);
 }
 
 // It takes at least one step, and stops where a frame's own time outweighs any of its callees.
 void act_heaviest(Invocation invocation) {
     Graph *graph = graph_to_step_in(invocation);
     const CallNode *nodes = graph->tree->nodes;
-    uint32_t start = invocation.viewer->selected.active ? invocation.viewer->selected.run.node : graph->crumbs[graph->crumb_count - 1];
+    uint32_t start = invocation.viewer->selected.active ? invocation.viewer->selected.run.node
+                                                        : graph->crumbs[graph->crumb_count - 1];
     uint32_t node = start;
-    while (nodes[node].child_count > 0 && (node == start || nodes[heaviest_child(graph, &nodes[node])].total >= nodes[node].self)) {
+    while (nodes[node].child_count > 0 &&
+           (node == start || nodes[heaviest_child(graph, &nodes[node])].total >= nodes[node].self)) {
         node = heaviest_child(graph, &nodes[node]);
     }
     select_node(invocation.viewer, graph, node, invocation.source, true);
@@ -177,13 +188,16 @@ static const CallNode *selected_parent(Invocation invocation) {
 }
 
 bool has_previous(Invocation invocation) {
-    return has_parent(invocation) && invocation.viewer->selected.run.node > selected_parent(invocation)->first_child;
+    return has_parent(invocation) &&
+           invocation.viewer->selected.run.node > selected_parent(invocation)->first_child;
 }
 
 // From a folded block, the next step is to the first frame inside it.
 bool has_next(Invocation invocation) {
     NodeRun run = invocation.viewer->selected.run;
-    return has_parent(invocation) && (run.folded || run.node + 1 < selected_parent(invocation)->first_child + selected_parent(invocation)->child_count);
+    return has_parent(invocation) &&
+           (run.folded || run.node + 1 < selected_parent(invocation)->first_child +
+                                             selected_parent(invocation)->child_count);
 }
 
 void act_sibling(Invocation invocation) {

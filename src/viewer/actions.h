@@ -23,16 +23,20 @@ void zoom_to(Viewer *viewer, Attention attention);
 void stretch_about(Viewer *viewer, Graph *graph, double factor, double pivot, Source source);
 // Glides to the nearest tidy view.
 void move_to(Viewer *viewer, Graph *graph, View view, Source source);
-CommandAction act_zoom, act_magnify, act_crumb, act_back, act_forward, act_reset, act_page, act_scroll, act_pan, act_stretch, act_undo, act_redo;
-CommandTest has_crumb, can_go_back, can_go_forward, can_reset, has_rows_beyond, has_rows_behind, can_undo, can_redo;
+CommandAction act_zoom, act_magnify, act_crumb, act_back, act_forward, act_reset, act_page, act_scroll,
+    act_pan, act_stretch, act_undo, act_redo;
+CommandTest has_crumb, can_go_back, can_go_forward, can_reset, has_rows_beyond, has_rows_behind, can_undo,
+    can_redo;
 
 // act_shape.c
 // After a change to what all graphs leave out.
 void reshape_all(Viewer *viewer);
 // What a switch is to become.
 bool switched(Invocation invocation, bool is_on);
-CommandAction act_order, act_icicle, act_invert, act_collapse, act_idle, act_scope, act_whole, act_filter_function, act_filter_module, act_filter_matches, act_unfilter;
-CommandTest is_ordered_so, is_icicle, is_inverted, is_collapsed, shows_idle, has_idle_and_work, can_scope, is_scoped, can_filter_function, has_module, has_filter;
+CommandAction act_order, act_icicle, act_invert, act_collapse, act_idle, act_scope, act_whole,
+    act_filter_function, act_filter_module, act_filter_matches, act_unfilter;
+CommandTest is_ordered_so, is_icicle, is_inverted, is_collapsed, shows_idle, has_idle_and_work, can_scope,
+    is_scoped, can_filter_function, has_module, has_filter;
 
 // act_search.c
 // The position of the selection among the matches, from 1; 0 if it is not one of them.
@@ -50,6 +54,16 @@ void pin_find_place(Viewer *viewer, uint32_t index, float x, float y);
 CommandAction act_pin, act_note, act_unpin, act_show_pin, act_save;
 CommandTest has_pin;
 
+// act_compare.c
+CommandAction act_arrange, act_color, act_changes, act_changes_of, act_change, act_changes_scroll, act_repair;
+CommandTest is_comparing, is_arranged_so, is_colored_so, shows_changes, shows_changes_of, has_change,
+    can_scroll_changes, has_cut_stacks, repairs_stacks;
+
 // act_panels.c
-CommandAction act_table, act_table_sort, act_table_row, act_table_scroll, act_source, act_source_scroll, act_menu, act_dismiss, act_help, act_cancel;
+// As a switch.
+void set_open(Invocation invocation, PanelId panel);
+// The new first row of a list that shows `page` of its rows.
+uint32_t scrolled(uint32_t first, double rows, size_t count, uint32_t page);
+CommandAction act_table, act_table_sort, act_table_row, act_table_scroll, act_source, act_source_scroll,
+    act_menu, act_dismiss, act_help, act_cancel;
 CommandTest shows_table, is_sorted_so, has_row, can_scroll_table, shows_source, can_scroll_source, shows_menu;

@@ -107,7 +107,7 @@ static bool is_missized(const Viewer *viewer, const Card *card) {
 
 static Site site_for(const Viewer *viewer, const Card *card, const Card *other_card) {
     FrameBox box;
-    graph_box_of(&viewer->graphs[card->graph], card->run, &box);
+    graph_box_near(&viewer->graphs[card->graph], card->run, card->pointed_x, &box);
     Site site = {viewer, &viewer->graphs[card->graph], viewpoint_of(viewer->input), box.cell,
                  RECT_OF_NOTHING};
     if (other_card && other_card->shown) {
@@ -122,10 +122,12 @@ static bool is_about(const Card *card, const Attention *subject) {
 
 static void fill(const Viewer *viewer, Card *card, const Attention *subject, float extra_height) {
     if (!card->placed || !is_about(card, subject)) {
-        card_text_write(&card->text, viewer->font, viewer->graphs[subject->graph].shape, subject->run);
+        card_text_write(&card->text, viewer->font, &viewer->options, viewer->graphs[subject->graph].shape,
+                        subject->run);
     }
     card->graph = subject->graph;
     card->run = subject->run;
+    card->pointed_x = subject->x;
     card->height = card->text.height + extra_height;
 }
 

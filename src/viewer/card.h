@@ -12,6 +12,7 @@ typedef struct Card {
     FloatingPanel panel;
     uint32_t graph;
     NodeRun run;
+    float pointed_x; // Tells the panes apart.
     CardText text;
     float height;
     float viewing_distance; // When it was placed.

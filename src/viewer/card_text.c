@@ -3,6 +3,7 @@
 #include "viewer/labels.h"
 #include "viewer/theme.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -47,38 +48,138 @@ static void write_block(CardText *text, const Font *font, const ProfileFrame *fi
     write_place(text, font, line);
 }
 
-void card_text_write(CardText *text, const Font *font, const Shape *shape, NodeRun run) {
+Formatted format_in_version(const ViewerOptions *options, uint32_t version, uint64_t weight) {
+    const Profile *profile = options->versions[version].profile;
+    return options->measure == MEASURE_SAMPLES || profile->unit == UNIT_SAMPLES
+               ? format_samples(profile, weight)
+               : format_amount(profile, weight, profile->unit);
+}
+
+Formatted format_change(const ViewerOptions *options, double change) {
+    uint64_t size = (uint64_t)llround(fabs(change));
+    const Profile *first = options->versions[0].profile;
+    Formatted amount = options->scale == SCALE_SHARE
+                           ? format_share(size, options->measure == MEASURE_SAMPLES ? first->total_samples
+                                                                                    : first->total_weight)
+                           : format_in_version(options, 0, size);
+    Formatted result;
+    snprintf(result.text, sizeof result.text, "%s%.50s",
+             size == 0    ? ""
+             : change > 0 ? "+"
+                          : "−",
+             amount.text);
+    return result;
+}
+
+static void PRINTF_LIKE(3, 4) remark(CardText *text, const Font *font, const char *format, ...) {
+    char line[LINE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    size_t room = CARD_REMARK_LINES - text->remark_lines;
+    text->remark_lines += room > 0 ? fit_lines(font, line, TEXT_WIDTH / SMALL_TEXT_SIZE, room < 2 ? room : 2,
+                                               text->remarks + text->remark_lines)
+                                   : 0;
+}
+
+static void write_costs(CardText *text, const Shape *shape, NodeRun run) {
     const CallTree *tree = &shape->tree;
-    uint64_t whole = shape->whole;
+    Figures sum = shape_figures(shape, 0, run.node, node_run_last(run));
+    // Where callers stand on their callee, a frame has no time of its own, and its function's is given
+    // instead.
+    uint32_t place = run.folded ? UINT32_MAX : shape->place_by_self[tree->nodes[run.node].frame];
+    if (shape->is_reversed && place != UINT32_MAX) {
+        sum.self = shape->table.rows[place].self;
+        sum.self_samples = shape->table.rows[place].self_samples;
+        text->self_title = "Self, all calls";
+    }
+    text->total = figures_of(sum.total, sum.total_samples, tree, sum.whole);
+    text->self = figures_of(sum.self, sum.self_samples, tree, sum.whole);
+    text->headings = (CardFigures){.share = {"share"}, .samples = {"samples"}};
+    snprintf(text->headings.weight.text, sizeof text->headings.weight.text, "%.14s",
+             quantity_name(tree->profile, tree->unit));
+    text->has_weight = tree->unit != UNIT_SAMPLES;
+}
+
+static CardFigures compared(const ViewerOptions *options, uint64_t before, uint64_t after) {
+    uint32_t last = options->version_count - 1;
+    double change = (double)after * options->versions[last].scaling.factor -
+                    (double)before * options->versions[0].scaling.factor;
+    return (CardFigures){format_in_version(options, 0, before), format_in_version(options, last, after),
+                         format_change(options, change)};
+}
+
+static void write_history(CardText *text, const Font *font, const ViewerOptions *options, const Shape *shape,
+                          NodeRun run) {
+    char history[MAX_VERSIONS * 32] = "";
+    for (uint32_t version = 0; version < options->version_count; version++) {
+        size_t used = strlen(history);
+        uint64_t total = shape_figures(shape, version, run.node, node_run_last(run)).total;
+        snprintf(history + used, sizeof history - used, "%s%.24s", used ? " → " : "",
+                 format_in_version(options, version, total).text);
+    }
+    remark(text, font, "%s", history);
+}
+
+static void write_comparison(CardText *text, const Font *font, const ViewerOptions *options,
+                             const Shape *shape, NodeRun run) {
+    static const char *const verdicts[] = {
+        [VERDICT_NOISE] = "within noise", [VERDICT_GREW] = "grew",
+        [VERDICT_SHRANK] = "shrank",      [VERDICT_NEW] = "new",
+        [VERDICT_GONE] = "gone",          [VERDICT_UNTESTED] = "not tested"};
+    const Comparison *comparison = shape->comparison;
+    Figures before = shape_figures(shape, 0, run.node, node_run_last(run));
+    Figures after = shape_figures(shape, comparison->version_count - 1, run.node, node_run_last(run));
+    text->headings = (CardFigures){{"before"}, {"after"}, {"change"}};
+    text->has_weight = true;
+    text->total = compared(options, before.total, after.total);
+    text->self = compared(options, before.self, after.self);
+    if (comparison->version_count > 2) {
+        write_history(text, font, options, shape, run);
+    }
+    if (run.folded) {
+        return;
+    }
+    remark(text, font, shape->is_reversed ? "This path: %s." : "Total: %s. Self: %s.",
+           verdicts[comparison->total_verdicts[run.node]], verdicts[comparison->self_verdicts[run.node]]);
+    uint32_t row = comparison->changes.row_of_frame[shape->tree.nodes[run.node].frame];
+    const FunctionChange *change = row != UINT32_MAX ? &comparison->changes.rows[row] : NULL;
+    if (change && (change->before.row.total != before.total || change->after.row.total != after.total)) {
+        remark(text, font, "All its calls: %s, %s.", format_change(options, change->total_change).text,
+               verdicts[change->total_verdict]);
+    }
+    if (change && change->depth_change != 0) {
+        remark(text, font, "Its typical depth went from %u to %u.", change->before.typical_depth,
+               change->after.typical_depth);
+    }
+    if (change && change->is_overhead) {
+        remark(text, font, "This is the profiler's own work.");
+    }
+}
+
+void card_text_write(CardText *text, const Font *font, const ViewerOptions *options, const Shape *shape,
+                     NodeRun run) {
+    const CallTree *tree = &shape->tree;
     const CallNode *first = &tree->nodes[run.node];
     if (run.folded) {
         write_block(text, font, &tree->profile->frames[first->frame], run.folded);
     } else {
         write_frame(text, font, &tree->profile->frames[first->frame]);
     }
-    CallNode sum = {0};
-    for (const CallNode *node = first; node <= &tree->nodes[node_run_last(run)]; node++) {
-        sum.total += node->total;
-        sum.self += node->self;
-        sum.total_samples += node->total_samples;
-        sum.self_samples += node->self_samples;
-    }
-    // Where callers stand on their callee, a frame has no time of its own, and its function's is given
-    // instead.
-    uint32_t place = run.folded ? UINT32_MAX : shape->place_by_self[first->frame];
-    if (shape->is_reversed) {
-        sum.self = place != UINT32_MAX ? shape->table.rows[place].self : 0;
-        sum.self_samples = place != UINT32_MAX ? shape->table.rows[place].self_samples : 0;
-    }
+    text->remark_lines = 0;
     text->total_title = shape->is_reversed ? "This path" : "Total";
-    text->self_title = !shape->is_reversed ? "Self" : place != UINT32_MAX ? "Self, all calls" : NULL;
-    text->total = figures_of(sum.total, sum.total_samples, tree, whole);
-    text->self = figures_of(sum.self, sum.self_samples, tree, whole);
-    text->headings = (CardFigures){.share = {"share"}, .samples = {"samples"}};
-    snprintf(text->headings.weight.text, sizeof text->headings.weight.text, "%.14s",
-             quantity_name(tree->profile, tree->unit));
-    text->has_weight = tree->unit != UNIT_SAMPLES;
+    text->self_title = shape->is_reversed ? NULL : "Self";
+    if (shape->comparison) {
+        write_comparison(text, font, options, shape, run);
+    } else {
+        write_costs(text, shape, run);
+    }
+    if (shape->inferred && !run.folded && shape->inferred[run.node] > 0) {
+        remark(text, font, "%s of it is inferred by stack repair.",
+               format_share(shape->inferred[run.node], first->total).text);
+    }
     snprintf(text->depth.text, sizeof text->depth.text, "Depth %u", first->depth);
     text->height = 2 * CARD_PADDING + (float)text->name_lines * CARD_NAME_PITCH + CARD_RULE_HEIGHT +
-                   (float)(text->place_lines + 3) * CARD_LINE_PITCH - 0.012F;
+                   (float)(text->place_lines + 3 + text->remark_lines) * CARD_LINE_PITCH - 0.012F;
 }

@@ -1,10 +1,9 @@
 // What a card says about a frame or a folded block, and how much room that takes.
 #pragma once
 
-#include "analysis/shape.h"
-#include "layout/spans.h"
 #include "profile/format.h"
 #include "text/fit.h"
+#include "viewer/viewer.h"
 
 #define CARD_WIDTH 0.78F
 #define CARD_PADDING 0.028F
@@ -18,8 +17,10 @@
 enum {
     CARD_NAME_LINES = 8,
     CARD_PLACE_LINES = 3,
+    CARD_REMARK_LINES = 6,
 };
 
+// The three columns of a row. In a comparison they are before, after and the difference.
 typedef struct CardFigures {
     Formatted weight, share, samples;
 } CardFigures;
@@ -33,8 +34,16 @@ typedef struct CardText {
     bool has_weight; // Apart from the number of samples.
     CardFigures total, self;
     const char *total_title, *self_title;
+    Line remarks[CARD_REMARK_LINES];
+    size_t remark_lines;
     float height; // Without buttons.
 } CardText;
 
 // Shares are of the whole profile.
-void card_text_write(CardText *text, const Font *font, const Shape *shape, NodeRun run);
+void card_text_write(CardText *text, const Font *font, const ViewerOptions *options, const Shape *shape,
+                     NodeRun run);
+
+// A difference on a comparison's scale, with its sign: "+1.20 s".
+Formatted format_change(const ViewerOptions *options, double change);
+// In a version's own unit. Counts are bare.
+Formatted format_in_version(const ViewerOptions *options, uint32_t version, uint64_t weight);

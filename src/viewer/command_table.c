@@ -2,10 +2,14 @@
 
 static const char *const OFF_ON[] = {"off", "on", NULL};
 static const char *const ORDERS[] = {[ORDER_BY_WEIGHT] = "weight", [ORDER_BY_NAME] = "name", NULL};
+static const char *const MEASURES[] = {"cost", "depth", NULL};
 static const char *const COSTS[] = {"self", "total", NULL};
-static const char *const MENUS[] = {[MENU_VIEW] = "view", [MENU_PLACE] = "place", [MENU_SAVE] = "save", [MENU_FRAME] = "frame", NULL};
-static const char *const PANELS[] = {[PANEL_TABLE] = "table", [PANEL_SOURCE] = "source", [PANEL_FIND] = "find", [PANEL_NOTE] = "note",
-    [PANEL_MENU] = "menu", [PANEL_NOTICE] = "notice", [PANEL_HELP] = "help", NULL};
+static const char *const MENUS[] = {[MENU_VIEW] = "view",   [MENU_PLACE] = "place",     [MENU_SAVE] = "save",
+                                    [MENU_FRAME] = "frame", [MENU_COMPARE] = "compare", NULL};
+static const char *const PANELS[] = {
+    [PANEL_TABLE] = "table",   [PANEL_CHANGES] = "changes", [PANEL_SOURCE] = "source",
+    [PANEL_FIND] = "find",     [PANEL_NOTE] = "note",       [PANEL_MENU] = "menu",
+    [PANEL_NOTICE] = "notice", [PANEL_HELP] = "help",       NULL};
 
 #define SWITCH .argument = ARGUMENT_OPTIONAL_CHOICE, .choices = OFF_ON, .number = -1
 
@@ -85,6 +89,20 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
     [COMMAND_PREVIOUS_MATCH] = {"previous-match", "←", .keys = {'b'},
         .run = act_match, .is_available = has_matches, .number = -1},
     [COMMAND_CLEAR_SEARCH] = {"clear-search", "Clear", .run = act_clear_search, .is_available = has_search},
+
+    [COMMAND_COMPARE] = {"compare", .argument = ARGUMENT_CHOICE, .choices = arrangement_names,
+        .run = act_arrange, .is_available = is_comparing, .is_on = is_arranged_so},
+    [COMMAND_COLOR] = {"color", .argument = ARGUMENT_CHOICE, .choices = coloring_names,
+        .run = act_color, .is_available = is_comparing, .is_on = is_colored_so},
+    [COMMAND_CHANGES] = {"changes", "What changed", "What changed", "1", {'1'}, SWITCH,
+        .run = act_changes, .is_available = is_comparing, .is_on = shows_changes},
+    [COMMAND_CHANGES_OF] = {"changes-of", .argument = ARGUMENT_CHOICE, .choices = MEASURES,
+        .run = act_changes_of, .is_available = is_comparing, .is_on = shows_changes_of},
+    [COMMAND_CHANGE] = {"change", .argument = ARGUMENT_ORDINAL, .run = act_change, .is_available = has_change},
+    [COMMAND_CHANGES_SCROLL] = {"changes-scroll", .argument = ARGUMENT_NUMBER,
+        .run = act_changes_scroll, .is_available = can_scroll_changes},
+    [COMMAND_REPAIR] = {"repair", "Repair", SWITCH,
+        .run = act_repair, .is_available = has_cut_stacks, .is_on = repairs_stacks},
 
     [COMMAND_PLACE] = {"place", .argument = ARGUMENT_CHOICE, .choices = place_kind_names,
         .run = act_place, .is_on = is_placed_so},

@@ -3,20 +3,24 @@
 
 #include <stdio.h>
 
-bool graph_is_current(const Viewer *viewer, const Graph *graph) {
-    const ShapeKey *key = &graph->shaped_by;
-    return graph->tree && lens_equal(&key->lens, &graph->setup->lens) && key->shows_idle == viewer->scene.shows_idle &&
-           filters_equal(&key->filters, &viewer->scene.filters);
+static bool is_key_for(const Viewer *viewer, const Graph *graph, const ShapeKey *key) {
+    const Scene *scene = &viewer->scene;
+    return lens_equal(&key->lens, &graph->setup->lens) && key->shows_idle == scene->shows_idle &&
+           key->repairs_stacks == scene->repairs_stacks && filters_equal(&key->filters, &scene->filters);
 }
 
-static bool prepare_graph_job(const Viewer *viewer, const Graph *graph, Job *job) {
+bool graph_is_current(const Viewer *viewer, const Graph *graph) {
+    return graph->tree && is_key_for(viewer, graph, &graph->shaped_by);
+}
+
+static bool prepare_graph_job(Viewer *viewer, const Graph *graph, Job *job) {
     const Scene *scene = &viewer->scene;
     *job = (Job){
         .kind = graph_is_current(viewer, graph) ? JOB_SEARCH : JOB_SHAPE,
         .graph = graph->index,
-        .profile = viewer->options.profile,
-        .key = {graph->setup->lens, scene->filters, scene->shows_idle},
-        .measure = viewer->options.measure,
+        .options = &viewer->options,
+        .repairs = &viewer->repairs,
+        .key = {graph->setup->lens, scene->filters, scene->shows_idle, scene->repairs_stacks},
         .search = scene->search,
         .shape = graph->shape,
     };
@@ -95,7 +99,8 @@ static void take_shape(Viewer *viewer, Graph *graph, const Job *job) {
     report(viewer, graph, EVENT_RESHAPE, SOURCE_COMMAND);
     FrameBox box;
     if (node != 0 && graph_box_of(graph, (NodeRun){.node = node}, &box)) {
-        viewer->selected = (Attention){true, {.node = node}, rect_middle_x(box.cell), SOURCE_COMMAND, graph->index};
+        viewer->selected =
+            (Attention){true, {.node = node}, rect_middle_x(box.cell), SOURCE_COMMAND, graph->index};
         viewer->selected_card.placed = false;
     } else if (had_selection) {
         report(viewer, graph, EVENT_CLEAR, SOURCE_COMMAND);
@@ -124,6 +129,7 @@ static void give_up(Viewer *viewer, Graph *graph, const Job *job) {
         graph->setup->view = graph->navigation.target;
         viewer->scene.filters = graph->shaped_by.filters;
         viewer->scene.shows_idle = graph->shaped_by.shows_idle;
+        viewer->scene.repairs_stacks = graph->shaped_by.repairs_stacks;
     }
     viewer->awaited.is_active = false;
     viewer->changes.is_pending = viewer->changes.amends = true;
@@ -131,9 +137,7 @@ static void give_up(Viewer *viewer, Graph *graph, const Job *job) {
 
 static void take_graph_job(Viewer *viewer, const Job *job) {
     Graph *graph = &viewer->graphs[job->graph];
-    const Scene *scene = &viewer->scene;
-    bool is_wanted = graph->setup->is_open && lens_equal(&job->key.lens, &graph->setup->lens) &&
-                     filters_equal(&job->key.filters, &scene->filters) && job->key.shows_idle == scene->shows_idle;
+    bool is_wanted = graph->setup->is_open && is_key_for(viewer, graph, &job->key);
     if (!is_wanted || (job->kind == JOB_SEARCH && job->shape != graph->shape)) {
         worker_retire(viewer->worker, job->products);
         return;
@@ -146,7 +150,8 @@ static void take_graph_job(Viewer *viewer, const Job *job) {
         take_shape(viewer, graph, job);
     }
     take_matches(viewer, graph, job);
-    snprintf(viewer->typing.search_problem, sizeof viewer->typing.search_problem, "%.200s", job->error.message);
+    snprintf(viewer->typing.search_problem, sizeof viewer->typing.search_problem, "%.200s",
+             job->error.message);
 }
 
 static uint32_t node_at(const Viewer *viewer, const Graph *graph, StackPath path, bool is_reversed) {
@@ -167,7 +172,10 @@ static void find_links(Viewer *viewer) {
         const GraphSetup *setup = &scene->graphs[i];
         const Graph *source = &viewer->graphs[setup->source];
         bool has_source = setup->is_open && setup->lens.step_count > 0 && source->tree;
-        viewer->pulled_from[i] = has_source ? node_at(viewer, source, setup->lens.steps[setup->lens.step_count - 1].path, source->shape->is_reversed) : NO_NODE;
+        viewer->pulled_from[i] =
+            has_source ? node_at(viewer, source, setup->lens.steps[setup->lens.step_count - 1].path,
+                                 source->shape->is_reversed)
+                       : NO_NODE;
     }
     viewer->links_are_stale = false;
 }
@@ -184,7 +192,10 @@ void derive_collect(Viewer *viewer) {
     if (awaited->is_active && graph_is_current(viewer, graph)) {
         awaited->is_active = false;
         viewer->changes.amends = true;
-        select_node(viewer, graph, call_tree_follow(graph->tree, path_frames(&viewer->paths, awaited->path), awaited->path.length), SOURCE_COMMAND, true);
+        select_node(
+            viewer, graph,
+            call_tree_follow(graph->tree, path_frames(&viewer->paths, awaited->path), awaited->path.length),
+            SOURCE_COMMAND, true);
     }
 }
 
@@ -197,7 +208,8 @@ bool derive_request(Viewer *viewer) {
     }
     Job job;
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
-        if (graph->setup->is_open && !(graph_is_current(viewer, graph) && selector_equal(&graph->matched_by, &viewer->scene.search))) {
+        if (graph->setup->is_open &&
+            !(graph_is_current(viewer, graph) && selector_equal(&graph->matched_by, &viewer->scene.search))) {
             if (prepare_graph_job(viewer, graph, &job)) {
                 worker_start(viewer->worker, &job);
             } else {
@@ -209,7 +221,7 @@ bool derive_request(Viewer *viewer) {
     }
     uint32_t function = selected_function(viewer);
     if (viewer->panels[PANEL_SOURCE].is_open && function != 0 && function != viewer->source.frame) {
-        job = (Job){.kind = JOB_SOURCE, .profile = viewer->options.profile, .frame = function, .source_roots = viewer->options.source_roots};
+        job = (Job){.kind = JOB_SOURCE, .options = &viewer->options, .frame = function};
         worker_start(viewer->worker, &job);
         return true;
     }

@@ -4,7 +4,7 @@
 #include "viewer/state.h"
 
 // The characters beyond ASCII that the viewer's own text uses.
-#define INTERFACE_CHARACTERS ELLIPSIS "×←→↑↓▲▼·µ−›“”"
+#define INTERFACE_CHARACTERS ELLIPSIS "×←→↑↓▲▼·µ−›“”√"
 
 void draw_room(Viewer *viewer);
 void draw_loading(Viewer *viewer);
@@ -22,6 +22,18 @@ void draw_guides(Viewer *viewer, const Graph *graph);
 void draw_marks(Viewer *viewer);
 void draw_arrow_to_selection(Viewer *viewer);
 
+// draw_versions.c: titles, lines to counterparts, and the profiler's depth limit.
+void draw_versions(Viewer *viewer, const Graph *graph);
+// On a merged frame that has changed: a strip as wide as it was, under one as wide as it is.
+void draw_true_widths(const Graph *graph, const Canvas *canvas, uint32_t node, Rect face, float thickness);
+// Never COLOR_USUAL.
+Coloring graph_coloring(const Graph *graph);
+// From -CHANGE_STEPS to CHANGE_STEPS. It is 0 within noise.
+int change_step(const Graph *graph, NodeRun run, Coloring coloring);
+
+void draw_changes(Viewer *viewer);
+// Starts a line with the buttons that scroll a list.
+void flow_paging(Flow *flow, CommandId command, int rows, const char *position);
 void draw_panels(Viewer *viewer);
 void draw_table(Viewer *viewer);
 void draw_source(Viewer *viewer);

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 
-static const float BAR_GAP = 0.022F;
 static const float LINE_HEIGHT = BUTTON_HEIGHT + BUTTON_GAP;
 static const float LEGEND_PITCH = 0.044F;
 static const float GROUP_GAP = 0.028F;
@@ -21,7 +20,11 @@ static Line fitted_label(const Flow *flow, uint32_t frame, float max_width) {
     return line;
 }
 
-static void describe_view(const Graph *graph, char *text, size_t size) {
+static void describe_view(const Viewer *viewer, const Graph *graph, char *text, size_t size) {
+    if (graph->shape->comparison) {
+        snprintf(text, size, "Scale: %s", scale_names[viewer->options.scale]);
+        return;
+    }
     const CallTree *tree = graph->tree;
     const CallNode *root = &tree->nodes[0];
     double length = graph->navigation.target.range.length;
@@ -76,7 +79,7 @@ static void flow_title(Flow *flow) {
     }
     flow_text(flow, (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, LINE_HEIGHT, 1.6F * LONGEST_NAME, title);
     flow_space(flow, GROUP_GAP);
-    describe_view(graph, description, sizeof description);
+    describe_view(flow->viewer, graph, description, sizeof description);
     bool is_current = graph_is_current(flow->viewer, graph);
     flow_text(flow, (TextStyle){TEXT_SIZE, is_current ? QUIET_TEXT_COLOR : GUIDE_COLOR, 0}, LINE_HEIGHT,
               INFINITY, is_current ? description : "Working" ELLIPSIS);
@@ -100,6 +103,10 @@ static void flow_tools(Flow *flow) {
         }
         flow_space(flow, GROUP_GAP);
     }
+    if (flow->graph->shape->comparison) {
+        flow_command(flow, COMMAND_CHANGES);
+        flow_button(flow, COMMAND_MENU, MENU_COMPARE, "Compare");
+    }
     flow_button(flow, COMMAND_MENU, MENU_VIEW, "View");
     flow_button(flow, COMMAND_MENU, MENU_PLACE, "Place");
     flow_button(flow, COMMAND_MENU, MENU_SAVE, "Save");
@@ -122,16 +129,42 @@ static void flow_chip(Flow *flow, const char *text, Color color, CommandId comma
     flow_space(flow, GROUP_GAP);
 }
 
+static void flow_cut_stacks(Flow *flow) {
+    const Viewer *viewer = flow->viewer;
+    bool is_repaired = flow->graph->shaped_by.repairs_stacks;
+    uint64_t all = 0;
+    uint64_t cut = 0;
+    uint64_t repaired = 0;
+    for (uint32_t i = 0; i < viewer->options.version_count; i++) {
+        all += viewer->options.versions[i].profile->total_samples;
+        cut += viewer->options.versions[i].cuts.samples;
+        repaired += is_repaired ? viewer->repairs.repaired_samples[i] : 0;
+    }
+    if (cut > 0) {
+        char text[192];
+        snprintf(text, sizeof text,
+                 is_repaired ? "%s of stacks were cut; %s of those restored"
+                             : "%s of stacks were cut by the profiler",
+                 format_share(cut, all).text, format_share(repaired, cut).text);
+        flow_command(flow, COMMAND_REPAIR);
+        flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, LINE_HEIGHT, INFINITY, text);
+        flow_space(flow, GROUP_GAP);
+    }
+}
+
 static void flow_chips(Flow *flow) {
     const Graph *graph = flow->graph;
     const ShapeKey *key = &graph->shaped_by;
     const Profile *profile = graph->tree->profile;
-    char text[LINE_SIZE + 128];
+    char text[LINE_SIZE + 256];
+    flow_cut_stacks(flow);
     for (uint32_t i = 0; i < key->filters.count; i++) {
         const Filter *filter = &key->filters.items[i];
         const FilterEffect *effect = &graph->shape->effects[i];
-        snprintf(text, sizeof text, "%s %s: %s removed%s", filter->hides ? "Hiding" : "Focus on",
+        const AlignedVersion *first = graph->shape->comparison ? graph->shape->comparison->versions : NULL;
+        snprintf(text, sizeof text, "%s %s: %s%s%s removed%s", filter->hides ? "Hiding" : "Focus on",
                  selector_label(&flow->viewer->labels, profile, &filter->selector).text,
+                 first ? format_share(first->effects[i].removed, first->whole).text : "", first ? " → " : "",
                  format_share(effect->removed, graph->shape->whole).text,
                  effect->functions > 0 ? "" : " (no match)");
         flow_chip(flow, text, FILTER_COLOR, COMMAND_UNFILTER, i + 1);
@@ -170,16 +203,41 @@ static void flow_legend_entry(Flow *flow, const char *name, Color color, BoxStyl
     }
 }
 
+static void flow_change_legend(Flow *flow, Coloring coloring) {
+    static const char *const costs[] = {"half or less", "a fifth less",   "less",         "within noise",
+                                        "more",         "a quarter more", "twice or more"};
+    static const char *const depths[] = {"5 shallower", "2", "1", "the same", "1", "2", "5 deeper"};
+    const char *title = coloring == COLOR_BY_DEPTH_CHANGE  ? "Typical depth:"
+                        : coloring == COLOR_BY_SELF_CHANGE ? "Self:"
+                                                           : "Total:";
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY, title);
+    flow_space(flow, GROUP_GAP);
+    for (size_t i = 0; i < COUNT_OF(costs); i++) {
+        flow_legend_entry(flow, (coloring == COLOR_BY_DEPTH_CHANGE ? depths : costs)[i],
+                          flow->viewer->palette.changes[i].plain, BOX_FRAME);
+    }
+}
+
 static void flow_legend(Flow *flow) {
     const Graph *graph = flow->graph;
     const Shape *shape = graph->shape;
     const Palette *palette = &flow->viewer->palette;
     char note[160];
-    // Colours are the same on every graph, so the first one's legend does for all.
-    for (uint32_t i = 0; graph->index == 0 && i < palette->legend_count; i++) {
+    Coloring coloring = graph_coloring(graph);
+    if (coloring != COLOR_BY_MODULE) {
+        flow_change_legend(flow, coloring);
+    }
+    // Modules have the same colours on every graph, so the first one's legend does for all.
+    for (uint32_t i = 0; coloring == COLOR_BY_MODULE && graph->index == 0 && i < palette->legend_count; i++) {
         flow_legend_entry(flow, palette->legend[i].name, palette->legend[i].color, BOX_FRAME);
     }
-    flow_legend_entry(flow, "thin frames", palette->folded.plain, BOX_FOLDED);
+    flow_legend_entry(flow, graph->shaped_by.repairs_stacks ? "thin, or inferred" : "thin frames",
+                      palette->folded.plain, BOX_FOLDED);
+    if (shape->comparison && graph->laid_out_as == ARRANGE_MERGED) {
+        flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY,
+                  "Lower edge: width before. Upper, light edge: after.");
+        flow_space(flow, GROUP_GAP);
+    }
     if (shape->idle > 0 && !graph->shaped_by.shows_idle) {
         snprintf(note, sizeof note, "%s idle is hidden", format_share(shape->idle, shape->whole).text);
         flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, LEGEND_PITCH, INFINITY, note);
@@ -187,10 +245,13 @@ static void flow_legend(Flow *flow) {
     }
     // A fixed width, so that the bar keeps its height as the figure changes.
     Rect rest = flow_take_rest(flow, THICKNESS_NOTE_WIDTH, LEGEND_PITCH);
-    if (flow->canvas && graph->box_scale.self_time != SELF_UNKNOWN) {
-        snprintf(note, sizeof note, "Thickness: self%s, up to %s",
+    if (flow->canvas && (graph->panes[0].is_layer || graph->panes[0].scale.self_time != SELF_UNKNOWN)) {
+        double self = graph->largest_self / (shape->comparison ? shape->comparison->resolution : 1);
+        snprintf(note, sizeof note,
+                 graph->panes[0].is_layer ? "Nearer layers are later versions"
+                                          : "Thickness: self%s, up to %s",
                  unit_is_time(graph->tree->unit) ? " time" : "",
-                 format_amount(graph->tree->profile, (uint64_t)graph->largest_self, graph->tree->unit).text);
+                 format_amount(graph->tree->profile, (uint64_t)self, graph->tree->unit).text);
         canvas_text(flow->canvas, rest.right, rect_middle_y(rest), ON_PLATE,
                     (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, note);
     }
@@ -200,7 +261,7 @@ static void flow_legend(Flow *flow) {
 static float lay_out(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
     Rect overview = overview_rect(graph);
     Rect inside = {graph->placement.bar_left + PLATE_PADDING, 0, overview.left - PLATE_PADDING,
-                   -BAR_GAP - BUTTON_GAP / 2};
+                   graph_bar_top(graph) - BUTTON_GAP / 2};
     Flow flow = flow_begin(viewer, graph, canvas, inside);
     flow_title(&flow);
     flow_tools(&flow);
@@ -214,7 +275,7 @@ void draw_bar(Viewer *viewer, const Graph *graph) {
     Canvas canvas = graph_canvas(viewer, graph);
     Grip grip = {GRIP_BAR, graph->index};
     Rect plate = {graph->placement.bar_left, lay_out(viewer, graph, NULL), graph->placement.bar_right,
-                  -BAR_GAP};
+                  graph_bar_top(graph)};
     draw_plate(viewer, &canvas, plate, grip_is_pointed(viewer, grip) ? GUIDE_COLOR : PLATE_EDGE_COLOR, grip);
     lay_out(viewer, graph, &canvas);
     draw_overview(viewer, graph, &canvas);

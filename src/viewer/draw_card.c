@@ -42,6 +42,10 @@ static void draw_text(const Canvas *canvas, const CardText *text, Color swatch) 
         draw_figures(canvas, y - 2 * CARD_LINE_PITCH, text->self_title, &text->self, text->has_weight,
                      TEXT_COLOR);
     }
+    for (size_t i = 0; i < text->remark_lines; i++) {
+        canvas_text(canvas, LEFT, y - (float)(3 + i) * CARD_LINE_PITCH, ON_PLATE,
+                    (TextStyle){SMALL_TEXT_SIZE, GUIDE_COLOR, 0}, text->remarks[i].text);
+    }
 }
 
 enum {
@@ -87,7 +91,7 @@ static void draw_leader(Viewer *viewer, const Card *card, Color color) {
     const Graph *graph = &viewer->graphs[card->graph];
     vec3s eye = viewer->input->head.position;
     FrameBox box;
-    if (!graph_box_of(graph, card->run, &box)) {
+    if (!graph_box_near(graph, card->run, card->pointed_x, &box)) {
         return;
     }
     vec3s middle = floating_point(&card->panel, CARD_WIDTH / 2, -card->height / 2);

@@ -31,11 +31,11 @@ static Callers find_callers(const Viewer *viewer, const Graph *graph) {
     for (uint32_t node = subject->run.node; subject->active && subject->graph == graph->index;
          node = graph->tree->nodes[node].parent) {
         uint32_t depth = graph->tree->nodes[node].depth;
-        uint32_t row = depth - graph->spans.first_row;
-        if (depth >= graph->spans.first_row && row < graph->spans.row_count) {
+        uint32_t row = depth - graph->panes[0].spans.first_row;
+        if (depth >= graph->panes[0].spans.first_row && row < graph->panes[0].spans.row_count) {
             callers.nodes[row] = node;
         }
-        if (depth <= graph->spans.first_row) {
+        if (depth <= graph->panes[0].spans.first_row) {
             break;
         }
     }
@@ -90,9 +90,11 @@ static Rect face_of(Rect cell) {
 typedef struct RowContext {
     const Viewer *viewer;
     const Graph *graph;
+    const Pane *pane;
     const Canvas *canvas;
     float head_x;
     uint32_t selected_function, pointed_function; // All their occurrences light up.
+    Coloring coloring;
     Interval in_view;
     uint32_t caller;
 } RowContext;
@@ -127,19 +129,41 @@ static bool shows_match(const Graph *graph, NodeRun run) {
                                          : graph->matches->frames.has[graph->tree->nodes[run.node].frame]);
 }
 
+// The share of a frame that repair has inferred is hatched.
+static void draw_box(const RowContext *row, NodeRun run, Rect face, float thickness, Color color) {
+    uint64_t inferred = row->pane->inferred && !run.folded ? row->pane->inferred[run.node] : 0;
+    float share = run.folded     ? 1
+                  : inferred > 0 ? glm_min((float)inferred / (float)row->pane->tree->nodes[run.node].total, 1)
+                                 : 0;
+    float edge = glm_lerp(face.right, face.left, share);
+    if (share < 1) {
+        canvas_box(row->canvas, (Rect){face.left, face.bottom, edge, face.top}, thickness, color, BOX_FRAME);
+    }
+    if (share > 0) {
+        canvas_box(row->canvas, (Rect){edge, face.bottom, face.right, face.top}, thickness, color,
+                   BOX_FOLDED);
+    }
+}
+
 static void draw_span(const RowContext *row, uint32_t index) {
     const Graph *graph = row->graph;
-    const Span *span = &graph->spans.items[index];
-    const FrameBox *box = &graph->boxes[index];
+    const Span *span = &row->pane->spans.items[index];
+    const FrameBox *box = &row->pane->boxes[index];
     const CallNode *node = &graph->tree->nodes[span->run.node];
     uint32_t function = span->run.folded ? 0 : node->frame;
+    const Palette *palette = &row->viewer->palette;
     const FrameColors *colors =
-        span->run.folded ? &row->viewer->palette.folded : &row->viewer->palette.of_frame[function];
+        row->coloring != COLOR_BY_MODULE
+            ? &palette->changes[CHANGE_STEPS + change_step(graph, span->run, row->coloring)]
+        : span->run.folded ? &palette->folded
+                           : &palette->of_frame[function];
     bool is_caller = row->caller >= span->run.node && row->caller <= node_run_last(span->run);
     bool is_occurrence =
         function != 0 && (function == row->selected_function || function == row->pointed_function);
     bool is_muted =
         (graph->matches && graph->matches->outermost_count > 0) ||
+        (row->pane->is_layer && row->pane < graph->panes + graph->pane_count - 1 &&
+         row->coloring == COLOR_BY_MODULE) ||
         (span->left == 0 && span->right == 1 && (double)node->total > graph->laid_out_view.range.length);
     Color color = is_muted ? colors->muted : colors->plain;
     Color edge = !is_occurrence                       ? colors->edge
@@ -154,7 +178,10 @@ static void draw_span(const RowContext *row, uint32_t index) {
     } else if (is_caller || is_occurrence) {
         color = is_muted ? colors->plain : colors->lit;
     }
-    canvas_box(row->canvas, face, box->thickness, color, span->run.folded ? BOX_FOLDED : BOX_FRAME);
+    draw_box(row, span->run, face, box->thickness, color);
+    if (has_room_for_edge && graph->shape->comparison && graph->pane_count == 1 && !span->run.folded) {
+        draw_true_widths(graph, row->canvas, span->run.node, face, box->thickness);
+    }
     if (is_caller || (is_occurrence && has_room_for_edge)) {
         canvas_outline(row->canvas, face, box->thickness + LAYER_STEP / 2, 0,
                        is_occurrence ? OUTLINE_WIDTH * 0.8F : OUTLINE_WIDTH / 2, edge);
@@ -194,49 +221,60 @@ static float head_along(const Graph *graph, vec3s head) {
     return best;
 }
 
-static void draw_rows(const Viewer *viewer, const Graph *graph, const Canvas *canvas) {
+static void draw_rows(const Viewer *viewer, const Graph *graph, const Pane *pane, const Canvas *canvas) {
+    const Spans *spans = &pane->spans;
     Callers callers = find_callers(viewer, graph);
     RowContext context = {viewer,
                           graph,
+                          pane,
                           canvas,
                           head_along(graph, viewer->input->head.position),
                           selected_function(viewer),
-                          .pointed_function = pointed_function(viewer)};
-    for (uint32_t row = 0; row < graph->spans.row_count && graph->spans.row_starts[row] < graph->spans.count;
-         row++) {
-        uint32_t first = graph->spans.row_starts[row];
-        context.in_view = part_in_view(viewer->input, canvas, rect_middle_y(graph->boxes[first].cell));
+                          pointed_function(viewer),
+                          .coloring = graph_coloring(graph)};
+    for (uint32_t row = 0; row < spans->row_count && spans->row_starts[row] < spans->count; row++) {
+        uint32_t first = spans->row_starts[row];
+        context.in_view = part_in_view(viewer->input, canvas, rect_middle_y(pane->boxes[first].cell));
         context.caller = callers.nodes[row];
-        for (uint32_t index = first; index < graph->spans.row_starts[row + 1]; index++) {
+        for (uint32_t index = first; index < spans->row_starts[row + 1]; index++) {
             draw_span(&context, index);
         }
     }
 }
 
 static void draw_outline(const Graph *graph, const Canvas *canvas, const Attention *attention, Color color) {
-    FrameBox box;
-    if (attention->active && attention->graph == graph->index && graph_box_of(graph, attention->run, &box)) {
-        float distance = detail_distance_at(&graph->detail, attention->x, box.cell.bottom);
-        float width = OUTLINE_WIDTH * glm_clamp(distance / 2, 0.5F, 2);
-        canvas_outline(canvas, rect_grow(face_of(box.cell), width), box.thickness + LAYER_STEP, width,
-                       width * 1.5F, color);
+    for (const Pane *pane = graph->panes;
+         attention->active && attention->graph == graph->index && pane < graph->panes + graph->pane_count;
+         pane++) {
+        FrameBox box;
+        if (pane_box_of(pane, graph->tree, attention->run, &box)) {
+            float distance = detail_distance_at(&graph->detail, attention->x, box.cell.bottom);
+            float width = OUTLINE_WIDTH * glm_clamp(distance / 2, 0.5F, 2);
+            canvas_outline(canvas, rect_grow(face_of(box.cell), width), box.thickness + LAYER_STEP, width,
+                           width * 1.5F, color);
+        }
     }
 }
 
-// Frames whose callees are beyond the last row each get a stub, and a button counts the rows.
-static void draw_more_beyond(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
-    float top = placement_area(&graph->placement).top;
-    float stub_y = graph->setup->is_icicle ? -(STUB_HEIGHT + ROW_GAP) / 2 : top + (STUB_HEIGHT + ROW_GAP) / 2;
-    for (uint32_t i = graph->spans.row_starts[graph->spans.row_count - 1]; i < graph->spans.count; i++) {
-        const CallNode *node = &graph->tree->nodes[graph->spans.items[i].run.node];
-        if (!graph->spans.items[i].run.folded && node->child_count > 0) {
-            Rect face = face_of(graph->boxes[i].cell);
+// Frames whose callees are beyond the last row each get a stub.
+static void draw_stubs(const Viewer *viewer, const Graph *graph, const Pane *pane, const Canvas *canvas) {
+    const Spans *spans = &pane->spans;
+    float y = graph->setup->is_icicle ? -(STUB_HEIGHT + ROW_GAP) / 2
+                                      : pane->scale.area.top + (STUB_HEIGHT + ROW_GAP) / 2;
+    for (uint32_t i = spans->row_starts[spans->row_count - 1]; i < spans->count; i++) {
+        const CallNode *node = &pane->tree->nodes[spans->items[i].run.node];
+        if (!spans->items[i].run.folded && node->total > node->self) {
+            Rect face = face_of(pane->boxes[i].cell);
             bool has_match = shows_match(graph, (NodeRun){node->first_child, node->child_count});
-            canvas_box(canvas, rect_around(rect_middle_x(face), stub_y, rect_width(face), STUB_HEIGHT),
+            canvas_box(canvas, rect_around(rect_middle_x(face), y, rect_width(face), STUB_HEIGHT),
                        THINNEST_BOX, has_match ? MATCH_COLOR : viewer->palette.of_frame[node->frame].muted,
                        BOX_FOLDED);
         }
     }
+}
+
+static void draw_more_beyond(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
+    float top = placement_area(&graph->placement).top;
     char label[128];
     // Zooming unfolds thin frames, whose callees may go deeper still.
     bool is_all =
@@ -253,7 +291,12 @@ static void draw_more_beyond(Viewer *viewer, const Graph *graph, const Canvas *c
 void draw_graph(Viewer *viewer, const Graph *graph) {
     Canvas canvas = graph_canvas(viewer, graph);
     const Attention *selected = &viewer->selected;
-    draw_rows(viewer, graph, &canvas);
+    for (const Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
+        Ribbon raised = ribbon_raised(&graph->ribbon, pane->base);
+        Canvas own = canvas_on(&viewer->list, viewer->font, &raised);
+        draw_rows(viewer, graph, pane, &own);
+        draw_stubs(viewer, graph, pane, &own);
+    }
     if (graph->rows_beyond > 0) {
         draw_more_beyond(viewer, graph, &canvas);
     }

@@ -58,10 +58,10 @@ void draw_overview(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
 }
 
 static void draw_ruler(const Graph *graph, const Canvas *canvas) {
-    const Spans *spans = &graph->spans;
+    const Spans *spans = &graph->panes[0].spans;
     for (uint32_t row = 0; row < spans->row_count && spans->row_starts[row] < spans->count; row++) {
         uint32_t depth = spans->first_row + row;
-        Rect cell = boxes_row(&graph->box_scale, depth);
+        Rect cell = boxes_row(&graph->panes[0].scale, depth);
         if (depth % ROWS_A_TICK == 0 && depth > 0 && rect_height(cell) > ROW_HEIGHT / 2) {
             char text[16];
             float y = rect_middle_y(cell);
@@ -169,7 +169,7 @@ static bool find_way_to_selection(const Viewer *viewer, const Viewpoint *viewpoi
     const Graph *graph = &viewer->graphs[viewer->selected.graph];
     const int steps = 16;
     FrameBox box;
-    graph_box_of(graph, viewer->selected.run, &box);
+    graph_box_near(graph, viewer->selected.run, viewer->selected.x, &box);
     float best = -INFINITY;
     // The display reaches a little past the bounds that panels keep to.
     Rect view = rect_grow(viewpoint->bounds, 0.03F);

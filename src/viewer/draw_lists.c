@@ -15,7 +15,7 @@ static const float CODE_SIZE = 0.026F;
 static const float NUMBER_WIDTH = 0.1F;
 static const float INDENT_EMS = 0.55F; // The font's own space is too narrow to show structure.
 
-static void flow_paging(Flow *flow, CommandId command, int rows, const char *position) {
+void flow_paging(Flow *flow, CommandId command, int rows, const char *position) {
     flow_break(flow);
     flow_button(flow, command, -rows, command_get(COMMAND_DEEPER)->label);
     flow_button(flow, command, rows, command_get(COMMAND_SHALLOWER)->label);
@@ -24,10 +24,9 @@ static void flow_paging(Flow *flow, CommandId command, int rows, const char *pos
 }
 
 static void draw_cost(const Flow *flow, float right, float y, uint64_t weight) {
-    const CallTree *tree = flow->graph->tree;
+    const ViewerOptions *options = &flow->viewer->options;
     TextStyle style = {SMALL_TEXT_SIZE, TEXT_COLOR, 1};
-    Formatted amount = tree->unit == UNIT_SAMPLES ? format_samples(tree->profile, weight)
-                                                  : format_amount(tree->profile, weight, tree->unit);
+    Formatted amount = format_in_version(options, options->version_count - 1, weight);
     canvas_text(flow->canvas, right - SHARE_WIDTH, y, ON_PLATE + LAYER_STEP, style, amount.text);
     style.color = QUIET_TEXT_COLOR;
     canvas_text(flow->canvas, right, y, ON_PLATE + LAYER_STEP, style,
@@ -84,7 +83,10 @@ static void fill_table(Flow *flow) {
 }
 
 void draw_table(Viewer *viewer) {
-    PanelDesign design = {PANEL_TABLE, "Functions", TABLE_WIDTH, {{1, 0.4F}}, false, .fill = fill_table};
+    PanelDesign design = {
+        PANEL_TABLE, viewer->options.version_count > 1 ? "Functions in the last version" : "Functions",
+        TABLE_WIDTH, {{1, 0.4F}},
+        false,       .fill = fill_table};
     panel_draw(viewer, active_graph(viewer), &design);
 }
 

@@ -43,6 +43,19 @@ static void fill_place_menu(Flow *flow) {
                    "Or drag the bar, or the top right corner.");
 }
 
+static void fill_compare_menu(Flow *flow) {
+    flow_heading(flow, "Versions");
+    flow_button(flow, COMMAND_COMPARE, ARRANGE_SIDE, "Side by side");
+    flow_button(flow, COMMAND_COMPARE, ARRANGE_LAYERS, "Layers");
+    flow_button(flow, COMMAND_COMPARE, ARRANGE_MERGED, "Merged");
+    flow_heading(flow, "Colour by");
+    flow_button(flow, COMMAND_COLOR, COLOR_BY_MODULE, "Module");
+    flow_heading(flow, "Or change of");
+    flow_button(flow, COMMAND_COLOR, COLOR_BY_SELF_CHANGE, "Self");
+    flow_button(flow, COMMAND_COLOR, COLOR_BY_TOTAL_CHANGE, "Total");
+    flow_button(flow, COMMAND_COLOR, COLOR_BY_DEPTH_CHANGE, "Depth");
+}
+
 static void fill_save_menu(Flow *flow) {
     flow_command(flow, COMMAND_PICTURE);
     flow_command(flow, COMMAND_REPORT);
@@ -96,17 +109,22 @@ void flow_search_result(Flow *flow) {
     const Graph *graph = flow->graph;
     const Matches *matches = graph->matches;
     Line what = selector_label(&viewer->labels, graph->tree->profile, &graph->matched_by);
-    char text[LINE_SIZE + 320];
+    char text[LINE_SIZE + 400];
     if (!matches || matches->outermost_count == 0) {
         snprintf(text, sizeof text, "%s: %s", what.text,
                  matches ? "no match" : viewer->typing.search_problem);
     } else {
         char position[48] = "";
+        char share[160];
+        const Figures *first = &matches->versions[0];
+        snprintf(share, sizeof share, "%s%s%s",
+                 graph->shape->comparison ? format_share(first->total, first->whole).text : "",
+                 graph->shape->comparison ? " → " : "",
+                 format_share(matches->weight, graph->shape->whole).text);
         uint32_t selected = selected_match(viewer, graph);
         snprintf(position, sizeof position, selected ? "%.20s of " : "", format_count(selected).text);
         snprintf(text, sizeof text, "%s%s: %s in %s%s", matches->frames.is_of_modules ? "Module " : "",
-                 what.text, format_share(matches->weight, graph->shape->whole).text, position,
-                 format_counted(matches->outermost_count, "place").text);
+                 what.text, share, position, format_counted(matches->outermost_count, "place").text);
     }
     // The buttons come first, so that they stay under the ray as the text changes.
     flow_command(flow, COMMAND_PREVIOUS_MATCH);
@@ -154,6 +172,7 @@ void draw_panels(Viewer *viewer) {
     static const PanelDesign menus[] = {
         [MENU_VIEW] = {PANEL_MENU, "View", 0.78F, {{0, 0}}, true, .fill = fill_view_menu},
         [MENU_PLACE] = {PANEL_MENU, "Place", 0.86F, {{0, 0}}, true, .fill = fill_place_menu},
+        [MENU_COMPARE] = {PANEL_MENU, "Compare", 0.82F, {{0, 0}}, true, .fill = fill_compare_menu},
         [MENU_SAVE] = {PANEL_MENU, "Save", 0.72F, {{0, 0}}, true, .fill = fill_save_menu},
         [MENU_FRAME] = {PANEL_MENU, "More", 0.68F, {{0, 0}}, true, .fill = fill_frame_menu},
     };
@@ -166,6 +185,7 @@ void draw_panels(Viewer *viewer) {
     menu->is_open =
         menu->is_open && menu_graph->tree && (viewer->menu.kind != MENU_FRAME || viewer->selected.active);
     draw_table(viewer);
+    draw_changes(viewer);
     draw_source(viewer);
     panel_draw(viewer, active_graph(viewer), &find);
     panel_draw(viewer, active_graph(viewer), &note);

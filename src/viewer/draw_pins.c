@@ -31,6 +31,12 @@ static float lay_out(Viewer *viewer, uint32_t index, const Canvas *canvas) {
              format_amount(profile, figures->total, graph->tree->unit).text,
              format_share(figures->total, figures->whole).text,
              format_share(figures->self, figures->whole).text);
+    if (pin->before.whole > 0 && viewer->options.version_count > 1) {
+        snprintf(text, sizeof text, "%s → %s: %s",
+                 format_in_version(&viewer->options, 0, pin->before.total).text,
+                 format_in_version(&viewer->options, viewer->options.version_count - 1, figures->total).text,
+                 verdict_names[pin->total_verdict]);
+    }
     flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, 1, text);
     flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, NOTE_LINES, pin->note);
     static const CommandId commands[] = {COMMAND_SHOW_PIN, COMMAND_NOTE, COMMAND_UNPIN};
@@ -64,7 +70,7 @@ void draw_pins(Viewer *viewer) {
         }
         // Flat, even across a corner, and each at its own height in case two overlap.
         Rect card = {pin->x, lay_out(viewer, i, NULL), pin->x + PIN_WIDTH, pin->y};
-        float z = graph->box_scale.thickest + 5 * LAYER_STEP * (float)(1 + i % 3);
+        float z = graph->thickest + 5 * LAYER_STEP * (float)(1 + i % 3);
         vec3s left = graph_point(graph, card.left, 0, z);
         vec3s right = graph_point(graph, card.right, 0, z);
         Pose pose = graph->ribbon.facets[ribbon_facet_at(&graph->ribbon, card.left)].pose;

@@ -49,8 +49,7 @@ FloatingPanel floating_at(const Viewpoint *viewpoint, Rect rect, float distance)
 static float distance_to_graph(const Graph *graph, Ray ray) {
     vec3s point;
     // Pins stand just above the thickest boxes.
-    bool hits = graph->tree &&
-                ribbon_cast_ray(&graph->ribbon, ray, graph->box_scale.thickest + 0.02F, &point) &&
+    bool hits = graph->tree && ribbon_cast_ray(&graph->ribbon, ray, graph->thickest + 0.02F, &point) &&
                 rect_contains(rect_grow(placement_area(&graph->placement), 1.5F), point.x, point.y);
     return hits ? glms_vec3_distance(ray.origin, ribbon_point_to_world(&graph->ribbon, point)) : INFINITY;
 }

@@ -1,5 +1,6 @@
 #include "viewer/gestures.h"
 
+#include "base/array.h"
 #include "base/pose.h"
 #include "viewer/actions.h"
 
@@ -184,14 +185,14 @@ static void drag(Viewer *viewer, Graph *graph) {
     }
     vec3s middle_from = glms_vec3_center(from[0], from[count - 1]);
     vec3s middle_to = glms_vec3_center(to[0], to[count - 1]);
-    float width = graph->placement.width;
+    float width = graph_view_width(graph);
     uint64_t total = graph_total(graph);
     View view = graph->navigation.shown;
     if (count == 2) {
         float factor = fmaxf(fabsf(to[1].x - to[0].x), NARROWEST_SPREAD) /
                        fmaxf(fabsf(from[1].x - from[0].x), NARROWEST_SPREAD);
         navigation_begin_stretch(&graph->navigation);
-        view.range = weight_range_stretch(view.range, factor, middle_from.x / width, total);
+        view.range = weight_range_stretch(view.range, factor, graph_position_at(graph, middle_from.x), total);
     }
     view.range = weight_range_pan(view.range, (middle_from.x - middle_to.x) / width, total);
     double highest = view.scroll + graph->rows_beyond;
@@ -203,12 +204,14 @@ static void drag(Viewer *viewer, Graph *graph) {
 // Over a list it scrolls that, and otherwise it acts on the graph under the cursor.
 static void turn_wheel(Viewer *viewer) {
     const FrameInput *input = viewer->input;
+    static const CommandId list_scrolls[] = {[PANEL_TABLE] = COMMAND_TABLE_SCROLL,
+                                             [PANEL_CHANGES] = COMMAND_CHANGES_SCROLL,
+                                             [PANEL_SOURCE] = COMMAND_SOURCE_SCROLL};
     Gestures *gestures = &viewer->gestures;
     const Target *target = &gestures->hands[HAND_RIGHT].target;
     bool is_on_graph =
         (target->kind == TARGET_FRAME || target->kind == TARGET_AREA) && viewer->graphs[target->graph].tree;
-    bool is_on_list = target->grip.kind == GRIP_PANEL &&
-                      (target->grip.index == PANEL_TABLE || target->grip.index == PANEL_SOURCE);
+    bool is_on_list = target->grip.kind == GRIP_PANEL && target->grip.index < COUNT_OF(list_scrolls);
     Graph *graph = is_on_graph ? &viewer->graphs[target->graph] : active_graph(viewer);
     // A touchpad sends fractions of a step, which must add up.
     gestures->unscrolled_rows +=
@@ -216,10 +219,7 @@ static void turn_wheel(Viewer *viewer) {
     float rows = truncf(gestures->unscrolled_rows);
     gestures->unscrolled_rows -= rows;
     if (is_on_list) {
-        action_run(viewer,
-                   (Action){target->grip.index == PANEL_TABLE ? COMMAND_TABLE_SCROLL : COMMAND_SOURCE_SCROLL,
-                            graph->index, -rows},
-                   SOURCE_HAND);
+        action_run(viewer, (Action){list_scrolls[target->grip.index], graph->index, -rows}, SOURCE_HAND);
         return;
     }
     viewer->changes.amends = input->time - gestures->wheel_turned_at < ONE_TURN_SECONDS &&
@@ -227,9 +227,8 @@ static void turn_wheel(Viewer *viewer) {
     gestures->wheel_turned_at = input->time;
     if (input->stretch_steps != 0) {
         vec3s point;
-        float pivot = find_grip(graph, &input->hands[HAND_RIGHT], &point)
-                          ? glm_clamp_zo(point.x / graph->placement.width)
-                          : 0.5F;
+        double pivot =
+            find_grip(graph, &input->hands[HAND_RIGHT], &point) ? graph_position_at(graph, point.x) : 0.5;
         stretch_about(viewer, graph, pow(STRETCH_PER_STEP, input->stretch_steps), pivot, SOURCE_HAND);
     }
     if (rows != 0) {

@@ -90,28 +90,29 @@ static SpanQuery query_for(const Graph *graph, View view) {
 
 static double scroll_limit(const Graph *graph, WeightRange range) {
     SpanQuery query = query_for(graph, (View){.range = range});
+    // Side by side, a frame has only its pane's width to show in.
+    for (int column = 0; graph->pane_count > 1 && column < DETAIL_COLUMNS; column++) {
+        query.fold_widths.of_column[column] *= graph->placement.width / graph_view_width(graph);
+    }
     return fmax((double)spans_count_rows(graph->tree, &query) - graph->placement.rows, 0);
 }
 
 static void find_spans(Graph *graph, View view) {
-    const Shape *shape = graph->shape;
-    graph->box_scale = (BoxScale){
-        .area = placement_area(&graph->placement),
-        .scroll = view.scroll,
-        .full_self = graph->box_scale.full_self,
-        .range = view.range,
-        .thickest = THICKEST_BOX * placement_relief(&graph->placement),
-        .self_time = shape->is_by_leaf    ? SELF_IN_FIRST_ROW
-                     : shape->is_reversed ? SELF_UNKNOWN
-                                          : SELF_IN_NODES,
-        .is_icicle = graph->setup->is_icicle,
-    };
-    spans_find(&graph->spans, graph->tree, query_for(graph, view));
-    graph->largest_self = boxes_largest_self(&graph->spans, graph->tree, &graph->box_scale);
-    bool reaches_end = graph->spans.row_starts[graph->spans.row_count - 1] < graph->spans.count;
+    graph->pane_count =
+        panes_lay_out(graph->panes, &(PaneLayout){graph->shape, graph->setup, &graph->placement,
+                                                  query_for(graph, view), view.scroll});
+    bool reaches_end = false;
+    graph->largest_self = 0;
+    for (const Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
+        graph->largest_self =
+            fmax(graph->largest_self, boxes_largest_self(&pane->spans, pane->tree, &pane->scale));
+        graph->thickest = pane->base + pane->scale.thickest;
+        reaches_end = reaches_end || pane->spans.row_starts[pane->spans.row_count - 1] < pane->spans.count;
+    }
     double beyond = reaches_end ? scroll_limit(graph, view.range) - view.scroll : 0;
     graph->rows_beyond = (uint32_t)ceil(fmax(beyond, 0));
     graph->laid_out_view = view;
+    graph->laid_out_as = graph->setup->arrangement;
 }
 
 static bool fills(const CallNode *node, WeightRange range) {
@@ -148,9 +149,9 @@ static void find_crumbs(Graph *graph, View view) {
 }
 
 static void ease_thickness(Graph *graph, double seconds) {
-    double ratio = graph->box_scale.full_self / graph->largest_self;
+    double ratio = graph->full_self / graph->largest_self;
     bool eases = graph->laid_out && ratio > 0 && isfinite(ratio) && fabs(ratio - 1) > 0.02;
-    graph->box_scale.full_self =
+    graph->full_self =
         graph->largest_self * (eases ? pow(ratio, exp(-seconds / THICKNESS_EASING_SECONDS)) : 1);
 }
 
@@ -170,13 +171,17 @@ bool graph_update(Graph *graph, vec3s head, double now) {
     double seconds = now - graph->updated_at;
     graph->updated_at = now;
     if (head_moved || !graph->laid_out || !view_equal(view, graph->laid_out_view) ||
-        graph->box_scale.is_icicle != graph->setup->is_icicle) {
+        graph->panes[0].scale.is_icicle != graph->setup->is_icicle ||
+        graph->laid_out_as != graph->setup->arrangement) {
         find_spans(graph, view);
-    } else if (graph->box_scale.full_self == graph->largest_self) {
+    } else if (graph->full_self == graph->largest_self) {
         return false;
     }
     ease_thickness(graph, seconds);
-    boxes_from_spans(&graph->spans, graph->tree, &graph->box_scale, graph->boxes);
+    for (Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
+        pane->scale.full_self = graph->full_self;
+        boxes_from_spans(&pane->spans, pane->tree, &pane->scale, pane->boxes);
+    }
     graph->laid_out = true;
     return true;
 }
@@ -193,7 +198,7 @@ View graph_view_of(const Graph *graph, NodeRun run, float x) {
     View view = {weight_range_of(first->start, total > 0 ? total : 1), first->depth - CALLERS_KEPT_IN_VIEW,
                  first->depth};
     if (run.folded) {
-        uint64_t weight = weight_range_weight_at(graph->navigation.shown.range, x / graph->placement.width);
+        uint64_t weight = weight_range_weight_at(graph->navigation.shown.range, graph_position_at(graph, x));
         const CallNode *pointed = &tree->nodes[node_run_at(tree, run, weight)];
         double factor = OPENED_FRAME_SHARE * view.range.length / fmax((double)pointed->total, 1);
         // Stretching about the pointed frame keeps the range within the block.
@@ -241,17 +246,51 @@ View graph_view_revealing(const Graph *graph, uint32_t node, bool unfolds) {
     return view;
 }
 
+static const Pane *pane_at(const Graph *graph, float x) {
+    const Pane *pane = &graph->panes[graph->pane_count - 1];
+    while (pane > graph->panes && x < pane->slot_left) {
+        pane--;
+    }
+    return pane;
+}
+
+const Pane *graph_pane_near(const Graph *graph, NodeRun run, float x) {
+    const Pane *pane = pane_at(graph, x);
+    for (uint32_t i = graph->pane_count; node_run_total(pane->tree, run) == 0 && i-- > 0;) {
+        pane = &graph->panes[i];
+    }
+    return pane;
+}
+
+uint32_t graph_version_near(const Graph *graph, NodeRun run, float x) {
+    const Comparison *comparison = graph->shape->comparison;
+    if (!comparison || graph->pane_count > 1) {
+        return (uint32_t)(graph_pane_near(graph, run, x) - graph->panes);
+    }
+    uint32_t version = comparison->version_count - 1;
+    while (version > 0 && node_run_total(&comparison->versions[version].tree, run) == 0) {
+        version--;
+    }
+    return version;
+}
+
+bool graph_box_near(const Graph *graph, NodeRun run, float x, FrameBox *out_box) {
+    return pane_box_of(graph_pane_near(graph, run, x), graph->tree, run, out_box);
+}
+
 bool graph_box_of(const Graph *graph, NodeRun run, FrameBox *out_box) {
-    const CallNode *first = &graph->tree->nodes[run.node];
-    WeightRange range = graph->laid_out_view.range;
-    double left = weight_range_position(range, first->start);
-    double right = weight_range_position(range, first->start + node_run_total(graph->tree, run));
-    Rect row = boxes_row(&graph->box_scale, first->depth);
-    int index = spans_index_of(&graph->spans, graph->tree, run.node);
-    *out_box = (FrameBox){
-        .cell = {glm_clamp_zo((float)left) * row.right, row.bottom, glm_clamp_zo((float)right) * row.right,
-                 row.top},
-        .thickness = index < 0 ? THINNEST_BOX : graph->boxes[index].thickness,
-    };
-    return right > 0 && left < 1 && rect_height(row) > 0;
+    return graph_box_near(graph, run, INFINITY, out_box);
+}
+
+double graph_position_at(const Graph *graph, float x) {
+    Rect area = pane_at(graph, x)->scale.area;
+    return rect_width(area) > 0 ? glm_clamp_zo((x - area.left) / rect_width(area)) : 0.5;
+}
+
+float graph_view_width(const Graph *graph) {
+    return graph->panes[0].slot_right - graph->panes[0].slot_left;
+}
+
+float graph_bar_top(const Graph *graph) {
+    return graph->shape->comparison ? -0.07F : -0.022F;
 }

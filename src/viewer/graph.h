@@ -1,8 +1,8 @@
 // One flame graph in the room: its tree, its place, the part in view, and that part's boxes.
 #pragma once
 
-#include "layout/boxes.h"
 #include "viewer/navigation.h"
+#include "viewer/pane.h"
 #include "viewer/worker.h"
 
 enum {
@@ -30,15 +30,18 @@ typedef struct Graph {
 
     bool laid_out;
     View laid_out_view;
-    BoxScale box_scale; // Its full_self eases towards largest_self, so that thicknesses never jump.
+    Arrangement laid_out_as;
     double largest_self;
+    double full_self; // Eases towards largest_self, so that thicknesses never jump.
+    float thickest;   // That any box could be, from the surface.
     double updated_at;
     uint32_t rows_beyond; // Rows with boxes that lie past the end of the area.
-    uint32_t crumbs[MAX_CRUMBS]; // The root, the nearest wider callers, and the frame that fills the target view.
+    uint32_t
+        crumbs[MAX_CRUMBS]; // The root, the nearest wider callers, and the frame that fills the target view.
     uint32_t crumb_count;
     View crumbs_view;
-    Spans spans;
-    FrameBox boxes[MAX_SPANS];
+    uint32_t pane_count;
+    Pane panes[MAX_VERSIONS];
 } Graph;
 
 // Starts at the setup's view, as far as the new tree has it.
@@ -58,12 +61,22 @@ View graph_view_of_setup(const Graph *graph);
 View graph_tidy_view(const Graph *graph, View view);
 // The view that the run fills. Of a folded block too crowded for that to open it, the part around `x`.
 View graph_view_of(const Graph *graph, NodeRun run, float x);
-// The least change to the target view that shows the node. With `unfolds`, it is also made wide enough to see.
+// The least change to the target view that shows the node. With `unfolds`, it is also made wide enough to
+// see.
 View graph_view_revealing(const Graph *graph, uint32_t node, bool unfolds);
 
-// Where a run is, also if it is folded away or has unfolded. If it is out of view this is false, and the box is
-// the nearest part of the area's edge.
+// The pane at `x` if it has the run, else the last that has.
+const Pane *graph_pane_near(const Graph *graph, NodeRun run, float x);
+uint32_t graph_version_near(const Graph *graph, NodeRun run, float x);
+// As pane_box_of, in that pane, or in the last that has the run.
+bool graph_box_near(const Graph *graph, NodeRun run, float x, FrameBox *out_box);
 bool graph_box_of(const Graph *graph, NodeRun run, FrameBox *out_box);
+// How far through the view `x` is, from 0 to 1. Side by side, that is only about right.
+double graph_position_at(const Graph *graph, float x);
+// The width that the whole view takes up.
+float graph_view_width(const Graph *graph);
+// The y of the bar's top. Versions have their titles above it.
+float graph_bar_top(const Graph *graph);
 
 static inline vec3s graph_point(const Graph *graph, float x, float y, float z) {
     return ribbon_point_to_world(&graph->ribbon, (vec3s){{x, y, z}});

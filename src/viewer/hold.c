@@ -5,13 +5,14 @@
 
 static const float OVERVIEW_WIDTH = 0.56F;
 static const float OVERVIEW_HEIGHT = 0.17F;
-static const float OVERVIEW_TOP = -0.044F;
+static const float OVERVIEW_INSET = 0.022F;
 
 Rect overview_rect(const Graph *graph) {
     const Placement *placement = &graph->placement;
     float right = placement->bar_right - PLATE_PADDING;
     float width = fminf(OVERVIEW_WIDTH, (placement->bar_right - placement->bar_left) / 5);
-    return (Rect){right - width, OVERVIEW_TOP - OVERVIEW_HEIGHT, right, OVERVIEW_TOP};
+    float top = graph_bar_top(graph) - OVERVIEW_INSET;
+    return (Rect){right - width, top - OVERVIEW_HEIGHT, right, top};
 }
 
 static Graph *held_graph(Viewer *viewer, Grip grip) {

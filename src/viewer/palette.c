@@ -49,6 +49,11 @@ static const FixedGroup GROUP_OF_KIND[] = {
 static const FixedGroup NODE_GROUP = {"node", {0.5F, 0.05F, 235}};
 static const FixedGroup OTHER_GROUP = {"other", {0.5F, 0.035F, 165}};
 static const Tone FOLDED_TONE = {0.52F, 0.025F, 265};
+// Blue against orange, which all kinds of colour vision tell apart.
+static const Tone CHANGE_TONES[2 * CHANGE_STEPS + 1] = {
+    {0.57F, 0.18F, 255}, {0.54F, 0.125F, 252}, {0.51F, 0.07F, 250}, {0.47F, 0.006F, 265},
+    {0.53F, 0.075F, 60}, {0.57F, 0.125F, 52},  {0.6F, 0.18F, 42},
+};
 static const Tone MODULE_TONES[] = {
     {0.53F, 0.13F, 255}, {0.54F, 0.14F, 2},   {0.58F, 0.115F, 84},  {0.53F, 0.1F, 172},
     {0.565F, 0.15F, 36}, {0.52F, 0.13F, 288}, {0.54F, 0.115F, 124}, {0.55F, 0.1F, 220},
@@ -133,11 +138,19 @@ static int compare_areas(const void *left, const void *right) {
     return a->area != b->area ? (a->area > b->area ? -1 : 1) : compare_names(a->name, b->name);
 }
 
-static uint32_t find_groups(const Profile *profile, const FunctionTable *table, Member *members,
-                            double *areas, Group *groups) {
-    for (const FunctionRow *row = table->rows; row < table->rows + table->row_count; row++) {
-        areas[row->frame - profile->frames] = (double)row->total_samples;
+static bool add_areas(const Profile *profile, double *areas, Error *error) {
+    FunctionTable table;
+    if (!function_table_build(profile, (CallTreeOptions){.hide_idle = true}, &table, error)) {
+        return false;
     }
+    for (const FunctionRow *row = table.rows; row < table.rows + table.row_count; row++) {
+        areas[row->frame - profile->frames] += (double)row->total_samples / (double)profile->total_samples;
+    }
+    function_table_free(&table);
+    return true;
+}
+
+static uint32_t find_groups(const Profile *profile, Member *members, const double *areas, Group *groups) {
     for (uint32_t i = 0; i < profile->frame_count; i++) {
         members[i] = member_for(profile, i);
     }
@@ -202,19 +215,22 @@ static void fill_legend(Palette *palette, const Group *groups, uint32_t count) {
 }
 _Static_assert(MODULE_TONE_COUNT + COUNT_OF(GROUP_OF_KIND) + 2 <= MAX_LEGEND_ENTRIES, "every hue is listed");
 
-bool palette_build(Palette *palette, const Profile *profile, Error *error) {
-    FunctionTable table;
-    if (!function_table_build(profile, (CallTreeOptions){.hide_idle = true}, &table, error)) {
-        return false;
-    }
+bool palette_build(Palette *palette, const Profile *const *profiles, uint32_t count, Error *error) {
+    const Profile *profile = profiles[0];
     *palette = (Palette){.of_frame = calloc(profile->frame_count, sizeof(FrameColors)),
                          .folded = colors_of(FOLDED_TONE)};
     Member *members = calloc(profile->frame_count, sizeof *members);
     Group *groups = calloc(profile->frame_count, sizeof *groups);
     double *areas = calloc(profile->frame_count, sizeof *areas);
     bool ok = palette->of_frame && members && groups && areas;
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = add_areas(profiles[i], areas, error);
+    }
+    for (size_t i = 0; i < COUNT_OF(CHANGE_TONES); i++) {
+        palette->changes[i] = colors_of(CHANGE_TONES[i]);
+    }
     if (ok) {
-        uint32_t group_count = find_groups(profile, &table, members, areas, groups);
+        uint32_t group_count = find_groups(profile, members, areas, groups);
         choose_tones(groups, group_count);
         fill_legend(palette, groups, group_count);
         for (const Group *group = groups; group < groups + group_count; group++) {
@@ -224,7 +240,6 @@ bool palette_build(Palette *palette, const Profile *profile, Error *error) {
             }
         }
     }
-    function_table_free(&table);
     free(members);
     free(groups);
     free(areas);

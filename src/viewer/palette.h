@@ -5,7 +5,8 @@
 #include "profile/call_tree.h"
 
 enum {
-    MAX_LEGEND_ENTRIES = 24
+    MAX_LEGEND_ENTRIES = 24,
+    CHANGE_STEPS = 3,
 };
 
 typedef struct FrameColors {
@@ -23,9 +24,11 @@ typedef struct LegendEntry {
 typedef struct Palette {
     FrameColors *of_frame;
     FrameColors folded;
-    LegendEntry legend[MAX_LEGEND_ENTRIES]; // Largest area first.
+    FrameColors changes[2 * CHANGE_STEPS + 1]; // From much less, through no change, to much more.
+    LegendEntry legend[MAX_LEGEND_ENTRIES];    // Largest area first.
     uint32_t legend_count;
 } Palette;
 
-bool palette_build(Palette *palette, const Profile *profile, Error *error);
+// The profiles share their frames.
+bool palette_build(Palette *palette, const Profile *const *profiles, uint32_t count, Error *error);
 void palette_free(Palette *palette);

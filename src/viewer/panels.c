@@ -61,7 +61,7 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
     around.card = card->shown ? floating_as_seen(viewpoint, &card->panel, card_rect(card)) : around.card;
     FrameBox box;
     const Graph *selected = &viewer->graphs[viewer->selected.graph];
-    if (viewer->selected.active && graph_box_of(selected, viewer->selected.run, &box)) {
+    if (viewer->selected.active && graph_box_near(selected, viewer->selected.run, viewer->selected.x, &box)) {
         around.frame = ribbon_as_seen(viewpoint, &selected->ribbon, box.cell);
     }
     Rect view = viewpoint->bounds;

@@ -12,6 +12,7 @@ enum {
 // Later ones stand nearer.
 typedef enum PanelId {
     PANEL_TABLE,
+    PANEL_CHANGES,
     PANEL_SOURCE,
     PANEL_FIND,
     PANEL_NOTE,
@@ -32,6 +33,7 @@ typedef enum MenuKind {
     MENU_PLACE,
     MENU_SAVE,
     MENU_FRAME,
+    MENU_COMPARE,
 } MenuKind;
 
 typedef struct Menu {
@@ -44,6 +46,11 @@ typedef struct TableState {
     uint32_t first_row;
     uint32_t followed_function;
 } TableState;
+
+typedef struct ChangesState {
+    bool is_of_depth;
+    uint32_t first_row;
+} ChangesState;
 
 typedef struct SourceState {
     uint32_t frame;         // That the rest is of; 0 for none.
@@ -90,3 +97,8 @@ bool typing_take_key(Viewer *viewer, Key key);
 const FunctionRow *table_row_at(const Viewer *viewer, const Graph *graph, uint32_t place);
 void table_follow_selection(Viewer *viewer);
 void source_take(Viewer *viewer, const Job *job);
+
+// The rows of the "what changed" panel, on the tab that it shows.
+uint32_t change_count(const Viewer *viewer, const Graph *graph);
+const FunctionChange *change_at(const Viewer *viewer, const Graph *graph, uint32_t place);
+uint32_t changes_page(const Viewer *viewer);

@@ -40,6 +40,7 @@ struct Viewer {
     Labels labels;
     Palette palette;
     Worker *worker;
+    Repairs repairs;
 
     Scene scene;
     PathStore paths;
@@ -61,6 +62,7 @@ struct Viewer {
     Panel panels[PANEL_COUNT];
     Menu menu;
     TableState table;
+    ChangesState changes_list;
     SourceState source;
     Typing typing;
     char notice[MESSAGE_SIZE];
@@ -92,6 +94,8 @@ static inline uint32_t selected_function(const Viewer *viewer) {
 
 // Adds to this frame's events, and returns the entry for the caller to fill further.
 Event *report(Viewer *viewer, const Graph *graph, EventKind kind, Source source);
+// The same, about what the user attends to.
+Event *report_attention(Viewer *viewer, EventKind kind, Attention attention);
 // Keeps a copy until the next frame.
 const char *event_text(Viewer *viewer, const char *text);
 void notify(Viewer *viewer, const char *format, ...) PRINTF_LIKE(2, 3);

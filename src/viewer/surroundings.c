@@ -43,12 +43,26 @@ static void take_room(Viewer *viewer, bool is_reported) {
     around->is_reported = is_reported;
 }
 
+// So that versions side by side start in view together, in a narrow display too. Both widths are as from 2 m.
+static Placement narrowed_to_view(Placement placement, const FrameInput *input) {
+    Placement narrow = place_resized(
+        placement, fminf(placement.width, rect_width(viewpoint_of(input).bounds)), (float)placement.rows);
+    narrow.pose.position = pose_point_to_world(
+        placement.pose, vec3_of((placement.width - narrow.width) / 2 * placement.scale, 0, 0));
+    return narrow;
+}
+
 static void place_graphs(Viewer *viewer, bool is_first_frame) {
     Surroundings *around = &viewer->surroundings;
     const FrameInput *input = viewer->input;
     GraphSetup *first = &viewer->scene.graphs[0];
-    around->start_kind = is_first_frame && !first->was_placed_by_user ? first->placement.kind : around->start_kind;
+    around->start_kind =
+        is_first_frame && !first->was_placed_by_user ? first->placement.kind : around->start_kind;
     around->automatic = place_as(around->start_kind, &around->room, input->head);
+    if (viewer->options.version_count > 1 && first->arrangement == ARRANGE_SIDE &&
+        around->automatic.kind == PLACE_WALL) {
+        around->automatic = narrowed_to_view(around->automatic, input);
+    }
     if (is_first_frame && around->automatic.kind != around->start_kind) {
         explain_fallback(viewer, around->start_kind);
     }
@@ -103,7 +117,9 @@ void graph_move_by_user(Viewer *viewer, Graph *graph, const Placement *placement
 }
 
 static void ask_for_corner(Viewer *viewer) {
-    notify(viewer, "%s at corner %u of 3 of a wall or desk.", viewer->input->on_desktop ? "Click" : "Hold your hand there, and pinch", viewer->marking.count + 1);
+    notify(viewer, "%s at corner %u of 3 of a wall or desk.",
+           viewer->input->on_desktop ? "Click" : "Hold your hand there, and pinch",
+           viewer->marking.count + 1);
 }
 
 void marking_begin(Viewer *viewer, const Graph *graph) {
@@ -135,5 +151,6 @@ void marking_add_corner(Viewer *viewer, vec3s corner) {
         head.position = vec3_of(back.x, head.position.y, back.z);
     }
     Placement placement = place_on(&surface, room, head);
-    graph_move_by_user(viewer, &viewer->graphs[viewer->graphs[marking->graph].tree ? marking->graph : 0], &placement, SOURCE_HAND);
+    graph_move_by_user(viewer, &viewer->graphs[viewer->graphs[marking->graph].tree ? marking->graph : 0],
+                       &placement, SOURCE_HAND);
 }

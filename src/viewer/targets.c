@@ -6,11 +6,20 @@
 
 static Target find_on_graph(const Graph *graph, Ray ray) {
     const Ribbon *ribbon = &graph->ribbon;
-    BoxHit hit = boxes_pick(&graph->spans, graph->boxes, ribbon, graph->box_scale.thickest, ray);
+    BoxHit hit = {.index = -1, .distance = INFINITY};
+    const Pane *nearest = NULL;
+    for (const Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
+        Ribbon raised = ribbon_raised(ribbon, pane->base);
+        BoxHit found = boxes_pick(&pane->spans, pane->boxes, &raised, pane->scale.thickest, ray);
+        if (found.distance < hit.distance) {
+            hit = found;
+            nearest = pane;
+        }
+    }
     Target target = {.kind = TARGET_AREA};
     vec3s point;
-    if (hit.index >= 0) {
-        target = (Target){.kind = TARGET_FRAME, .run = graph->spans.items[hit.index].run};
+    if (nearest) {
+        target = (Target){.kind = TARGET_FRAME, .run = nearest->spans.items[hit.index].run};
         point = ray_point(ribbon_ray_to_facet(ribbon, hit.facet, ray), hit.distance);
     } else if (!ribbon_cast_ray(ribbon, ray, 0, &point) ||
                !rect_contains(placement_area(&graph->placement), point.x, point.y)) {

@@ -36,6 +36,14 @@ static bool take_scene(Viewer *viewer) {
     return !options->paths || path_store_copy(options->paths, &viewer->paths);
 }
 
+static bool build_palette(Viewer *viewer, Error *error) {
+    const Profile *profiles[MAX_VERSIONS];
+    for (uint32_t i = 0; i < viewer->options.version_count; i++) {
+        profiles[i] = viewer->options.versions[i].profile;
+    }
+    return palette_build(&viewer->palette, profiles, viewer->options.version_count, error);
+}
+
 static bool set_up(Viewer *viewer, Error *error) {
     const ViewerOptions *options = &viewer->options;
     viewer->font = font_create(error);
@@ -51,13 +59,22 @@ static bool set_up(Viewer *viewer, Error *error) {
         return true;
     }
     if (options->measure == MEASURE_WEIGHT && options->profile->total_weight == 0) {
-        return FAIL(error, ERROR_BAD_INPUT, "its samples have no weight; --weight samples draws them by count");
+        return FAIL(error, ERROR_BAD_INPUT,
+                    "its samples have no weight; --weight samples draws them by count");
     }
-    font_prepare(viewer->font, options->profile->event);
+    if (options->version_count == 0) {
+        viewer->options.versions[viewer->options.version_count++] =
+            (ViewerVersion){options->profile, .name = options->title};
+    }
+    for (const ViewerVersion *version = options->versions;
+         version < options->versions + options->version_count; version++) {
+        font_prepare(viewer->font, version->name);
+        font_prepare(viewer->font, version->profile->event);
+    }
     viewer->worker = worker_create();
     return (viewer->worker || FAIL_OUT_OF_MEMORY(error)) && derive_at_once(viewer, error) &&
            labels_build(&viewer->labels, options->profile, viewer->font, error) &&
-           palette_build(&viewer->palette, options->profile, error);
+           build_palette(viewer, error);
 }
 
 Viewer *viewer_create(const ViewerOptions *options, Error *error) {
@@ -82,6 +99,9 @@ void viewer_destroy(Viewer *viewer) {
     for (const Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
         products_free((Products){graph->shape, graph->matches, NULL});
     }
+    for (uint32_t i = 0; i < MAX_VERSIONS; i++) {
+        profile_free(&viewer->repairs.profiles[i]);
+    }
     free(viewer->source.excerpt);
     free(viewer->list.room_boxes);
     free(viewer->list.boxes);
@@ -99,7 +119,24 @@ Event *report(Viewer *viewer, const Graph *graph, EventKind kind, Source source)
     // A frame with too many keeps its last.
     viewer->event_count += viewer->event_count < MAX_EVENTS_PER_FRAME;
     Event *event = &viewer->events[viewer->event_count - 1];
-    *event = (Event){kind, source, graph->index, graph->tree, .placement = graph->setup->placement, .range = view->range, .scroll = view->scroll, .text = ""};
+    *event = (Event){kind,
+                     source,
+                     graph->index,
+                     graph->tree,
+                     graph->shape,
+                     viewer->options.version_count - (viewer->options.version_count > 0),
+                     .placement = graph->setup->placement,
+                     .range = view->range,
+                     .scroll = view->scroll,
+                     .text = ""};
+    return event;
+}
+
+Event *report_attention(Viewer *viewer, EventKind kind, Attention attention) {
+    const Graph *graph = &viewer->graphs[attention.graph];
+    Event *event = report(viewer, graph, kind, attention.source);
+    event->run = attention.run;
+    event->version = graph_version_near(graph, attention.run, attention.x);
     return event;
 }
 
@@ -161,6 +198,7 @@ static void draw(Viewer *viewer) {
                 draw_bar(viewer, graph);
                 draw_graph(viewer, graph);
                 draw_guides(viewer, graph);
+                draw_versions(viewer, graph);
             }
         }
         draw_pins(viewer);
@@ -193,7 +231,8 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
 
     bool is_moving = false;
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
-        is_moving = graph_update(graph, input->head.position, input->time) || is_moving || (graph->tree && graph->navigation.gliding);
+        is_moving = graph_update(graph, input->head.position, input->time) || is_moving ||
+                    (graph->tree && graph->navigation.gliding);
     }
     gestures_inspect(viewer);
     cards_update(viewer);
@@ -202,8 +241,10 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
     draw(viewer);
 
     // After a change, rays need one more frame to meet the widgets where they now are.
-    bool has_changed = is_moving || viewer->event_count > 0 || viewer->widgets.count != widgets_before || viewer->changes.is_unsaved;
-    bool is_waiting = is_loading || is_busy || gestures_undecided(&viewer->gestures) || (viewer->gaze.tracked && !viewer->gaze.resting);
+    bool has_changed = is_moving || viewer->event_count > 0 || viewer->widgets.count != widgets_before ||
+                       viewer->changes.is_unsaved;
+    bool is_waiting = is_loading || is_busy || gestures_undecided(&viewer->gestures) ||
+                      (viewer->gaze.tracked && !viewer->gaze.resting);
     *out_frame = (ViewerFrame){
         .list = &viewer->list,
         .events = viewer->events,

@@ -3,6 +3,7 @@
 // nothing.
 #pragma once
 
+#include "analysis/cut_stacks.h"
 #include "base/progress.h"
 #include "flamewalk/draw_list.h"
 #include "flamewalk/frame_input.h"
@@ -48,8 +49,10 @@ typedef struct Event {
     EventKind kind;
     Source source;
     uint32_t graph;
-    const CallTree *tree;
-    NodeRun run; // What was inspected, selected, zoomed to or pinned.
+    const CallTree *tree; // In a comparison, the union; `shape` has each version's figures.
+    const Shape *shape;
+    uint32_t version; // That was pointed at, or else the last that has the frame.
+    NodeRun run;      // What was inspected, selected, zoomed to or pinned.
     // Where the graph is and what it shows, once any animation has ended.
     Placement placement;
     WeightRange range;
@@ -70,6 +73,14 @@ typedef struct ViewerFrame {
     bool scene_changed; // By an action that is now complete.
 } ViewerFrame;
 
+// One of the profiles that are shown. Several have been through versions_match.
+typedef struct ViewerVersion {
+    const Profile *profile; // If it has cut stacks, cut_stacks_prepare has been called on it.
+    const char *name;
+    CutStacks cuts;
+    Scaling scaling;
+} ViewerVersion;
+
 // Everything that it points to must outlive the viewer, but for the scene and its paths, which are copied.
 typedef struct ViewerOptions {
     const Profile *profile;
@@ -80,6 +91,10 @@ typedef struct ViewerOptions {
     const Scene *scene;            // To start from, or NULL.
     const PathStore *paths;
     const char *const *source_roots; // NULL-ended, or NULL.
+    // Oldest first, and `profile` is the last. With none, `profile` is shown as it is.
+    uint32_t version_count;
+    ViewerVersion versions[MAX_VERSIONS];
+    Scale scale;
 } ViewerOptions;
 
 typedef struct Viewer Viewer;

@@ -20,15 +20,47 @@ struct Worker {
     uint32_t retired_count;
 };
 
+static bool choose_run(Job *job, uint32_t index, Run *out_run) {
+    const ViewerVersion *version = &job->options->versions[index];
+    Profile *repaired = &job->repairs->profiles[index];
+    *out_run =
+        (Run){.profile = version->profile, .scaling = version->scaling, .stack_limit = version->cuts.depth};
+    if (!job->key.repairs_stacks || version->cuts.samples == 0) {
+        return true;
+    }
+    *out_run = (Run){.profile = repaired, .scaling = version->scaling};
+    return repaired->nodes || cut_stacks_repair(version->profile, &version->cuts, repaired,
+                                                &job->repairs->repaired_samples[index], &job->error);
+}
+
 static bool make_shape(Job *job) {
-    Recipe recipe = lens_recipe(&job->key.lens, &job->key.filters, job->key.shows_idle, job->measure, &job->paths);
+    uint32_t count = job->options->version_count;
+    Recipe recipe = lens_recipe(&job->key.lens, &job->key.filters, job->key.shows_idle, job->options->measure,
+                                &job->paths);
+    Run runs[MAX_VERSIONS] = {{0}};
     Shape *shape = malloc(sizeof *shape);
-    if (!shape || !shape_build(job->profile, &recipe, shape, &job->error)) {
+    bool ok = shape || FAIL_OUT_OF_MEMORY(&job->error);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = choose_run(job, i, &runs[i]);
+    }
+    if (!ok || !(count > 1 ? comparison_build(runs, count, &recipe, shape, &job->error)
+                           : shape_build(runs[0].profile, &recipe, shape, &job->error))) {
         free(shape);
-        return shape ? false : FAIL_OUT_OF_MEMORY(&job->error);
+        return false;
     }
     job->shape = job->products.shape = shape;
     return true;
+}
+
+static void add_up_versions(const Shape *shape, Matches *matches) {
+    for (uint32_t version = 0; shape->comparison && version < shape->comparison->version_count; version++) {
+        Figures *sum = &matches->versions[version];
+        *sum = (Figures){.whole = shape->comparison->versions[version].whole};
+        for (uint32_t i = 0; i < matches->outermost_count; i++) {
+            sum->total += shape_figures(shape, version, matches->outermost[i], matches->outermost[i]).total;
+        }
+        matches->weight = sum->total;
+    }
 }
 
 static bool make_matches(Job *job) {
@@ -40,13 +72,15 @@ static bool make_matches(Job *job) {
         free(matches);
         return matches ? false : FAIL_OUT_OF_MEMORY(&job->error);
     }
+    add_up_versions(job->shape, matches);
     job->products.matches = matches;
     return true;
 }
 
 static bool make_excerpt(Job *job) {
     SourceExcerpt *excerpt = malloc(sizeof *excerpt);
-    if (!excerpt || !source_excerpt_read(job->profile, job->frame, job->source_roots, excerpt, &job->error)) {
+    if (!excerpt || !source_excerpt_read(job->options->profile, job->frame, job->options->source_roots,
+                                         excerpt, &job->error)) {
         free(excerpt);
         return excerpt ? false : FAIL_OUT_OF_MEMORY(&job->error);
     }
@@ -55,7 +89,8 @@ static bool make_excerpt(Job *job) {
 }
 
 bool job_run(Job *job) {
-    bool ok = job->kind == JOB_SOURCE ? make_excerpt(job) : (job->kind == JOB_SEARCH || make_shape(job)) && make_matches(job);
+    bool ok = job->kind == JOB_SOURCE ? make_excerpt(job)
+                                      : (job->kind == JOB_SEARCH || make_shape(job)) && make_matches(job);
     path_store_free(&job->paths);
     return ok;
 }

@@ -3,7 +3,7 @@
 
 #include "analysis/search.h"
 #include "analysis/source.h"
-#include "scene/scene.h"
+#include "viewer/viewer.h"
 
 typedef enum JobKind {
     JOB_SHAPE,
@@ -15,8 +15,15 @@ typedef enum JobKind {
 typedef struct ShapeKey {
     Lens lens;
     Filters filters;
-    bool shows_idle;
+    bool shows_idle, repairs_stacks;
 } ShapeKey;
+
+// Each version with its cut stacks mended, made by the first job that needs them. Only jobs write here, and
+// only before any shape is made from them.
+typedef struct Repairs {
+    Profile profiles[MAX_VERSIONS];
+    uint64_t repaired_samples[MAX_VERSIONS];
+} Repairs;
 
 // What a job makes. Each part may be NULL.
 typedef struct Products {
@@ -28,17 +35,16 @@ typedef struct Products {
 typedef struct Job {
     JobKind kind;
     uint32_t graph;
-    const Profile *profile;
+    const ViewerOptions *options;
+    Repairs *repairs;
 
     ShapeKey key;
-    Measure measure;
     PathStore paths; // The job's own copy, which it frees.
 
     Selector search;    // A new shape is searched at once, so that its matches never flicker.
     const Shape *shape; // To search; it is not retired until the job has been collected.
 
     uint32_t frame;
-    const char *const *source_roots;
 
     Products products;
     Error error;

@@ -115,7 +115,7 @@ TEST(a_card_is_in_view_and_never_covers_its_frame) {
     const Graph *graph = &rig->viewer->graphs[0];
     const Card *card = &rig->viewer->inspected_card;
     for (int round = 0; round < 300; round++) {
-        FrameBox box = graph->boxes[random_below(&random, graph->spans.count)];
+        FrameBox box = graph->panes[0].boxes[random_below(&random, graph->panes[0].spans.count)];
         vec3s point = ribbon_point_to_world(
             &graph->ribbon, vec3_of(rect_middle_x(box.cell), rect_middle_y(box.cell), box.thickness));
         vec3s head =
@@ -173,10 +173,10 @@ TEST(a_card_keeps_a_readable_size_as_the_user_walks) {
 TEST(callers_whose_own_time_is_out_of_view_lie_flat) {
     Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
     const Graph *graph = &rig->viewer->graphs[0];
-    assert_near(graph->boxes[graph->spans.row_starts[2]].thickness, THICKEST_BOX, 1e-6);
+    assert_near(graph->panes[0].boxes[graph->panes[0].spans.row_starts[2]].thickness, THICKEST_BOX, 1e-6);
     rig_command(rig, "zoom lex");
-    assert_near(graph->boxes[graph->spans.row_starts[2]].thickness, THINNEST_BOX, 1e-6);
-    assert_near(graph->boxes[graph->spans.row_starts[3]].thickness, THICKEST_BOX, 1e-6);
+    assert_near(graph->panes[0].boxes[graph->panes[0].spans.row_starts[2]].thickness, THINNEST_BOX, 1e-6);
+    assert_near(graph->panes[0].boxes[graph->panes[0].spans.row_starts[3]].thickness, THICKEST_BOX, 1e-6);
     rig_destroy(rig);
 }
 
@@ -251,7 +251,7 @@ TEST(no_sequence_of_input_breaks_the_picture) {
             act_at_random(&random, rig);
             rig_step(rig);
             assert_finite(rig->frame.list);
-            assert_true(rig->viewer->graphs[0].spans.count > 0 || rig_view(rig).scroll > 0 ||
+            assert_true(rig->viewer->graphs[0].panes[0].spans.count > 0 || rig_view(rig).scroll > 0 ||
                         rig->viewer->graphs[0].tree->nodes[0].total == 0);
         }
         rig_destroy(rig);

@@ -35,7 +35,7 @@ TEST(in_every_placement_a_ray_at_a_frame_picks_it) {
             rig->input.hands[HAND_RIGHT].ray =
                 ray_towards(rig->input.head.position,
                             graph_point(first_graph(rig), share * first_graph(rig)->placement.width,
-                                        2.5F * ROW_HEIGHT, first_graph(rig)->box_scale.thickest));
+                                        2.5F * ROW_HEIGHT, first_graph(rig)->thickest));
             rig_wait(rig, 0.1);
             assert_string_equal(rig_inspected(rig), share < 0.5F ? "parse" : "render");
         }

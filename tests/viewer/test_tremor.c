@@ -56,11 +56,11 @@ static void take_one_step(User *user, uint32_t target) {
         return;
     }
     uint32_t drawn = target;
-    while (drawn != 0 && spans_index_of(&graph->spans, graph->tree, drawn) < 0) {
+    while (drawn != 0 && spans_index_of(&graph->panes[0].spans, graph->tree, drawn) < 0) {
         drawn = nodes[drawn].parent;
     }
-    bool is_off_the_top =
-        drawn != target && nodes[drawn].depth + 1 == graph->spans.first_row + graph->spans.row_count;
+    bool is_off_the_top = drawn != target && nodes[drawn].depth + 1 == graph->panes[0].spans.first_row +
+                                                                           graph->panes[0].spans.row_count;
     if (is_off_the_top && graph->rows_beyond > 0) {
         press(user, COMMAND_DEEPER);
         return;

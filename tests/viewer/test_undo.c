@@ -29,14 +29,14 @@ static double fingerprint(const Rig *rig) {
     double sum = rig->viewer->scene.pin_count + 100.0 * rig->viewer->scene.search.kind;
     for (const Graph *graph = rig->viewer->graphs; graph < rig->viewer->graphs + MAX_GRAPHS; graph++) {
         View view = graph->navigation.shown;
-        sum += graph->tree
-                   ? graph->tree->node_count + view.scroll + log(view.range.length) +
-                         log1p((double)view.range.origin) +
-                         glms_vec3_dot(graph_point(graph, 1,
-                                                   graph->boxes[0].cell.top * (float)(graph->spans.count > 0),
-                                                   0),
-                                       vec3_of(1, 2, 3))
-                   : 0;
+        sum += graph->tree ? graph->tree->node_count + view.scroll + log(view.range.length) +
+                                 log1p((double)view.range.origin) +
+                                 glms_vec3_dot(graph_point(graph, 1,
+                                                           graph->panes[0].boxes[0].cell.top *
+                                                               (float)(graph->panes[0].spans.count > 0),
+                                                           0),
+                                               vec3_of(1, 2, 3))
+                           : 0;
     }
     return sum;
 }

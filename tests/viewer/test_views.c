@@ -169,7 +169,7 @@ TEST(filters_stack_say_what_they_removed_and_come_off_one_by_one) {
     rig_press_numbered(rig, COMMAND_UNFILTER, 1);
     assert_string_equal(rig_row(rig, 0, 2), "walk 400, aside 150");
     rig_command(rig, "hide main");
-    assert_int_equal(graph->spans.count, 0);
+    assert_int_equal(graph->panes[0].spans.count, 0);
     rig_press(rig, COMMAND_UNDO);
     assert_string_equal(rig_row(rig, 0, 1), "main 550");
     rig_command(rig, "unfilter");

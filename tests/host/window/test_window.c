@@ -50,7 +50,8 @@ static FrameColors colors_of(const char *name) {
     Palette palette;
     Warnings warnings = {0};
     Error error;
-    require(profile_load(&source, &profile, &warnings, &error) && palette_build(&palette, &profile, &error));
+    require(profile_load(&source, &profile, &warnings, &error) &&
+            palette_build(&palette, (const Profile *[]){&profile}, 1, &error));
     FrameColors colors = {0};
     for (uint32_t frame = 0; frame < profile.frame_count; frame++) {
         if (strcmp(profile.frames[frame].name, name) == 0) {

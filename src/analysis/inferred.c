@@ -1,0 +1,72 @@
+// Which frames of a tree came from repair rather than from the profiler.
+#include "analysis/stacks.h"
+#include "profile/samples.h"
+
+#include <stdlib.h>
+
+// Rows that end at each surviving sample's last restored frame. `depths` is room for a figure a node.
+static void cut_at_restored(const Profile *profile, const SampleColumns *survivors, uint32_t *depths,
+                            SampleColumns *rows) {
+    const uint32_t survives = 1U << 31;
+    const SampleColumns *samples = &profile->samples;
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        // A command's name does not count.
+        depths[i] = depths[profile->nodes[i].parent] +
+                    (profile->frames[profile->nodes[i].frame].kind != FRAME_THREAD);
+    }
+    for (size_t i = 0; i < survivors->length; i++) {
+        depths[survivors->node[i]] |= survives;
+    }
+    for (size_t i = 0; i < samples->length; i++) {
+        uint32_t node = samples->node[i];
+        if (samples->restored[i] > 0 && depths[node] & survives) {
+            while ((depths[node] & ~survives) > samples->restored[i]) {
+                node = profile->nodes[node].parent;
+            }
+            rows->node[rows->length] = node;
+            rows->weight[rows->length] = samples->weight[i];
+            rows->count[rows->length++] = samples_in_row(samples, i);
+        }
+    }
+}
+
+static bool copy_totals(const CallTree *restored, const CallTree *tree, uint64_t *inferred) {
+    uint32_t *same = calloc(restored->node_count, sizeof *same);
+    for (uint32_t i = 1; same && i < restored->node_count; i++) {
+        const CallNode *node = &restored->nodes[i];
+        same[i] = tree->nodes[same[node->parent]].first_child;
+        while (tree->nodes[same[i]].frame != node->frame) {
+            same[i]++;
+        }
+        inferred[same[i]] = tree->profile->frames[node->frame].kind == FRAME_THREAD ? 0 : node->total;
+    }
+    free(same);
+    return same != NULL;
+}
+
+bool inferred_find(const Profile *profile, const SampleColumns *survivors, Measure measure,
+                   const CallTree *tree, uint64_t **out_inferred, Error *error) {
+    if (!profile->samples.restored) {
+        return true;
+    }
+    size_t length = profile->samples.length;
+    Profile part = *profile;
+    part.samples = (SampleColumns){.node = calloc(length, sizeof(uint32_t)),
+                                   .weight = calloc(length, sizeof(uint64_t)),
+                                   .count = calloc(length, sizeof(uint64_t))};
+    uint32_t *depths = calloc(profile->node_count, sizeof *depths);
+    *out_inferred = calloc(tree->node_count, sizeof **out_inferred);
+    CallTree restored = {0};
+    bool ok = part.samples.node && part.samples.weight && part.samples.count && depths && *out_inferred;
+    if (ok) {
+        cut_at_restored(profile, survivors, depths, &part.samples);
+        ok = call_tree_build(&part, (CallTreeOptions){.measure = measure}, &restored, error) &&
+             copy_totals(&restored, tree, *out_inferred);
+    }
+    call_tree_free(&restored);
+    free(depths);
+    free(part.samples.node);
+    free(part.samples.weight);
+    free(part.samples.count);
+    return ok || FAIL_OUT_OF_MEMORY(error);
+}
