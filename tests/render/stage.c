@@ -30,7 +30,7 @@ Stage *stage_create(uint32_t eye_count, VkFormat depth_format, bool favour_speed
     stage->gpu = gpu_create(&(GpuOptions){0}, &error);
     require(stage->gpu);
     RendererOptions options = {eye_count, VK_FORMAT_R8G8B8A8_SRGB, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                               depth_format, favour_speed};
+                               depth_format, .favour_speed = favour_speed};
     stage->renderer = renderer_create(stage->gpu, &options, &error);
     require(stage->renderer);
     stage->color = stage_color_image(stage, STAGE_SIZE, eye_count);

@@ -161,7 +161,7 @@ static void make_scene(Maker *maker, Scene *scene) {
         for (uint32_t bend = 0; bend < placement.bend_count; bend++) {
             placement.bends[bend] = (Bend){width * (float)bend / MAX_FACETS, between(maker, -2, 2)};
         }
-        scene->graphs[i] = (GraphSetup){true, any_lens(maker), below(maker, 2), any_view(maker), true,
+        scene->graphs[i] = (GraphSetup){true, any_lens(maker), below(maker, 2), .view = any_view(maker), true,
                                         true, placement,       last_open};
         last_open = i;
     }
@@ -171,13 +171,13 @@ static void make_scene(Maker *maker, Scene *scene) {
                      any_path(maker),
                      below(maker, 2),
                      {whole / 2, whole / 3, whole / 5, whole / 7, whole},
-                     "",
+                     .note = "",
                      between(maker, 0, 3),
                      between(maker, 0, 2),
                      any_lens(maker),
                      any_filters(maker),
                      below(maker, 2),
-                     any_view(maker)};
+                     .view = any_view(maker)};
         uint32_t highest_byte = below(maker, 2) ? 127 : 255;
         for (uint32_t i = below(maker, NOTE_SIZE); i-- > 0;) {
             pin->note[i] = (char)(1 + below(maker, highest_byte));

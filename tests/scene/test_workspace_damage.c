@@ -49,9 +49,9 @@ TEST(faults_are_named) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *text = read_text(FOLDER "workspace.json");
-        const char *place = strstr(text, cases[i][0]);
-        require(place);
-        text = splice(text, (size_t)(place - text), strlen(cases[i][0]), cases[i][1]);
+        require(strstr(text, cases[i][0]));
+        size_t offset = strlen(text) - strlen(strstr(text, cases[i][0]));
+        text = splice(text, offset, strlen(cases[i][0]), cases[i][1]);
         Workspace workspace;
         Error error;
         assert_false(workspace_parse(text, strlen(text), &workspace, &error));
