@@ -121,7 +121,7 @@ static bool align_version(const Part *part, const CallTree *union_tree, uint32_t
                        calloc(union_tree->row_count + 1, sizeof(uint32_t)),
                        union_tree->row_count,
                        own->unit,
-                       own->hidden};
+                       .hidden = own->hidden};
     version->true_totals = part->factor != 1 ? calloc(count, sizeof(uint64_t)) : NULL;
     version->true_selves = part->factor != 1 ? calloc(count, sizeof(uint64_t)) : NULL;
     version->inferred = part->shape.inferred ? calloc(count, sizeof(uint64_t)) : NULL;
@@ -157,7 +157,7 @@ static bool align_version(const Part *part, const CallTree *union_tree, uint32_t
     add_up_and_place(tree);
     version->whole = part->shape.whole;
     memcpy(version->effects, part->shape.effects, sizeof version->effects);
-    return true;
+    return call_tree_index_blocks(tree);
 }
 
 static bool test_nodes(const Alignment *alignment, bool of_self, uint8_t **out_verdicts) {

@@ -243,13 +243,20 @@ static bool lies_on(const Placement *placement, const Surface *surface) {
     return false;
 }
 
+static bool hides(const Placement *placement, const Surface *surface, vec3s eye) {
+    Ribbon ribbon = ribbon_of(placement);
+    vec3s point;
+    return ribbon_cast_ray(&ribbon, ray_towards(eye, surface->pose.position), 0, &point) &&
+           rect_contains(rect_grow(placement_area(placement), BAR_HEIGHT), point.x, point.y);
+}
+
 Placement place_apart(const Room *room, Pose head, const Placement *const *others, uint32_t other_count) {
     const Surface *best = NULL;
     float best_cost = INFINITY;
     for (const Surface *surface = room->surfaces; surface < room->surfaces + room->surface_count; surface++) {
         bool is_free = surface_can_hold_graph(surface, head.position) && surface->kind != SURFACE_FLOOR;
         for (uint32_t i = 0; is_free && i < other_count; i++) {
-            is_free = !lies_on(others[i], surface);
+            is_free = !lies_on(others[i], surface) && !hides(others[i], surface, head.position);
         }
         // Walls first, by the turn that they take, and on the left if that is a tie.
         vec3s seen = glms_vec3_normalize(pose_point_to_local(head, surface->pose.position));

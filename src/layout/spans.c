@@ -4,6 +4,7 @@
 
 // A run of nodes in one row, from `next` up to `end`.
 typedef struct Scan {
+    const CallTree *tree;
     const CallNode *nodes;
     const SpanQuery *query;
     uint32_t next, end;
@@ -51,7 +52,7 @@ static uint32_t first_past(const Scan *scan, double position) {
 }
 
 static Scan scan_visible(const CallTree *tree, const SpanQuery *query, uint32_t first, uint32_t end) {
-    Scan scan = {tree->nodes, query, first, end};
+    Scan scan = {tree, tree->nodes, query, first, end};
     if (first < end && right_of(&scan, end - 1) > 1) {
         uint32_t at_edge = first_past(&scan, 1);
         scan.end = left_of(&scan, at_edge) < 1 ? at_edge + 1 : at_edge;
@@ -60,14 +61,17 @@ static Scan scan_visible(const CallTree *tree, const SpanQuery *query, uint32_t 
     return scan;
 }
 
-// No wide node fits within one fold width, so each step passes that much without looking at it.
+// Thin nodes are passed by whole blocks, a column at a time: each has its own idea of thin.
 static void skip_thin(Scan *scan) {
     while (scan->next < scan->end && !is_wide(scan, scan->next)) {
         double left = left_of(scan, scan->next);
-        double step = fold_width_at(scan, left);
-        step = fmin(step, fold_width_at(scan, left + step));
-        scan->next++;
-        scan->next = first_past(scan, left + step);
+        double column_end = (floor(clip(left) * (DETAIL_COLUMNS - 0.001)) + 1) / (DETAIL_COLUMNS - 0.001);
+        double least = fold_width_at(scan, left) * scan->query->range.length;
+        uint32_t heavy = call_tree_next_as_heavy(scan->tree, ++scan->next, scan->end,
+                                                 (uint64_t)fmin(least * 0.999999, 0x1p62));
+        // The node that reaches into the next column is judged by that one too.
+        bool leaves_column = column_end < 1 && heavy > scan->next && right_of(scan, heavy - 1) > column_end;
+        scan->next = leaves_column ? first_past(scan, column_end) : heavy;
     }
 }
 
@@ -206,6 +210,6 @@ int spans_index_of(const Spans *spans, const CallTree *tree, uint32_t node) {
 
 uint32_t node_run_at(const CallTree *tree, NodeRun run, uint64_t weight) {
     SpanQuery query = {.range = weight_range_of(weight, 1)};
-    Scan scan = {tree->nodes, &query, run.node, node_run_last(run)};
+    Scan scan = {tree, tree->nodes, &query, run.node, node_run_last(run)};
     return first_past(&scan, 0);
 }

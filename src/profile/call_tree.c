@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    BLOCK_SIZE = 32
+};
+
 // What the samples say about one node of the profile. It is small, as an inverted tree has millions.
 typedef struct Tally {
     uint64_t total, total_samples;
@@ -134,6 +138,28 @@ static bool index_rows(CallTree *tree) {
     return tree->row_starts != NULL;
 }
 
+bool call_tree_index_blocks(CallTree *tree) {
+    uint64_t *blocks = tree->block_heaviest = calloc(tree->node_count / BLOCK_SIZE + 1, sizeof(uint64_t));
+    for (uint32_t i = 0; blocks && i < tree->node_count; i++) {
+        blocks[i / BLOCK_SIZE] =
+            tree->nodes[i].total > blocks[i / BLOCK_SIZE] ? tree->nodes[i].total : blocks[i / BLOCK_SIZE];
+    }
+    return blocks != NULL;
+}
+
+uint32_t call_tree_next_as_heavy(const CallTree *tree, uint32_t first, uint32_t end, uint64_t total) {
+    for (uint32_t node = first; node < end;) {
+        if (tree->block_heaviest[node / BLOCK_SIZE] < total) {
+            node = (node / BLOCK_SIZE + 1) * BLOCK_SIZE;
+        } else if (tree->nodes[node].total < total) {
+            node++;
+        } else {
+            return node;
+        }
+    }
+    return end;
+}
+
 bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *out_tree, Error *error) {
     *out_tree = (CallTree){
         .profile = profile,
@@ -146,7 +172,7 @@ bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *
     add_samples(profile, options.measure, tallies);
     bool ok = (!options.hide_idle || take_out_idle(out_tree, tallies)) &&
               place_nodes(out_tree, tallies, add_up_and_link(profile, tallies), options.order) &&
-              index_rows(out_tree);
+              index_rows(out_tree) && call_tree_index_blocks(out_tree);
     free(tallies);
     if (!ok) {
         call_tree_free(out_tree);
@@ -158,5 +184,6 @@ bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *
 void call_tree_free(CallTree *tree) {
     free(tree->nodes);
     free(tree->row_starts);
+    free(tree->block_heaviest);
     *tree = (CallTree){0};
 }

@@ -30,7 +30,8 @@ typedef struct CallTree {
     uint32_t *row_starts; // Row d is nodes[row_starts[d]] up to nodes[row_starts[d + 1]].
     uint32_t row_count;
     WeightUnit unit;
-    uint64_t hidden; // Weight that the options left out.
+    uint64_t hidden;          // Weight that the options left out.
+    uint64_t *block_heaviest; // The largest total in each block of nodes, to pass over light ones in bulk.
 } CallTree;
 
 typedef enum SiblingOrder {
@@ -47,3 +48,8 @@ typedef struct CallTreeOptions {
 // The profile must outlive the tree.
 bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *out_tree, Error *error);
 void call_tree_free(CallTree *tree);
+
+// For a tree whose nodes were made some other way. False when memory runs out.
+bool call_tree_index_blocks(CallTree *tree);
+// The first node from `first` on whose total is at least that, or `end`.
+uint32_t call_tree_next_as_heavy(const CallTree *tree, uint32_t first, uint32_t end, uint64_t total);

@@ -24,7 +24,7 @@ static float cost_of_place(const Viewer *viewer, uint32_t index) {
     FrameBox box;
     if (viewer->selected.active && viewer->selected.graph == pin->graph &&
         graph_box_near(graph, viewer->selected.run, viewer->selected.x, &box)) {
-        cost += 1000 * rect_overlap_area(card, box.cell);
+        cost += 1000 * rect_overlap_area(card, rect_grow(box.cell, PIN_GAP * 0.9F));
     }
     for (const Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
         for (const FrameBox *under = pane->boxes; under < pane->boxes + pane->spans.count; under++) {

@@ -31,7 +31,9 @@ void act_find_this(Invocation invocation) {
 
 void act_find_hot(Invocation invocation) {
     const ProfileFrame *frame = invocation.graph->shape->table.rows[(size_t)invocation.number - 1].frame;
-    set_search(invocation.viewer, (Selector){SELECT_FUNCTION, .frame = (uint32_t)(frame - invocation.viewer->options.profile->frames)});
+    set_search(
+        invocation.viewer,
+        (Selector){SELECT_FUNCTION, .frame = (uint32_t)(frame - invocation.viewer->options.profile->frames)});
     panel_close(invocation.viewer, PANEL_FIND);
 }
 
@@ -43,19 +45,28 @@ void act_clear_search(Invocation invocation) {
     set_search(invocation.viewer, (Selector){0});
 }
 
+bool matches_are_current(const Viewer *viewer, const Graph *graph) {
+    return graph_is_current(viewer, graph) && selector_equal(&graph->matched_by, &viewer->scene.search);
+}
+
+// Or may yet have.
 bool has_matches(Invocation invocation) {
-    return has_search(invocation) && invocation.graph->matches && invocation.graph->matches->outermost_count > 0;
+    const Graph *graph = invocation.graph;
+    return has_search(invocation) && (!matches_are_current(invocation.viewer, graph) ||
+                                      (graph->matches && graph->matches->outermost_count > 0));
 }
 
 uint32_t selected_match(const Viewer *viewer, const Graph *graph) {
     const Matches *matches = graph->matches;
-    if (!matches || viewer->selected.graph != graph->index || !matches->frames.has[selected_function(viewer)]) {
+    if (!matches || viewer->selected.graph != graph->index ||
+        !matches->frames.has[selected_function(viewer)]) {
         return 0;
     }
     // From both ends, as "previous" wraps round.
     for (uint32_t i = 0; i < matches->outermost_count && i < MOST_MATCHES_SEARCHED; i++) {
         uint32_t mirrored = matches->outermost_count - 1 - i;
-        if (matches->outermost[i] == viewer->selected.run.node || matches->outermost[mirrored] == viewer->selected.run.node) {
+        if (matches->outermost[i] == viewer->selected.run.node ||
+            matches->outermost[mirrored] == viewer->selected.run.node) {
             return 1 + (matches->outermost[i] == viewer->selected.run.node ? i : mirrored);
         }
     }
@@ -64,6 +75,10 @@ uint32_t selected_match(const Viewer *viewer, const Graph *graph) {
 
 void act_match(Invocation invocation) {
     Graph *graph = invocation.graph;
+    if (!matches_are_current(invocation.viewer, graph)) {
+        invocation.viewer->awaited_match_steps += (int)invocation.number;
+        return;
+    }
     uint32_t count = graph->matches->outermost_count;
     uint32_t position = selected_match(invocation.viewer, graph);
     uint32_t index = invocation.number > 0 ? position % count : position > 1 ? position - 2 : count - 1;

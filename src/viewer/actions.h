@@ -39,6 +39,7 @@ CommandTest is_ordered_so, is_icicle, is_inverted, is_collapsed, shows_idle, has
     is_scoped, can_filter_function, has_module, has_filter;
 
 // act_search.c
+bool matches_are_current(const Viewer *viewer, const Graph *graph);
 // The position of the selection among the matches, from 1; 0 if it is not one of them.
 uint32_t selected_match(const Viewer *viewer, const Graph *graph);
 CommandAction act_search, act_find_this, act_find_hot, act_match, act_clear_search;

@@ -44,10 +44,23 @@ static bool hides_frame(const Site *site, Rect rect) {
     return rect_overlap_area(shadow_on_graph(site, rect), rect_grow(site->frame, ROW_HEIGHT / 4)) > 0;
 }
 
+static bool hides_pin(const Site *site, Rect rect) {
+    const Scene *scene = &site->viewer->scene;
+    Rect shadow = scene->pin_count > 0 ? shadow_on_graph(site, rect) : RECT_OF_NOTHING;
+    for (const Pin *pin = scene->pins; pin < scene->pins + scene->pin_count; pin++) {
+        if (pin->graph == site->graph->index &&
+            rect_overlap_area(shadow,
+                              (Rect){pin->x, pin->y - PIN_TALLEST * 0.75F, pin->x + PIN_WIDTH, pin->y}) > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static float cost_of(const Site *site, Rect rect) {
     float area = rect_width(rect) * rect_height(rect);
     Rect bar = {site->graph->placement.bar_left, -BAR_HEIGHT, site->graph->placement.bar_right, 0};
-    return (hides_frame(site, rect) ? 1000.0F : 0) +
+    return (hides_frame(site, rect) ? 1000.0F : 0) + (hides_pin(site, rect) ? 8.0F : 0) +
            (rect_overlap_area(rect_grow(rect, SIDE_GAP / 2), site->other_card) > 0 ? 30.0F : 0) +
            (panels_overlap(site->viewer, &site->viewpoint, rect) > 0 ? 40.0F : 0) +
            (rect_overlap_area(shadow_on_graph(site, rect), bar) > 0 ? 10.0F : 0) +

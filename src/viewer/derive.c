@@ -187,6 +187,13 @@ void derive_collect(Viewer *viewer) {
     } else if (job) {
         take_graph_job(viewer, job);
     }
+    while (viewer->awaited_match_steps != 0 && matches_are_current(viewer, active_graph(viewer))) {
+        bool is_next = viewer->awaited_match_steps > 0;
+        viewer->awaited_match_steps += is_next ? -1 : 1;
+        action_run(viewer,
+                   action_of(is_next ? COMMAND_NEXT_MATCH : COMMAND_PREVIOUS_MATCH, active_graph(viewer)),
+                   SOURCE_COMMAND);
+    }
     AwaitedSelection *awaited = &viewer->awaited;
     Graph *graph = &viewer->graphs[awaited->graph];
     if (awaited->is_active && graph_is_current(viewer, graph)) {
@@ -208,8 +215,7 @@ bool derive_request(Viewer *viewer) {
     }
     Job job;
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
-        if (graph->setup->is_open &&
-            !(graph_is_current(viewer, graph) && selector_equal(&graph->matched_by, &viewer->scene.search))) {
+        if (graph->setup->is_open && !matches_are_current(viewer, graph)) {
             if (prepare_graph_job(viewer, graph, &job)) {
                 worker_start(viewer->worker, &job);
             } else {

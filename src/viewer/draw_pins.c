@@ -37,11 +37,15 @@ static float lay_out(Viewer *viewer, uint32_t index, const Canvas *canvas) {
                  format_in_version(&viewer->options, viewer->options.version_count - 1, figures->total).text,
                  verdict_names[pin->total_verdict]);
     }
-    flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, 1, text);
+    flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, 2, text);
     flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, NOTE_LINES, pin->note);
     static const CommandId commands[] = {COMMAND_SHOW_PIN, COMMAND_NOTE, COMMAND_UNPIN};
     for (size_t i = 0; i < 3; i++) {
         flow_button(&flow, commands[i], index + 1, command_get(commands[i])->label);
+    }
+    if (viewer->pin_nodes[index] == NO_NODE) {
+        flow_text(&flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, BUTTON_HEIGHT + BUTTON_GAP, INFINITY,
+                  "Not here");
     }
     return flow.bottom - BUTTON_GAP;
 }

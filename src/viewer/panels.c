@@ -5,6 +5,8 @@
 
 static const float POINTER_GAP = 0.09F;
 static const float FURTHEST_PANEL = 1.6F;
+// In a wide headset, the eyes reach this far with ease: 42 degrees to the side and 24 up or down.
+static const vec2s EASY_VIEW = {{1.8F, 0.9F}};
 static const float DEPTH_STEP = 0.012F;
 
 enum {
@@ -56,6 +58,11 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
     const Card *card = &viewer->selected_card;
     Surrounds around = {.viewpoint = viewpoint_of(viewer->input)};
     const Viewpoint *viewpoint = &around.viewpoint;
+    if (!viewer->input->on_desktop) {
+        Rect *bounds = &around.viewpoint.bounds;
+        *bounds = (Rect){fmaxf(bounds->left, -EASY_VIEW.x), fmaxf(bounds->bottom, -EASY_VIEW.y),
+                         fminf(bounds->right, EASY_VIEW.x), fminf(bounds->top, EASY_VIEW.y)};
+    }
     around.bar = ribbon_as_seen(viewpoint, &graph->ribbon,
                                 (Rect){placement->bar_left, -BAR_HEIGHT, placement->bar_right, 0});
     around.card = card->shown ? floating_as_seen(viewpoint, &card->panel, card_rect(card)) : around.card;

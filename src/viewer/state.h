@@ -58,6 +58,7 @@ struct Viewer {
     Gaze gaze;
     Attention inspected, selected;
     AwaitedSelection awaited;
+    int awaited_match_steps; // Asked for while the search was still running.
     Card inspected_card, selected_card;
     Panel panels[PANEL_COUNT];
     Menu menu;

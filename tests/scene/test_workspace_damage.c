@@ -20,7 +20,8 @@ static char *read_text(const char *path) {
 }
 
 // Frees the text that it is given.
-static char *splice(char *text, size_t start, size_t length, const char *insert) {
+// Inlined, it makes GCC 12 see a dangling pointer that is not there.
+__attribute__((noinline)) static char *splice(char *text, size_t start, size_t length, const char *insert) {
     size_t size = strlen(text) + strlen(insert) + 1;
     char *result = malloc(size);
     require(result);

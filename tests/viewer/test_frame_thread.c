@@ -92,6 +92,20 @@ TEST(frames_go_on_while_a_search_an_inversion_or_a_filter_is_stuck) {
     }
 }
 
+TEST(next_match_waits_for_the_search_that_is_running) {
+    Rig *rig = begin(sample_profile(SMALL_PROFILE));
+    rig_command(rig, "search r");
+    rig->never_waits = true;
+    monitor_lock(gate);
+    rig_type(rig, "/render\nn");
+    assert_string_equal(rig_selected(rig), "");
+    monitor_unlock(gate);
+    rig->never_waits = false;
+    rig_wait(rig, 0.2);
+    assert_string_equal(rig_selected(rig), "render");
+    end(rig);
+}
+
 TEST(a_result_that_was_undone_in_the_meantime_is_never_shown) {
     Rig *rig = begin(sample_profile(SMALL_PROFILE));
     rig->never_waits = true;
@@ -110,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walking_pointing_zooming_and_dragging_allocate_nothing),
         cmocka_unit_test(frames_go_on_while_a_search_an_inversion_or_a_filter_is_stuck),
+        cmocka_unit_test(next_match_waits_for_the_search_that_is_running),
         cmocka_unit_test(a_result_that_was_undone_in_the_meantime_is_never_shown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,6 +32,8 @@ function(monado_test name)
     flamewalk_test(${name} LINKS test_xr_support ${ARGN}
         LAUNCHER "${CMAKE_CURRENT_SOURCE_DIR}/if-monado" ${WITH_VALIDATION} "${with_xr_validation}"
             "${PROJECT_SOURCE_DIR}/scripts/with-monado" --driver env ASAN_OPTIONS=detect_leaks=0)
+    # The compositor and the program each need a core to see a short pull of the trigger.
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
 endfunction()
 
 stand_in_test(xr_display)

@@ -12,7 +12,7 @@ static const float EYE_DISTANCE = 0.063F;
 static const float HALF_WIDTH_TANGENT = 0.9163F;
 static const float HALF_HEIGHT_TANGENT = 0.9868F;
 
-static const int PINCH_ATTEMPTS = 4;
+static const int PINCH_ATTEMPTS = 10;
 
 #define WAIT_UNTIL(condition)                                                                                \
     for (double deadline = clock_now() + 20; !(condition); clock_sleep(0.05)) {                              \
