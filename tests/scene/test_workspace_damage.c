@@ -6,22 +6,20 @@
 #include "profile/builder.h"
 #include "scene/workspace.h"
 #include "support/random.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 #include "viewer/viewer.h"
 
 #define FOLDER SOURCE_DIR "/tests/scene/workspace-1/"
 
 static char *read_text(const char *path) {
-    char *text;
-    size_t size;
-    Error error;
-    require(file_read(path, MAX_WORKSPACE_SIZE, &text, &size, &error));
-    return text;
+    Path file;
+    snprintf(file.text, sizeof file.text, "%s", path);
+    return scratch_read(&file);
 }
 
 // Frees the text that it is given.
-// Inlined, it makes GCC 12 see a dangling pointer that is not there.
-__attribute__((noinline)) static char *splice(char *text, size_t start, size_t length, const char *insert) {
+static char *splice(char *text, size_t start, size_t length, const char *insert) {
     size_t size = strlen(text) + strlen(insert) + 1;
     char *result = malloc(size);
     require(result);
