@@ -1,6 +1,6 @@
 flamewalk_library(cli
     SOURCES arguments.c commands.c demos.c event_log.c frame_loop.c help.c load_profile.c print.c progress_bar.c
-        show.c stage.c suggest.c
+        show.c stage.c subject.c suggest.c
         bench.c bench_walk.c
         export.c export_names.c export_picture.c report.c report_markdown.c report_picture.c
         load_versions.c
@@ -16,6 +16,7 @@ flamewalk_library(cli
     LINKS deps::cjson deps::zlib)
 flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/demo/site-builder.cpuprofile.gz")
 flamewalk_embed(flamewalk_cli demo_invoices "${PROJECT_SOURCE_DIR}/assets/demo/invoices.cpuprofile.gz")
+flamewalk_embed(flamewalk_cli demo_invoices_fixed "${PROJECT_SOURCE_DIR}/assets/demo/invoices-fixed.cpuprofile.gz")
 
 add_executable(flamewalk main.c)
 target_link_libraries(flamewalk PRIVATE flamewalk_cli)

@@ -1,9 +1,9 @@
 #include "base/clock.h"
 #include "cli/bench.h"
-#include "cli/load_profile.h"
 #include "cli/print.h"
+#include "cli/scene_flags.h"
+#include "cli/subject.h"
 #include "profile/format.h"
-#include "viewer/labels.h"
 
 #include <stdlib.h>
 
@@ -72,28 +72,26 @@ static void print_table(const char *name, const BenchOptions *options, const Ben
 
 static bool load_and_measure(const Arguments *arguments, const BenchOptions *options, Error *error) {
     double started_at = clock_now();
-    LoadedProfile loaded;
-    if (!load_profile(arguments, &(ProfileSource){.path = arguments->operands[0]}, &loaded, error)) {
+    Scene scene = {.graphs[0].is_open = true};
+    Sources sources = sources_of_operands(arguments);
+    Subject subject;
+    if (!scene_apply_flags(&scene, arguments, error) ||
+        !subject_load(arguments, &sources, NULL, &subject, error)) {
         return false;
     }
-    ViewerOptions viewing = {.profile = &loaded.profile,
-                             .title = path_base_name(loaded.name),
-                             .measure = loaded.measure,
-                             .fallback_room = options->room};
-    Viewer *viewer = viewer_create(&viewing, error);
+    ViewerOptions viewing = {.fallback_room = options->room, .scene = &scene, .paths = &(PathStore){0}};
+    Viewer *viewer = subject_create_viewer(&subject, viewing, error);
     double load_ms = (clock_now() - started_at) * 1e3;
-    if (!viewer) {
-        error_add_context(error, "%s", loaded.name);
-    }
     BenchResult result;
     bool ok = viewer && bench_run(viewer, options, &result, error);
     if (ok && arguments_has(arguments, &option_json)) {
         print_json(options, &result, load_ms + result.first_frame_ms);
     } else if (ok) {
-        print_table(loaded.name, options, &result, load_ms + result.first_frame_ms);
+        print_table(sources.count > 1 ? subject.title.text : profile_source_name(sources.items), options,
+                    &result, load_ms + result.first_frame_ms);
     }
     viewer_destroy(viewer);
-    profile_free(&loaded.profile);
+    subject_free(&subject);
     return ok;
 }
 
@@ -115,13 +113,14 @@ static bool run_bench(const Arguments *arguments, Error *error) {
 
 const Command command_bench = {
     .name = "bench",
-    .operands = "FILE",
+    .operands = "FILE...",
     .min_operands = 1,
-    .max_operands = 1,
+    .max_operands = MAX_VERSIONS,
     .summary = "Time loading, and the frames of a fixed walk",
     .description = "The walk goes far and near, points, zooms and searches, in stereo as on HoloLens 2.\n"
                    "CPU time is the frame thread's, from input to finished draw list.",
-    .options = LIST(Option *, &option_frames, &option_simulator, PROFILE_OPTIONS, &option_json),
+    .options =
+        LIST(Option *, &option_frames, &option_simulator, PROFILE_OPTIONS, &option_scale, &option_json),
     .examples =
         LIST(char *, "flamewalk bench app.cpuprofile", "flamewalk bench app.cpuprofile --frames 3000 --json",
              "flamewalk bench app.cpuprofile --simulator"),

@@ -2,9 +2,9 @@
 #include "cli/show.h"
 
 static bool run_demo(const Arguments *arguments, Error *error) {
-    ProfileSource source;
-    return demo_find(arguments->operand_count > 0 ? arguments->operands[0] : NULL, &source, error) &&
-           show(arguments, &source, error);
+    Sources sources;
+    return demo_find(arguments->operand_count > 0 ? arguments->operands[0] : NULL, &sources, error) &&
+           show(arguments, &sources, error);
 }
 
 const Command command_demo = {
@@ -12,8 +12,11 @@ const Command command_demo = {
     .operands = "[NAME]",
     .max_operands = 1,
     .summary = "View a built-in profile",
-    .description = "site-builder (the default) is a recording of a static site generator on Node.js.",
+    .description =
+        "site-builder (the default) is a recording of a static site generator on Node.js.\n"
+        "invoices and invoices-fixed are one program before and after a fix, and compare shows both.",
     .options = LIST(Option *, SHOW_OPTIONS),
-    .examples = LIST(char *, "flamewalk demo", "flamewalk demo site-builder --device hololens2"),
+    .examples = LIST(char *, "flamewalk demo", "flamewalk demo compare",
+                     "flamewalk demo site-builder --device hololens2"),
     .run = run_demo,
 };

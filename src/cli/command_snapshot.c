@@ -41,19 +41,19 @@ static bool take_picture(FrameLoop *loop, const char *path, Error *error) {
     return ok;
 }
 
-static bool choose_source(const Arguments *arguments, ProfileSource *out_source, Error *error) {
+static bool choose_sources(const Arguments *arguments, Sources *out_sources, Error *error) {
     const char *demo = arguments_value(arguments, &option_demo);
     if (!demo && arguments->operand_count == 0 && arguments_has(arguments, &option_workspace)) {
-        *out_source = (ProfileSource){0};
+        *out_sources = (Sources){0};
         return true;
     }
     if ((demo != NULL) == (arguments->operand_count > 0)) {
         return FAIL(error, ERROR_USAGE, "snapshot needs either FILE or --demo NAME");
     }
     if (demo) {
-        return demo_find(demo, out_source, error);
+        return demo_find(demo, out_sources, error);
     }
-    *out_source = (ProfileSource){.path = arguments->operands[0]};
+    *out_sources = sources_of_operands(arguments);
     return true;
 }
 
@@ -71,12 +71,12 @@ static bool run_snapshot(const Arguments *arguments, Error *error) {
     if (arguments_is(arguments, &option_output, "-") && arguments_is(arguments, &option_events, "-")) {
         return FAIL(error, ERROR_USAGE, "the picture and the events cannot both go to standard output");
     }
-    ProfileSource source;
+    Sources sources;
     if (!check_extension(arguments_value(arguments, &option_output), error) ||
-        !choose_source(arguments, &source, error)) {
+        !choose_sources(arguments, &sources, error)) {
         return false;
     }
-    Stage *stage = stage_create(arguments, &source, true, error);
+    Stage *stage = stage_create(arguments, &sources, true, error);
     if (!stage) {
         return false;
     }
@@ -92,14 +92,15 @@ static bool run_snapshot(const Arguments *arguments, Error *error) {
 
 const Command command_snapshot = {
     .name = "snapshot",
-    .operands = "FILE",
-    .max_operands = 1,
+    .operands = "FILE...",
+    .max_operands = MAX_VERSIONS,
     .summary = "Render the room to a PNG file, with no display",
     .description = "A script can walk, point and select first. The picture is taken when it has ended.",
     .options = LIST(Option *, &option_output, &option_stereo, &option_demo, STAGE_OPTIONS),
     .examples = LIST(char *, "flamewalk snapshot app.cpuprofile -o app.png",
                      "flamewalk snapshot app.cpuprofile --device hololens2 --stereo -o eyes.png",
                      "flamewalk snapshot app.cpuprofile --script walk.txt --size 1920x1080 -o walk.png",
+                     "flamewalk snapshot before.perf after.perf --compare layers -o change.png",
                      "flamewalk snapshot --workspace slow-start.json -o finding.png"),
     .run = run_snapshot,
 };

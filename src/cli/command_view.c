@@ -4,22 +4,22 @@ static bool run_view(const Arguments *arguments, Error *error) {
     if (arguments->operand_count == 0 && !arguments_has(arguments, &option_workspace)) {
         return FAIL(error, ERROR_USAGE, "view needs FILE, or a --workspace to go on with");
     }
-    return show(arguments,
-                &(ProfileSource){.path = arguments->operand_count > 0 ? arguments->operands[0] : NULL},
-                error);
+    Sources sources = sources_of_operands(arguments);
+    return show(arguments, &sources, error);
 }
 
 const Command command_view = {
     .name = "view",
-    .operands = "FILE",
-    .max_operands = 1,
+    .operands = "FILE...",
+    .max_operands = MAX_VERSIONS,
     .summary = "Put a profile on the wall, in a headset or a window",
     .description =
         "Point to inspect, pinch or click to select, and do so twice to zoom. In the window, WASD walks,\n"
-        "right-drag looks around and H lists the controls.",
+        "right-drag looks around and H lists the controls. Several files, oldest first, are compared.",
     .options = LIST(Option *, SHOW_OPTIONS),
     .examples =
         LIST(char *, "flamewalk view app.cpuprofile", "flamewalk view app.cpuprofile --display xr --events -",
+             "flamewalk view before.cpuprofile after.cpuprofile --compare merged",
              "flamewalk view app.cpuprofile --device hololens2",
              "flamewalk view app.cpuprofile --workspace slow-start.json",
              "flamewalk view --workspace slow-start.json"),

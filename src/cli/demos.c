@@ -5,24 +5,40 @@
 #include <stdio.h>
 #include <string.h>
 
-extern const Bytes demo_site_builder, demo_invoices;
+extern const Bytes demo_site_builder, demo_invoices, demo_invoices_fixed;
+
+typedef struct DemoFile {
+    const char *name;
+    const Bytes *content;
+} DemoFile;
 
 typedef struct Demo {
     const char *name;
-    const char *file_name;
-    const Bytes *profile;
+    DemoFile files[2];
 } Demo;
 
 static const Demo demos[] = {
-    {"site-builder", "site-builder.cpuprofile", &demo_site_builder},
-    {"invoices", "invoices.cpuprofile", &demo_invoices},
+    {"site-builder", {{"site-builder.cpuprofile", &demo_site_builder}}},
+    {"invoices", {{"invoices.cpuprofile", &demo_invoices}}},
+    {"invoices-fixed", {{"invoices-fixed.cpuprofile", &demo_invoices_fixed}}},
+    {"compare",
+     {{"invoices.cpuprofile", &demo_invoices}, {"invoices-fixed.cpuprofile", &demo_invoices_fixed}}},
 };
 
-bool demo_find(const char *name, ProfileSource *out_source, Error *error) {
+static Sources sources_of_demo(const Demo *demo) {
+    Sources sources = {0};
+    for (const DemoFile *file = demo->files; file < demo->files + COUNT_OF(demo->files) && file->name;
+         file++) {
+        sources.items[sources.count++] = (ProfileSource){.path = file->name, .bytes = *file->content};
+    }
+    return sources;
+}
+
+bool demo_find(const char *name, Sources *out_sources, Error *error) {
     char names[256] = "";
     for (size_t i = 0; i < COUNT_OF(demos); i++) {
         if (!name || strcmp(name, demos[i].name) == 0) {
-            *out_source = (ProfileSource){.path = demos[i].file_name, .bytes = *demos[i].profile};
+            *out_sources = sources_of_demo(&demos[i]);
             return true;
         }
         size_t used = strlen(names);
@@ -33,7 +49,7 @@ bool demo_find(const char *name, ProfileSource *out_source, Error *error) {
 
 const char *demo_name(const ProfileSource *source) {
     for (size_t i = 0; i < COUNT_OF(demos); i++) {
-        if (source->bytes.data == demos[i].profile->data) {
+        if (!demos[i].files[1].name && source->bytes.data == demos[i].files[0].content->data) {
             return demos[i].name;
         }
     }

@@ -1,9 +1,9 @@
 // The profiles that are built in. Each is a real recording of a program in assets/demo.
 #pragma once
 
-#include "formats/load.h"
+#include "cli/subject.h"
 
 // A NULL name is the first demo.
-bool demo_find(const char *name, ProfileSource *out_source, Error *error);
-// NULL if the source is not a demo.
+bool demo_find(const char *name, Sources *out_sources, Error *error);
+// The demo that is this profile alone; NULL if the source is not built in.
 const char *demo_name(const ProfileSource *source);

@@ -30,8 +30,8 @@ static bool fail_to_write(const char *name, Error *error) {
     return FAIL(error, ERROR_IO, "%s: cannot write: %s", name, strerror(errno));
 }
 
-bool event_log_open(const char *path, const char *profile_path, EventLog *out_log, Error *error) {
-    *out_log = (EventLog){.name = path, .profile_path = profile_path};
+bool event_log_open(const char *path, const Subject *subject, EventLog *out_log, Error *error) {
+    *out_log = (EventLog){.name = path, .subject = subject};
     if (!path) {
         return true;
     }
@@ -118,7 +118,7 @@ bool event_log_write(const EventLog *log, const Event *event, Error *error) {
     EventKind kind = event->kind;
     fprintf(stream, "{\"event\":\"%s%s\"", EVENT_NAMES[kind], event->run.folded ? "-folded" : "");
     write_text(stream, "source", SOURCE_NAMES[event->source]);
-    write_text(stream, "profile", log->profile_path);
+    write_text(stream, "profile", subject_path(log->subject, event->version));
     fprintf(stream, ",\"graph\":%" PRIu32, event->graph + 1);
     if ((kind == EVENT_INSPECT || kind == EVENT_SELECT || kind == EVENT_ZOOM || kind == EVENT_PIN) &&
         !write_subject(stream, event->tree, event->run, error)) {

@@ -51,8 +51,9 @@ static bool job_run(const ExportSubject *subject, ExportJob *job) {
     if (!export_path_settle(subject, is_picture ? 0 : job->scene.pin_count, &job->path, &job->error)) {
         return false;
     }
-    return is_picture ? view_copy_save(&job->view, job->path.text, &job->error)
-                      : report_save(subject->loaded, &job->scene, &job->paths, &job->path, &job->error);
+    return is_picture
+               ? view_copy_save(&job->view, job->path.text, &job->error)
+               : report_save(subject_last(subject->shown), &job->scene, &job->paths, &job->path, &job->error);
 }
 
 static void work(void *context) {

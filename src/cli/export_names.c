@@ -68,9 +68,10 @@ static void choose(const char *profile_name, uint32_t pin_count, ExportPath *out
 
 static bool check_not_input(const ExportSubject *subject, const char *path, Error *error) {
     const Arguments *arguments = subject->arguments;
-    bool is_input = file_is_same(path, subject->loaded->name);
-    for (size_t i = 0; i < arguments->operand_count; i++) {
-        is_input = is_input || file_is_same(path, arguments->operands[i]);
+    const Sources *sources = &subject->shown->sources;
+    bool is_input = false;
+    for (uint32_t i = 0; i < sources->count; i++) {
+        is_input = is_input || file_is_same(path, sources->items[i].path);
     }
     for (size_t i = 0; i < arguments->option_count; i++) {
         const GivenOption *given = &arguments->options[i];
@@ -82,7 +83,8 @@ static bool check_not_input(const ExportSubject *subject, const char *path, Erro
 
 bool export_path_settle(const ExportSubject *subject, uint32_t pin_count, ExportPath *path, Error *error) {
     if (!path->text[0]) {
-        choose(subject->loaded->name, pin_count, path);
+        const Sources *sources = &subject->shown->sources;
+        choose(profile_source_name(&sources->items[sources->count - 1]), pin_count, path);
         return true;
     }
     bool ok = check_not_input(subject, path->text, error);

@@ -1,10 +1,10 @@
 // Which files a picture or a report goes to.
 #pragma once
 
-#include "cli/load_profile.h"
+#include "cli/subject.h"
 
 typedef struct ExportSubject {
-    const LoadedProfile *loaded;
+    const Subject *shown;
     const Arguments *arguments; // The files that they name are never replaced.
 } ExportSubject;
 

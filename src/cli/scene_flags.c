@@ -10,6 +10,12 @@ const Option option_inverted = {.name = "--inverted", .help = "Start from the ru
 const Option option_collapse = {.name = "--collapse-recursion", .help = "Merge recursive calls"};
 const Option option_search = {.name = "--search", .value_name = "PATTERN", .help = "Light up what matches"};
 
+const Option option_compare = {
+    .name = "--compare", .choices = arrangement_names, .help = "How versions are arranged (default side)"};
+const Option option_color = {.name = "--color",
+                             .choices = coloring_names + COLOR_BY_MODULE,
+                             .help = "Colour by module, or by this change"};
+
 static bool has_filter(const Filters *filters, const Filter *filter) {
     for (const Filter *other = filters->items; other < filters->items + filters->count; other++) {
         if (other->hides == filter->hides && other->is_lenient == filter->is_lenient &&
@@ -18,6 +24,12 @@ static bool has_filter(const Filters *filters, const Filter *filter) {
         }
     }
     return false;
+}
+
+static void reset_views(Scene *scene) {
+    for (int i = 0; i < MAX_GRAPHS; i++) {
+        scene->graphs[i].view = (View){0};
+    }
 }
 
 static bool add_filters(Scene *scene, const Arguments *arguments, Error *error) {
@@ -34,9 +46,7 @@ static bool add_filters(Scene *scene, const Arguments *arguments, Error *error) 
                         MAX_FILTERS);
         }
         scene->filters.items[scene->filters.count++] = *filter;
-        for (int i = 0; i < MAX_GRAPHS; i++) {
-            scene->graphs[i].view = (View){0};
-        }
+        reset_views(scene);
     }
     return true;
 }
@@ -73,6 +83,19 @@ static void set_lens(GraphSetup *graph, const Arguments *arguments) {
     }
 }
 
+static void set_comparing(GraphSetup *graph, const Arguments *arguments) {
+    for (int i = 0; arrangement_names[i]; i++) {
+        if (arguments_is(arguments, &option_compare, arrangement_names[i])) {
+            graph->arrangement = (Arrangement)i;
+        }
+    }
+    for (int i = 0; coloring_names[i]; i++) {
+        if (arguments_is(arguments, &option_color, coloring_names[i])) {
+            graph->coloring = (Coloring)i;
+        }
+    }
+}
+
 bool scene_apply_flags(Scene *scene, const Arguments *arguments, Error *error) {
     GraphSetup *first = &scene->graphs[0];
     for (int kind = 0; kind < PLACE_KIND_COUNT; kind++) {
@@ -83,6 +106,11 @@ bool scene_apply_flags(Scene *scene, const Arguments *arguments, Error *error) {
     }
     first->is_icicle = first->is_icicle || arguments_has(arguments, &option_icicle);
     set_lens(first, arguments);
+    set_comparing(first, arguments);
+    if (!scene->repairs_stacks && arguments_has(arguments, &option_repair_stacks)) {
+        scene->repairs_stacks = true;
+        reset_views(scene);
+    }
     const char *search = arguments_value(arguments, &option_search);
     return add_filters(scene, arguments, error) && (!search || set_search(scene, search, error));
 }

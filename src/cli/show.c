@@ -6,7 +6,6 @@
 #include "host/mirror/mirror_host.h"
 #include "host/window/window_host.h"
 #include "host/xr/xr_host.h"
-#include "viewer/labels.h"
 
 const Option option_display = {
     .name = "--display",
@@ -32,15 +31,14 @@ static Host *open_headset(const Arguments *arguments, const Stage *stage, Error 
     if (arguments_has(arguments, &option_no_mirror)) {
         return host;
     }
-    snprintf(text, sizeof text, "%.200s - flamewalk (headset)",
-             path_base_name(profile_source_name(&stage->source)));
+    snprintf(text, sizeof text, "%.200s - flamewalk (headset)", stage->title.text);
     return mirror_host_create(host, &(MirrorOptions){.title = text, .notice = tell});
 }
 
 static Host *open_window(const Stage *stage, Error *error) {
     const Screen *screen = &stage->screen;
     char title[256];
-    snprintf(title, sizeof title, "%.200s - flamewalk", path_base_name(profile_source_name(&stage->source)));
+    snprintf(title, sizeof title, "%.200s - flamewalk", stage->title.text);
     float aspect = (float)screen->height / (float)screen->width;
     WindowOptions options = {
         .title = title,
@@ -94,9 +92,8 @@ static void load(void *context) {
 // Shows the room with a progress panel, until the job ends or the user leaves.
 static bool show_loading(const LoadJob *job, Error *error) {
     Stage *stage = job->stage;
-    ViewerOptions options = {.title = path_base_name(profile_source_name(&stage->source)),
-                             .fallback_room = &stage->room,
-                             .loading = &stage->progress};
+    ViewerOptions options = {
+        .title = stage->title.text, .fallback_room = &stage->room, .loading = &stage->progress};
     FrameLoop loop = {
         .host = stage->loop.host, .viewer = viewer_create(&options, error), .ends_when = &job->has_ended};
     bool ok = loop.viewer && frame_loop_run(&loop, error);
@@ -130,13 +127,13 @@ static bool load_and_open_host(Stage *stage, const Arguments *arguments, Error *
     return ok;
 }
 
-bool show(const Arguments *arguments, const ProfileSource *source, Error *error) {
+bool show(const Arguments *arguments, const Sources *sources, Error *error) {
     if (arguments_is(arguments, &option_display, "xr") &&
         (arguments_has(arguments, &option_device) || arguments_has(arguments, &option_size))) {
         return FAIL(error, ERROR_USAGE,
                     "--device and --size shape the window, so they do not go with --display xr");
     }
-    Stage *stage = stage_create(arguments, source, false, error);
+    Stage *stage = stage_create(arguments, sources, false, error);
     if (!stage) {
         return false;
     }

@@ -8,4 +8,4 @@ extern const Option option_display, option_no_mirror;
 #define SHOW_OPTIONS &option_display, &option_no_mirror, STAGE_OPTIONS
 
 // Returns when the user leaves.
-bool show(const Arguments *arguments, const ProfileSource *source, Error *error);
+bool show(const Arguments *arguments, const Sources *sources, Error *error);

@@ -4,7 +4,6 @@
 #include "base/pose.h"
 #include "cli/print.h"
 #include "layout/placing.h"
-#include "viewer/labels.h"
 
 #include <stdlib.h>
 
@@ -100,11 +99,13 @@ static bool choose_source_roots(const Arguments *arguments, const char **roots, 
 
 bool stage_check_output(const Stage *stage, const Arguments *arguments, const Option *output, Error *error) {
     const char *path = arguments_value(arguments, output);
-    const ProfileSource *source = &stage->inputs.source;
-    const char *inputs[] = {source->bytes.data ? NULL : source->path, stage->inputs.room_path,
-                            arguments_value(arguments, &option_script),
-                            output == &option_workspace ? NULL
-                                                        : arguments_value(arguments, &option_workspace)};
+    const char *inputs[3 + MAX_VERSIONS] = {
+        stage->inputs.room_path, arguments_value(arguments, &option_script),
+        output == &option_workspace ? NULL : arguments_value(arguments, &option_workspace)};
+    const Sources *sources = &stage->inputs.sources;
+    for (uint32_t i = 0; i < sources->count; i++) {
+        inputs[3 + i] = sources->items[i].bytes.data ? NULL : sources->items[i].path;
+    }
     for (size_t i = 0; path && strcmp(path, "-") != 0 && i < COUNT_OF(inputs); i++) {
         if (inputs[i] && location_is_same_file(path, inputs[i])) {
             return FAIL(error, ERROR_USAGE, "%s %s would overwrite an input", output->name, path);
@@ -144,49 +145,44 @@ static bool load_script(FrameLoop *loop, const Arguments *arguments, bool for_pi
 }
 
 bool stage_load(Stage *stage, const Arguments *arguments, Error *error) {
-    LoadedProfile *loaded = &stage->loaded;
-    if (stage->workspace ? !workspace_session_load(stage->workspace, arguments, &stage->source, loaded,
-                                                   &stage->scene, &stage->paths, error)
-                         : !load_unfiltered_profile(arguments, &stage->source, loaded, error)) {
+    const Sources *sources = &stage->inputs.sources;
+    if (stage->workspace ? !workspace_session_load(stage->workspace, arguments, sources, &stage->progress,
+                                                   &stage->subject, &stage->scene, &stage->paths, error)
+                         : !subject_load(arguments, sources, &stage->progress, &stage->subject, error)) {
         return false;
     }
-    ViewerOptions options = {.profile = &loaded->profile,
-                             .title = path_base_name(loaded->name),
-                             .measure = loaded->measure,
-                             .fallback_room = &stage->room,
+    ViewerOptions options = {.fallback_room = &stage->room,
                              .scene = &stage->scene,
                              .paths = &stage->paths,
                              .source_roots = stage->inputs.source_roots};
-    stage->viewer = viewer_create(&options, error);
-    if (!stage->viewer) {
-        error_add_context(error, "%s", loaded->name);
-    }
+    stage->viewer = subject_create_viewer(&stage->subject, options, error);
     return stage->viewer != NULL;
 }
 
 bool stage_begin(Stage *stage, const Arguments *arguments, Error *error) {
     stage->loop.viewer = stage->viewer;
-    stage->exporter = exporter_attach(&stage->loop, (ExportSubject){&stage->loaded, arguments},
+    stage->exporter = exporter_attach(&stage->loop, (ExportSubject){&stage->subject, arguments},
                                       stage->is_for_picture, error);
     return stage->exporter &&
-           event_log_open(arguments_value(arguments, &option_events), stage->source.path, &stage->loop.events,
+           event_log_open(arguments_value(arguments, &option_events), &stage->subject, &stage->loop.events,
                           error) &&
            (!stage->workspace ||
-            workspace_session_begin(stage->workspace, &stage->loaded.profile, &stage->loop, error));
+            workspace_session_begin(stage->workspace, &subject_last(&stage->subject)->profile, &stage->loop,
+                                    error));
 }
 
 bool stage_end(Stage *stage, Error *error) {
     return !stage->workspace || workspace_session_end(stage->workspace, error);
 }
 
-Stage *stage_create(const Arguments *arguments, const ProfileSource *source, bool for_picture, Error *error) {
+Stage *stage_create(const Arguments *arguments, const Sources *sources, bool for_picture, Error *error) {
     Stage *stage = calloc(1, sizeof *stage);
     if (!stage) {
         error_format(error, ERROR_OUT_OF_MEMORY, "out of memory");
         return NULL;
     }
     stage->is_for_picture = for_picture;
-    stage->inputs.source = *source;
+    stage->inputs.sources = *sources;
     if (!choose_screen(arguments, &stage->screen, error) ||
         !choose_inputs_and_scene(stage, arguments, error) ||
         !stage_check_output(stage, arguments, &option_events, error) ||
@@ -195,8 +191,7 @@ Stage *stage_create(const Arguments *arguments, const ProfileSource *source, boo
         stage_destroy(stage);
         return NULL;
     }
-    stage->source = stage->inputs.source;
-    stage->source.progress = &stage->progress;
+    stage->title = sources_title(&stage->inputs.sources);
     stage->start = start_pose(stage);
     return stage;
 }
@@ -213,7 +208,7 @@ void stage_destroy(Stage *stage) {
     event_log_close(&stage->loop.events);
     viewer_destroy(stage->viewer);
     script_destroy(stage->loop.script);
-    profile_free(&stage->loaded.profile);
+    subject_free(&stage->subject);
     path_store_free(&stage->paths);
     if (stage->workspace) {
         workspace_session_free(stage->workspace);

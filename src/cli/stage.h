@@ -10,8 +10,8 @@ extern const Option option_workspace, option_room, option_source_root, option_sc
     option_size, option_device;
 
 #define STAGE_OPTIONS                                                                                        \
-    PROFILE_OPTIONS, SCENE_OPTIONS, &option_workspace, &option_room, &option_source_root, &option_script,    \
-        &option_events, &option_size, &option_device
+    PROFILE_OPTIONS, &option_scale, SCENE_OPTIONS, &option_workspace, &option_room, &option_source_root,     \
+        &option_script, &option_events, &option_size, &option_device
 
 // The display that a window or a snapshot imitates.
 typedef struct Screen {
@@ -27,11 +27,11 @@ typedef struct Stage {
     Pose start;  // Where the room file puts the user, turned to face the graph.
     Scene scene; // To start from.
     PathStore paths;
-    ProfileSource source;
+    SubjectTitle title; // Known before loading.
     StageInputs inputs;
     WorkspaceSession *workspace; // Or NULL.
     Progress progress;
-    LoadedProfile loaded;
+    Subject subject;
     Viewer *viewer;
     FrameLoop loop;
     bool is_for_picture;
@@ -39,9 +39,9 @@ typedef struct Stage {
 } Stage;
 
 // Checks all that may be mistyped, before the slow part. With `for_picture`, a script keeps its control after
-// it ends. A source with no path stands for the workspace's profile.
-Stage *stage_create(const Arguments *arguments, const ProfileSource *source, bool for_picture, Error *error);
-// Loads the profile and makes the viewer. It may run on another thread, and does not touch the loop.
+// it ends. With no sources, the workspace's are taken.
+Stage *stage_create(const Arguments *arguments, const Sources *sources, bool for_picture, Error *error);
+// Loads the profiles and makes the viewer. It may run on another thread, and does not touch the loop.
 bool stage_load(Stage *stage, const Arguments *arguments, Error *error);
 // Readies the loop, once it has its host. Only now are the files that it writes opened.
 bool stage_begin(Stage *stage, const Arguments *arguments, Error *error);

@@ -54,9 +54,11 @@ static bool find_profile(WorkspaceSession *session, ProfileSource *source, Error
                     session->path);
     }
     if (profile->demo) {
-        return demo_find(profile->demo, source, error) ||
-               FAIL(error, ERROR_BAD_INPUT, "%s: this flamewalk has no demo called '%s'", session->path,
-                    profile->demo);
+        Sources demo = {0};
+        bool is_found = demo_find(profile->demo, &demo, error);
+        *source = demo.items[0];
+        return is_found || FAIL(error, ERROR_BAD_INPUT, "%s: this flamewalk has no demo called '%s'",
+                                session->path, profile->demo);
     }
     return find_again(session, &profile->file, ENTRY_FILE, &source->path, error) &&
            (source->path || FAIL(error, ERROR_IO,
@@ -143,13 +145,17 @@ bool workspace_session_open(WorkspaceSession *session, const char *path, StageIn
     if (strcmp(path, "-") == 0) {
         return FAIL(error, ERROR_USAGE, "--workspace needs a file, as it is both read and written");
     }
+    if (inputs->sources.count > 1) {
+        return FAIL(error, ERROR_USAGE, "--workspace does not go with a comparison");
+    }
+    inputs->sources.count = 1;
     session->path = path;
     session->strings = arena_create();
     snprintf(session->backup_path.text, LOCATION_SIZE, "%s.bak", path);
     return (session->strings || FAIL_OUT_OF_MEMORY(error)) && read_saved(session, error) &&
            location_absolute(path, &session->location, error) &&
-           (inputs->source.path ? take_profile(session, &inputs->source, error)
-                                : find_profile(session, &inputs->source, error)) &&
+           (inputs->sources.items->path ? take_profile(session, inputs->sources.items, error)
+                                        : find_profile(session, inputs->sources.items, error)) &&
            choose_room(session, &inputs->room_path, error) &&
            choose_source_roots(session, inputs->source_roots, error);
 }
@@ -158,8 +164,8 @@ static const char *given_or(const Arguments *arguments, const Option *option, co
     return arguments_has(arguments, option) ? arguments_value(arguments, option) : saved;
 }
 
-static bool load_and_hash(WorkspaceSession *session, const Arguments *arguments, const ProfileSource *source,
-                          LoadedProfile *out_loaded, Error *error) {
+static bool load_and_hash(WorkspaceSession *session, const Arguments *arguments, const Sources *sources,
+                          Progress *progress, Subject *out_subject, Error *error) {
     ProfileReference *profile = &session->inputs.profile;
     profile->event = given_or(arguments, &option_event, profile->event);
     profile->thread = given_or(arguments, &option_thread, profile->thread);
@@ -174,17 +180,17 @@ static bool load_and_hash(WorkspaceSession *session, const Arguments *arguments,
         options[merged.option_count++] = (GivenOption){&option_thread, profile->thread};
     }
     Fingerprint *fingerprint = &session->fingerprint;
-    fingerprint->source = source;
+    fingerprint->source = sources->items;
     Thread *thread = thread_start(fingerprint_take, fingerprint);
     bool ok =
-        thread ? load_unfiltered_profile(&merged, source, out_loaded, error) : FAIL_OUT_OF_MEMORY(error);
+        thread ? subject_load(&merged, sources, progress, out_subject, error) : FAIL_OUT_OF_MEMORY(error);
     fingerprint->is_cancelled = !ok;
     thread_join(thread);
     if (ok && !fingerprint->is_taken) {
         *error = fingerprint->error;
         return false;
     }
-    profile->measure = out_loaded->measure;
+    profile->measure = ok ? subject_last(out_subject)->measure : profile->measure;
     profile->size = fingerprint->size;
     profile->hash = fingerprint->hash;
     return ok;
@@ -194,12 +200,16 @@ static bool is_same_text(const char *first, const char *second) {
     return first && second ? strcmp(first, second) == 0 : first == second;
 }
 
-bool workspace_session_load(WorkspaceSession *session, const Arguments *arguments,
-                            const ProfileSource *source, LoadedProfile *out_loaded, Scene *out_scene,
-                            PathStore *out_paths, Error *error) {
-    if (!load_and_hash(session, arguments, source, out_loaded, error)) {
+bool workspace_session_load(WorkspaceSession *session, const Arguments *arguments, const Sources *sources,
+                            Progress *progress, Subject *out_subject, Scene *out_scene, PathStore *out_paths,
+                            Error *error) {
+    if (!load_and_hash(session, arguments, sources, progress, out_subject, error)) {
         return false;
     }
+    if (subject_is_comparison(out_subject)) {
+        return FAIL(error, ERROR_USAGE, "--workspace does not go with a comparison");
+    }
+    const ProfileSource *source = sources->items;
     const ProfileReference *then = &session->saved.inputs.profile;
     const ProfileReference *now = &session->inputs.profile;
     bool has_new_content =
@@ -210,7 +220,7 @@ bool workspace_session_load(WorkspaceSession *session, const Arguments *argument
     if (has_new_content && !is_at_same_place(session, source)) {
         return refuse_profile(session, source, error);
     }
-    Profile *profile = &out_loaded->profile;
+    Profile *profile = &subject_last(out_subject)->profile;
     uint32_t frame_count = profile->frame_count;
     if (!workspace_restore(&session->saved, profile, out_scene, out_paths, error)) {
         return false;

@@ -1,13 +1,13 @@
 // --workspace, from opening the file to its last save.
 #pragma once
 
-#include "cli/load_profile.h"
+#include "cli/subject.h"
 #include "cli/workspace_files.h"
 #include "cli/workspace_saver.h"
 
 // What a stage reads: what the command line names, or else the workspace.
 typedef struct StageInputs {
-    ProfileSource source; // With no path if none was named.
+    Sources sources;
     const char *room_path;
     const char *source_roots[MAX_SOURCE_ROOTS + 1];
 } StageInputs;
@@ -29,9 +29,9 @@ typedef struct WorkspaceSession {
 // Reads the file if there is one, and fills in the inputs that were not named. A session starts as all zeros.
 bool workspace_session_open(WorkspaceSession *session, const char *path, StageInputs *inputs, Error *error);
 // Loads the profile as the workspace and the arguments say, and gives the saved scene in its terms.
-bool workspace_session_load(WorkspaceSession *session, const Arguments *arguments,
-                            const ProfileSource *source, LoadedProfile *out_loaded, Scene *out_scene,
-                            PathStore *out_paths, Error *error);
+bool workspace_session_load(WorkspaceSession *session, const Arguments *arguments, const Sources *sources,
+                            Progress *progress, Subject *out_subject, Scene *out_scene, PathStore *out_paths,
+                            Error *error);
 // Tells the user what did not carry over, and saves each change from now on.
 bool workspace_session_begin(WorkspaceSession *session, const Profile *profile, FrameLoop *loop,
                              Error *error);
