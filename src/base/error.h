@@ -26,6 +26,7 @@ typedef enum ErrorCode {
     ERROR_CANCELLED,
     ERROR_UNAVAILABLE, // A driver, runtime or display is missing.
     ERROR_DEVICE,      // A call to one of them failed.
+    ERROR_REGRESSION,  // Not a fault: a comparison found more growth than was allowed.
 } ErrorCode;
 
 typedef struct Error {

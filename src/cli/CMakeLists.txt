@@ -3,10 +3,11 @@ flamewalk_library(cli
         show.c stage.c subject.c suggest.c
         bench.c bench_walk.c
         export.c export_names.c export_picture.c report.c report_markdown.c report_picture.c
-        load_versions.c
+        diff_json.c diff_report.c diff_sheet.c diff_text.c load_versions.c
         command_bench.c
         command_convert.c
         command_demo.c
+        command_diff.c
         command_doctor.c
         command_snapshot.c
         command_top.c

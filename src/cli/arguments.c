@@ -112,9 +112,13 @@ bool arguments_parse(const Command *command, char *const *words, size_t word_cou
         return true;
     }
     bool options_have_ended = false;
+    const Option *taker = NULL;
     for (size_t i = 0; i < word_count; i++) {
         const char *word = words[i];
-        if (options_have_ended || word[0] != '-' || word[1] == '\0') {
+        bool is_operand = options_have_ended || word[0] != '-' || word[1] == '\0';
+        if (is_operand && taker) {
+            out_arguments->options[out_arguments->option_count++] = (GivenOption){taker, word};
+        } else if (is_operand) {
             out_arguments->operands[out_arguments->operand_count++] = word;
         } else if (strcmp(word, "--") == 0) {
             options_have_ended = true;
@@ -125,6 +129,7 @@ bool arguments_parse(const Command *command, char *const *words, size_t word_cou
                 return false;
             }
             i += given->value == next_word;
+            taker = given->option->takes_operands ? given->option : taker;
         }
     }
     return check_complete(command, out_arguments, error);

@@ -16,6 +16,7 @@ typedef struct Option {
     const char *const *choices; // The only values allowed, or NULL.
     const char *help;
     bool is_required;
+    bool takes_operands; // Those that follow it, up to the next such option, are further values of it.
 } Option;
 
 typedef struct GivenOption {
@@ -39,7 +40,8 @@ typedef struct Command {
     const char *description; // More lines, or NULL.
     const Option *const *options;
     const char *const *examples; // Whole command lines.
-    // A failure is printed for it. ERROR_USAGE gives exit status 2, and any other error 1.
+    // A failure is printed for it. ERROR_USAGE gives exit status 2, ERROR_REGRESSION 3, and any other
+    // error 1.
     bool (*run)(const Arguments *arguments, Error *error);
 } Command;
 

@@ -24,19 +24,6 @@ static void print_cost(const Profile *profile, uint64_t weight, uint64_t whole, 
     printf("%*s %6s  ", width, text.text, format_share(weight, whole).text);
 }
 
-// The last folder stays, as many files are called index.js.
-static const char *path_ending(const char *path) {
-    const char *last = path;
-    const char *before_last = path;
-    for (const char *cursor = path; *cursor; cursor++) {
-        if (*cursor == '/' || *cursor == '\\') {
-            before_last = last;
-            last = cursor + 1;
-        }
-    }
-    return before_last;
-}
-
 static void print_row(const Profile *profile, const FunctionRow *row, uint64_t whole, WeightUnit unit) {
     print_cost(profile, row->self, whole, unit);
     print_cost(profile, row->total, whole, unit);
@@ -49,7 +36,7 @@ static void print_row(const Profile *profile, const FunctionRow *row, uint64_t w
     print_harmless(stdout, row->frame->name);
     if (*row->frame->file) {
         fputs("  ", stdout);
-        print_harmless(stdout, path_ending(row->frame->file));
+        print_harmless(stdout, path_ending(row->frame->file, 2)); // Many files are called index.js.
         if (row->frame->line > 0) {
             printf(":%" PRIu32, row->frame->line);
         }
@@ -105,11 +92,9 @@ static void print_json_row(const Profile *profile, const FunctionRow *row) {
     fputs(", \"file\": ", stdout);
     print_json_string(stdout, frame->file, strlen(frame->file));
     printf(", \"line\": %" PRIu32 ", \"column\": %" PRIu32, frame->line, frame->column);
-    printf(", \"self_samples\": %s, \"total_samples\": %s", format_exact(profile, row->self_samples).text,
-           format_exact(profile, row->total_samples).text);
-    printf(", \"self_weight\": %s, \"total_weight\": %s", format_exact(profile, row->self).text,
-           format_exact(profile, row->total).text);
-    printf(", \"min_depth\": %" PRIu32 ", \"max_depth\": %" PRIu32 "}", row->min_depth, row->max_depth);
+    fputs(", ", stdout);
+    print_json_costs(stdout, profile, row);
+    putchar('}');
 }
 
 static void print_json(const LoadedProfile *loaded, const FunctionTable *table) {

@@ -8,6 +8,7 @@
     apply(demo) \
     apply(snapshot) \
     apply(top) \
+    apply(diff) \
     apply(convert) \
     apply(bench) \
     apply(doctor)

@@ -151,6 +151,12 @@ bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *so
     return loaded_profile_examine(arguments, out_loaded, error);
 }
 
+static void print_notice_about(const LoadedProfile *loaded, const char *message) {
+    char named[2 * MESSAGE_SIZE];
+    snprintf(named, sizeof named, "%.1000s: %s", loaded->name, message);
+    print_notice(loaded->is_among_several ? named : message);
+}
+
 static void print_effect(const LoadedProfile *loaded, uint32_t index) {
     const Filter *filter = &loaded->filters.items[index];
     const FilterEffect *effect = &loaded->effects[index];
@@ -167,7 +173,7 @@ static void print_effect(const LoadedProfile *loaded, uint32_t index) {
                  effect->is_regex ? ", as a regular expression," : "",
                  format_share(effect->removed, loaded->unfiltered).text,
                  format_amount(&loaded->profile, effect->removed, loaded->unit).text);
-        print_notice(message);
+        print_notice_about(loaded, message);
     }
     if (effect->undecided > 0) {
         warnings_add(&warnings, "%s '%s' backtracks too much, and was taken not to match %s", option, pattern,
@@ -194,7 +200,7 @@ static bool repair_stacks(LoadedProfile *loaded, Error *error) {
              option_repair_stacks.name, format_amount(profile, loaded->repaired_samples, UNIT_SAMPLES).text,
              format_share(loaded->repaired_samples, loaded->cuts.samples).text,
              format_samples(profile, loaded->cuts.samples - loaded->repaired_samples).text, TRUNCATED_NAME);
-    print_notice(message);
+    print_notice_about(loaded, message);
     return true;
 }
 
@@ -254,4 +260,12 @@ void print_json_totals(FILE *stream, const LoadedProfile *loaded) {
         print_json_filter(stream, loaded, i);
     }
     fputs(loaded->filters.count > 0 ? "\n  ],\n" : "],\n", stream);
+}
+
+void print_json_costs(FILE *stream, const Profile *profile, const FunctionRow *row) {
+    fprintf(stream, "\"self_samples\": %s, \"total_samples\": %s",
+            format_exact(profile, row->self_samples).text, format_exact(profile, row->total_samples).text);
+    fprintf(stream, ", \"self_weight\": %s, \"total_weight\": %s", format_exact(profile, row->self).text,
+            format_exact(profile, row->total).text);
+    fprintf(stream, ", \"min_depth\": %" PRIu32 ", \"max_depth\": %" PRIu32, row->min_depth, row->max_depth);
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/cut_stacks.h"
 #include "analysis/filter.h"
+#include "analysis/function_table.h"
 #include "cli/command.h"
 #include "formats/load.h"
 #include "profile/builder.h"
@@ -32,6 +33,7 @@ typedef struct LoadedProfile {
     uint64_t unfiltered; // The whole before them, in the measure.
     CutStacks cuts;      // Of the profile before repair and filters.
     uint64_t repaired_samples;
+    bool is_among_several; // Notices about it then give its name.
 } LoadedProfile;
 
 // --focus and --hide, in the order given. What is wrong with them is an ERROR_USAGE.
@@ -55,3 +57,5 @@ bool loaded_profile_narrow(const Arguments *arguments, const Filters *filters, L
 
 // Opens a JSON report with the keys that all of them have. The caller writes the next key.
 void print_json_totals(FILE *stream, const LoadedProfile *loaded);
+// A function's costs and depths, as the keys of an object.
+void print_json_costs(FILE *stream, const Profile *profile, const FunctionRow *row);

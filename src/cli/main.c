@@ -11,17 +11,19 @@ enum {
     STATUS_DONE = 0,
     STATUS_FAILED = 1,
     STATUS_BAD_USAGE = 2,
+    STATUS_REGRESSION = 3,
 };
 
 // `command` is NULL if none was chosen.
 static int finish(bool ok, const Command *command, Error *error) {
     OutputFile output;
-    if (ok && output_file_open("-", &output, error) && output_file_commit(&output, error)) {
+    bool has_result = ok || error->code == ERROR_REGRESSION;
+    if (has_result && output_file_open("-", &output, error) && output_file_commit(&output, error) && ok) {
         return STATUS_DONE;
     }
     print_failure(error);
     if (error->code != ERROR_USAGE) {
-        return STATUS_FAILED;
+        return error->code == ERROR_REGRESSION ? STATUS_REGRESSION : STATUS_FAILED;
     }
     fprintf(stderr, "Try 'flamewalk %s%s--help'.\n", command ? command->name : "", command ? " " : "");
     return STATUS_BAD_USAGE;

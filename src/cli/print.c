@@ -34,6 +34,14 @@ static void print_message(const char *prefix, const char *message) {
     fputc('\n', stderr);
 }
 
+const char *path_ending(const char *path, unsigned parts) {
+    const char *start = path + strlen(path);
+    while (start > path && !((start[-1] == '/' || start[-1] == '\\') && --parts == 0)) {
+        start--;
+    }
+    return start;
+}
+
 void print_notice(const char *message) {
     // A progress bar may be showing.
     print_message(stream_is_terminal(stderr) ? ERASE_LINE "flamewalk: " : "flamewalk: ", message);

@@ -222,8 +222,11 @@ static bool read_earlier(Folded *folded, const Reading *reading) {
     Profile *profile = reading->source->out_earlier;
     *profile = profile_builder_finish(earlier.builder, UNIT_SAMPLES);
     profile->decimals = earlier.decimals;
-    return ok && overhead_tag(profile, error) &&
-           (profile->samples.length > 0 || FAIL(error, ERROR_BAD_INPUT, "every line's first count is zero"));
+    if (ok && profile->samples.length == 0) {
+        warnings_add(reading->warnings, "every line has two counts, but the first is always zero");
+        profile_free(profile);
+    }
+    return ok && overhead_tag(profile, error);
 }
 
 bool folded_read(Reading *reading) {

@@ -1,0 +1,222 @@
+#include "cli/diff_report.h"
+#include "profile/format.h"
+
+#include <stdlib.h>
+
+enum {
+    DEFAULT_LIMIT = 15
+};
+
+static const Option option_before = {
+    .name = "--before",
+    .value_name = "FILE...",
+    .help = "Repeated runs of the earlier version",
+    .takes_operands = true,
+};
+
+static const Option option_after = {
+    .name = "--after",
+    .value_name = "FILE...",
+    .help = "Repeated runs of the later version",
+    .takes_operands = true,
+};
+
+static const Option option_fail_above = {
+    .name = "--fail-above",
+    .value_name = "PERCENT",
+    .help = "Exit with 3 if a function grew by more of the earlier total",
+};
+
+static const Option option_limit = {
+    .name = "--limit",
+    .short_name = "-n",
+    .value_name = "N",
+    .help = "Rows of each table (default 15; 0 for all)",
+};
+
+static const Option option_markdown = {.name = "--markdown", .help = "Write Markdown, for a pull request"};
+
+static bool read_gate(const Arguments *arguments, DiffReport *report, Error *error) {
+    const char *value = arguments_value(arguments, &option_fail_above);
+    if (!value) {
+        return true;
+    }
+    char *end;
+    report->has_gate = true;
+    report->gate_percent = strtod(value, &end);
+    bool is_plain = end > value && end == value + strspn(value, "0123456789.");
+    return (is_plain && (!*end || strcmp(end, "%") == 0)) ||
+           FAIL(error, ERROR_USAGE, "--fail-above takes a percentage such as 2 or 0.5, not '%s'", value);
+}
+
+static size_t append_sources(const Arguments *arguments, const Option *option, ProfileSource *sources) {
+    size_t count = 0;
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        if (arguments->options[i].option == option) {
+            sources[count++].path = arguments->options[i].value;
+        }
+    }
+    return count;
+}
+
+static bool list_sources(const Arguments *arguments, ProfileSource *sources, size_t *out_count,
+                         size_t *out_before_count, Error *error) {
+    size_t before_count = append_sources(arguments, &option_before, sources);
+    size_t after_count = append_sources(arguments, &option_after, sources + before_count);
+    if (before_count + after_count > 0) {
+        *out_count = before_count + after_count;
+        *out_before_count = before_count;
+        if (arguments->operand_count > 0) {
+            return FAIL(error, ERROR_USAGE, "'%s' must follow --before or --after", arguments->operands[0]);
+        }
+        return (before_count > 0 && after_count > 0) ||
+               FAIL(error, ERROR_USAGE, "diff needs both --before and --after");
+    }
+    *out_count = arguments->operand_count;
+    *out_before_count = 1;
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        sources[i].path = arguments->operands[i];
+    }
+    if (*out_count > 2) {
+        return FAIL(error, ERROR_USAGE,
+                    "unexpected argument '%s'; for repeated runs, use --before FILE... --after FILE...",
+                    arguments->operands[2]);
+    }
+    return *out_count > 0 || FAIL(error, ERROR_USAGE, "diff needs BEFORE AFTER");
+}
+
+static bool load_sides(const Arguments *arguments, DiffReport *report, Error *error) {
+    ProfileSource *sources = calloc(arguments->operand_count + arguments->option_count + 1, sizeof *sources);
+    size_t count;
+    bool ok = (sources || FAIL_OUT_OF_MEMORY(error)) &&
+              list_sources(arguments, sources, &count, &report->before_count, error) &&
+              load_versions(arguments, sources, count, NULL, &report->versions, error);
+    free(sources);
+    const LoadedProfile *runs = report->versions.items;
+    if (ok && report->versions.count < 2) {
+        return FAIL(error, ERROR_USAGE,
+                    "diff needs BEFORE AFTER, or folded stacks with two counts; %s has one", runs->name);
+    }
+    // A side's runs are added up.
+    for (size_t i = 1; ok && i < report->versions.count; i++) {
+        ok = i == report->before_count ||
+             quantities_agree(&runs[i - 1].profile, &runs[i].profile, runs->measure) ||
+             FAIL(error, ERROR_BAD_INPUT, "%s and %s are runs of one version, but measure different things",
+                  runs[i - 1].name, runs[i].name);
+    }
+    return ok;
+}
+
+static void size_up(DiffReport *report) {
+    const LoadedVersions *versions = &report->versions;
+    double sums[2] = {0};
+    for (size_t i = 0; i < versions->count; i++) {
+        sums[i >= report->before_count] += (double)versions->items[i].unfiltered;
+    }
+    double after_count = (double)(versions->count - report->before_count);
+    report->size_ratio =
+        sums[0] > 0 && sums[1] > 0 ? sums[1] / after_count / (sums[0] / (double)report->before_count) : 1;
+    report->seconds = recorded_seconds(&versions->items->profile);
+}
+
+// One side may be left empty, as when the focus is on new code.
+static bool narrow(const Arguments *arguments, const Filters *filters, LoadedVersions *versions,
+                   Error *error) {
+    bool has_samples = false;
+    for (LoadedProfile *run = versions->items; run < versions->items + versions->count; run++) {
+        run->is_among_several = true;
+        if (!loaded_profile_narrow(arguments, filters, run, error)) {
+            return false;
+        }
+        has_samples = has_samples || run->profile.samples.length > 0;
+    }
+    return has_samples || FAIL(error, ERROR_BAD_INPUT, "the filters leave no samples");
+}
+
+static bool compare(DiffReport *report, Error *error) {
+    const LoadedVersions *versions = &report->versions;
+    Run *runs = calloc(versions->count, sizeof *runs);
+    if (!runs) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < versions->count; i++) {
+        const LoadedProfile *loaded = &versions->items[i];
+        // In repaired stacks, the depth of the cut means nothing.
+        uint32_t limit = loaded->profile.samples.restored ? 0 : loaded->cuts.depth;
+        runs[i] = (Run){&loaded->profile, versions->scalings[i], limit};
+    }
+    Side before = {runs, report->before_count};
+    Side after = {runs + report->before_count, versions->count - report->before_count};
+    bool ok = changes_find(before, after, (CallTreeOptions){.measure = versions->items->measure},
+                           &report->changes, error);
+    free(runs);
+    return ok;
+}
+
+// Names the first in the ranking, which is likelier to be the cause than its callers are.
+static bool pass_gate(const DiffReport *report, Error *error) {
+    const FunctionChange *first = NULL;
+    size_t count = 0;
+    for (size_t i = report->changes.row_count; i-- > 0;) {
+        if (diff_fails_gate(report, &report->changes.rows[i])) {
+            first = &report->changes.rows[i];
+            count++;
+        }
+    }
+    if (!first) {
+        return true;
+    }
+    char others[100] = "";
+    if (count > 1) {
+        snprintf(others, sizeof others, ", as %s %s", count > 2 ? "are" : "is",
+                 format_counted(count - 1, "other function").text);
+    }
+    return FAIL(error, ERROR_REGRESSION,
+                "%.600s grew by %.2f%% of the earlier total%s, which is above %g%%%s",
+                diff_frame(report, first)->name, diff_growth_percent(report, first),
+                diff_is_tested(report) ? "" : " (untested)", report->gate_percent, others);
+}
+
+static bool run_diff(const Arguments *arguments, Error *error) {
+    bool is_markdown = arguments_has(arguments, &option_markdown);
+    bool is_json = arguments_has(arguments, &option_json);
+    if (is_markdown && is_json) {
+        return FAIL(error, ERROR_USAGE, "--json and --markdown cannot both be given");
+    }
+    uint64_t limit = DEFAULT_LIMIT;
+    Filters filters;
+    DiffReport report = {0};
+    bool ok = arguments_count(arguments, &option_limit, &limit, error) &&
+              read_gate(arguments, &report, error) && filters_from_arguments(arguments, &filters, error) &&
+              load_sides(arguments, &report, error);
+    if (ok) {
+        size_up(&report);
+        ok = narrow(arguments, &filters, &report.versions, error) && compare(&report, error);
+    }
+    if (ok && is_json) {
+        diff_print_json(&report);
+    } else if (ok) {
+        diff_print_text(&report, limit, is_markdown);
+    }
+    ok = ok && pass_gate(&report, error);
+    changes_free(&report.changes);
+    loaded_versions_free(&report.versions);
+    return ok;
+}
+
+const Command command_diff = {
+    .name = "diff",
+    .operands = "BEFORE AFTER",
+    .max_operands = SIZE_MAX,
+    .summary = "List what changed between two versions, largest first",
+    .description = "Functions are matched across builds, and each change is tested against sampling noise.\n"
+                   "With several runs a side, it must stand out from the variation between them too.\n"
+                   "Folded stacks with two counts a line can be given alone.\n\n" FORMATS_HELP,
+    .options = LIST(Option *, &option_before, &option_after, &option_scale, &option_fail_above, &option_limit,
+                    PROFILE_OPTIONS, &option_json, &option_markdown),
+    .examples = LIST(char *, "flamewalk diff old.cpuprofile new.cpuprofile",
+                     "flamewalk diff old.perf new.perf --scale share --focus module:libc",
+                     "flamewalk diff --before old-1.perf old-2.perf --after new-1.perf new-2.perf",
+                     "flamewalk diff main.cpuprofile branch.cpuprofile --markdown --fail-above 2"),
+    .run = run_diff,
+};
