@@ -89,12 +89,14 @@ static bool is_cut_at_greatest_depth(const Evidence *evidence) {
         return false;
     }
     // One foot is also what honest recursion gives, straight from an entry point or from a supposed label.
-    if (top->orphan_feet == 1 && (evidence->all_labelled || !top->has_outside_call)) {
+    bool is_deep = depth >= LEAST_LOOSE_LIMIT;
+    bool may_be_entry = !top->has_outside_call && !(evidence->is_perf && is_deep);
+    if (top->orphan_feet == 1 && (evidence->all_labelled || may_be_entry)) {
         return false;
     }
     // Where stacks of any depth stray, as without frame pointers, the deepest must stand out from them.
     uint64_t background = tally_between(evidence, depth - 3, depth).strays;
-    if (background == 0 && depth >= LEAST_LOOSE_LIMIT) {
+    if (background == 0 && is_deep && top->orphan_feet > 1) {
         return true;
     }
     return top->orphans >= LEAST_PILE && top->strays > background;

@@ -16,7 +16,10 @@ typedef enum GapState {
 // thread, that ends the same frames as the opening does.
 typedef struct Gap {
     uint32_t opening;
-    uint32_t round; // The fields below are of the thread with this number.
+    bool is_disputed; // Sightings differ if all threads are taken together.
+    bool
+        has_broken_sighting; // One is on a short stack that starts in mid-program, as without frame pointers.
+    uint32_t round;          // The fields below are of the thread with this number.
     GapState state;
     uint32_t donor; // The sighting with the most callers.
     uint32_t entry; // If it is ambiguous: the last caller before recursion, or the root if that is unknown.
@@ -30,10 +33,12 @@ typedef struct RepairEvidence {
     uint32_t *gap_of;           // By node: the gap that it is the opening of, or 0.
     uint32_t *sighted;          // By node: the gap that it is a sighting of, or 0.
     uint32_t *visited;          // By node: the last round that had it.
+    uint32_t *witnesses;        // By node: the samples of this round whose stacks have it.
     uint32_t *list;             // The nodes of this round.
     uint32_t *chain;            // Gaps that wait for one another.
     struct CycleEntry *entries; // By frame.
     uint32_t round;
+    bool is_varied; // In this round, many gaps have sightings that differ.
 } RepairEvidence;
 
 // Free it even if this fails.

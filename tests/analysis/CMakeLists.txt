@@ -1,4 +1,6 @@
 flamewalk_test(function_table SOURCES ../support/sample_profile.c USES analysis)
+flamewalk_test(cut_stacks SOURCES cutting.c USES analysis)
+flamewalk_test(cut_stacks_corpus SOURCES cutting.c USES analysis formats)
 flamewalk_test(selector USES analysis)
 flamewalk_test(shape SOURCES stack_list.c ../support/sample_profile.c USES analysis)
 flamewalk_test(search SOURCES ../support/sample_profile.c USES analysis)

@@ -1,4 +1,5 @@
 // The linker sends the project's allocations here. LeakSanitizer sees what a failure leaves behind.
+#include "analysis/cut_stacks.h"
 #include "analysis/search.h"
 #include "analysis/shape.h"
 #include "analysis/source.h"
@@ -27,9 +28,22 @@ void *failing_realloc(void *memory, size_t size) {
     return --until_failure == 0 ? NULL : real_realloc(memory, size);
 }
 
+static bool repair(Profile *profile, Error *error) {
+    CutStacks cuts;
+    Profile repaired;
+    uint64_t samples;
+    if (!cut_stacks_find(profile, 1, &cuts, error) || !cut_stacks_prepare(profile, error) ||
+        !cut_stacks_repair(profile, &cuts, &repaired, &samples, error)) {
+        return false;
+    }
+    assert_true(cuts.samples > 0);
+    profile_free(&repaired);
+    return true;
+}
+
 static bool analyse(const Profile *profile, SourceExcerpt *excerpt, Error *error) {
     const Recipe recipe = {
-        .filters = {1, {{true, {SELECT_PATTERN, 0, "f19."}}}},
+        .filters = {1, {{.hides = true, .selector = {SELECT_PATTERN, 0, "f19."}}}},
         .step_count = 4,
         .steps = {{STEP_CALLEES, .frame = 1},
                   {.kind = STEP_COLLAPSE},
@@ -54,11 +68,13 @@ TEST(every_failed_allocation_is_reported) {
     Profile profile = random_profile(&random, 500);
     profile.frames[1].file = SOURCE_DIR "/CMakeLists.txt";
     SourceExcerpt excerpt;
+    uint32_t frame_count = profile.frame_count;
     long failures = 0;
     for (bool ok = false; !ok; failures++) {
         Error error = {0};
+        profile.frame_count = frame_count; // So that preparing for repair allocates every time.
         until_failure = failures + 1;
-        ok = analyse(&profile, &excerpt, &error);
+        ok = analyse(&profile, &excerpt, &error) && repair(&profile, &error);
         assert_int_equal(ok, until_failure > 0);
         assert_int_equal(error.code, ok ? ERROR_NONE : ERROR_OUT_OF_MEMORY);
     }
