@@ -80,7 +80,8 @@ static bool add_span(Spans *spans, const Scan *scan, NodeRun run) {
         return false;
     }
     spans->items[spans->count++] =
-        (Span){run, (float)clip(left_of(scan, run.node)), (float)clip(right_of(scan, node_run_last(run)))};
+        (Span){run, (float)clip(left_of(scan, run.node)), (float)clip(right_of(scan, node_run_last(run))),
+               run.folded ? 0 : scan->nodes[run.node].frame};
     return true;
 }
 

@@ -20,6 +20,8 @@ typedef struct NodeRun {
 typedef struct Span {
     NodeRun run;
     float left, right; // Within 0 to 1.
+    uint32_t frame; // 0 for a folded block. Drawing then need not touch the tree, which is too large for the
+                    // cache.
 } Span;
 
 typedef struct SpanQuery {

@@ -99,7 +99,8 @@ typedef struct RowContext {
     uint32_t caller;
 } RowContext;
 
-static void draw_label(const RowContext *row, NodeRun run, const FrameBox *box) {
+static void draw_label(const RowContext *row, const Span *span, const FrameBox *box) {
+    NodeRun run = span->run;
     const Graph *graph = row->graph;
     Rect face = face_of(box->cell);
     float distance =
@@ -114,7 +115,7 @@ static void draw_label(const RowContext *row, NodeRun run, const FrameBox *box) 
         snprintf(line.text, sizeof line.text, "+%s", format_count(run.folded).text);
         line.width = font_measure(row->viewer->font, line.text);
     } else {
-        labels_fit(&row->viewer->labels, graph->tree->nodes[run.node].frame, room, &line);
+        labels_fit(&row->viewer->labels, span->frame, room, &line);
     }
     if (line.width <= room) {
         float slide = glm_clamp(row->in_view.left - face.left, 0, (room - line.width) * size);
@@ -124,9 +125,9 @@ static void draw_label(const RowContext *row, NodeRun run, const FrameBox *box) 
 }
 
 // A folded block stands for all that is in it and above it.
-static bool shows_match(const Graph *graph, NodeRun run) {
+static bool shows_match(const Graph *graph, NodeRun run, uint32_t frame) {
     return graph->matches && (run.folded ? matches_within(graph->matches, run.node, node_run_last(run))
-                                         : graph->matches->frames.has[graph->tree->nodes[run.node].frame]);
+                                         : graph->matches->frames.has[frame]);
 }
 
 // The share of a frame that repair has inferred is hatched.
@@ -150,7 +151,7 @@ static void draw_span(const RowContext *row, uint32_t index) {
     const Span *span = &row->pane->spans.items[index];
     const FrameBox *box = &row->pane->boxes[index];
     const CallNode *node = &graph->tree->nodes[span->run.node];
-    uint32_t function = span->run.folded ? 0 : node->frame;
+    uint32_t function = span->frame;
     const Palette *palette = &row->viewer->palette;
     const FrameColors *colors =
         row->coloring != COLOR_BY_MODULE
@@ -173,7 +174,7 @@ static void draw_span(const RowContext *row, uint32_t index) {
     bool has_room_for_edge = rect_width(face) > 3 * OUTLINE_WIDTH;
     if (is_occurrence && !has_room_for_edge) {
         color = edge;
-    } else if (shows_match(graph, span->run)) {
+    } else if (shows_match(graph, span->run, function)) {
         color = MATCH_COLOR;
     } else if (is_caller || is_occurrence) {
         color = is_muted ? colors->plain : colors->lit;
@@ -187,7 +188,7 @@ static void draw_span(const RowContext *row, uint32_t index) {
                        is_occurrence ? OUTLINE_WIDTH * 0.8F : OUTLINE_WIDTH / 2, edge);
     }
     if (has_room_for_edge && box->cell.right > row->in_view.left && box->cell.left < row->in_view.right) {
-        draw_label(row, span->run, box);
+        draw_label(row, span, box);
     }
 }
 
@@ -265,7 +266,7 @@ static void draw_stubs(const Viewer *viewer, const Graph *graph, const Pane *pan
         const CallNode *node = &pane->tree->nodes[spans->items[i].run.node];
         if (!spans->items[i].run.folded && node->total > node->self) {
             Rect face = face_of(pane->boxes[i].cell);
-            bool has_match = shows_match(graph, (NodeRun){node->first_child, node->child_count});
+            bool has_match = shows_match(graph, (NodeRun){node->first_child, node->child_count}, 0);
             canvas_box(canvas, rect_around(rect_middle_x(face), y, rect_width(face), STUB_HEIGHT),
                        THINNEST_BOX, has_match ? MATCH_COLOR : viewer->palette.of_frame[node->frame].muted,
                        BOX_FOLDED);
