@@ -1,6 +1,7 @@
 #include "base/array.h"
 #include "base/pose.h"
 #include "viewer/draw.h"
+#include "viewer/sight.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,16 +14,11 @@ static const float FULL_SIZE_LABEL_DISTANCE = 1.7F;
 static const float LABEL_PADDING_EMS = 0.3F;
 static const float SHORTEST_LABEL_EMS = 1.4F;
 static const float STUB_HEIGHT = 0.012F;
-static const float VIEW_MARGIN = 0.985F;
 
 // The frames from the root to the one that the user attends to, by row of the spans.
 typedef struct Callers {
     uint32_t nodes[MAX_ROWS + 1];
 } Callers;
-
-typedef struct Interval {
-    float left, right;
-} Interval;
 
 static Callers find_callers(const Viewer *viewer, const Graph *graph) {
     const Attention *subject = viewer->inspected.active ? &viewer->inspected : &viewer->selected;
@@ -40,44 +36,6 @@ static Callers find_callers(const Viewer *viewer, const Graph *graph) {
         }
     }
     return callers;
-}
-
-// Narrows the interval to where a function that is linear in x is not negative.
-static Interval where_not_negative(Interval interval, float at_zero, float slope) {
-    if (slope > 0) {
-        interval.left = fmaxf(interval.left, -at_zero / slope);
-    } else if (slope < 0) {
-        interval.right = fminf(interval.right, -at_zero / slope);
-    } else if (at_zero < 0) {
-        interval.right = -INFINITY;
-    }
-    return interval;
-}
-
-static Interval facet_in_view(const FrameInput *input, const CanvasFacet *facet, float y) {
-    Interval interval = {facet->left, facet->right};
-    for (const Eye *eye = input->eyes; eye < input->eyes + input->eye_count; eye++) {
-        Ray row = pose_ray_to_local(eye->pose, (Ray){facet_point(facet, 0, y, THINNEST_BOX), facet->across});
-        float left = eye->fov.left * VIEW_MARGIN;
-        float right = eye->fov.right * VIEW_MARGIN;
-        interval = where_not_negative(interval, row.origin.x + left * row.origin.z,
-                                      row.direction.x + left * row.direction.z);
-        interval = where_not_negative(interval, -row.origin.x - right * row.origin.z,
-                                      -row.direction.x - right * row.direction.z);
-    }
-    return interval;
-}
-
-// The part of a row that every eye sees.
-static Interval part_in_view(const FrameInput *input, const Canvas *canvas, float y) {
-    Interval whole = {INFINITY, -INFINITY};
-    for (const CanvasFacet *facet = canvas->facets; facet < canvas->facets + canvas->facet_count; facet++) {
-        Interval part = facet_in_view(input, facet, y);
-        whole = part.left < part.right
-                    ? (Interval){fminf(whole.left, part.left), fmaxf(whole.right, part.right)}
-                    : whole;
-    }
-    return whole;
 }
 
 static Rect face_of(Rect cell) {
@@ -235,10 +193,15 @@ static void draw_rows(const Viewer *viewer, const Graph *graph, const Pane *pane
                           .coloring = graph_coloring(graph)};
     for (uint32_t row = 0; row < spans->row_count && spans->row_starts[row] < spans->count; row++) {
         uint32_t first = spans->row_starts[row];
-        context.in_view = part_in_view(viewer->input, canvas, rect_middle_y(pane->boxes[first].cell));
+        RowSight sight = row_sight(viewer->input, canvas, rect_middle_y(pane->boxes[first].cell),
+                                   pane->scale.thickest + ROW_HEIGHT);
+        context.in_view = sight.shared;
         context.caller = callers.nodes[row];
-        for (uint32_t index = first; index < spans->row_starts[row + 1]; index++) {
-            draw_span(&context, index);
+        for (uint32_t index = first;
+             index < spans->row_starts[row + 1] && pane->boxes[index].cell.left < sight.any.right; index++) {
+            if (pane->boxes[index].cell.right > sight.any.left) {
+                draw_span(&context, index);
+            }
         }
     }
 }
