@@ -178,25 +178,31 @@ TEST(the_overview_jumps_through_a_deep_stack) {
     rig_destroy(rig);
 }
 
+// With no ray in the air, its three strokes are drawn last.
+static bool has_arrow(const Rig *rig) {
+    const DrawList *list = rig->frame.list;
+    return memcmp(&list->shapes[list->shape_count - 3].color, &SELECTION_COLOR, sizeof(Color)) == 0;
+}
+
 TEST(an_arrow_points_to_a_selection_out_of_view) {
     Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
     rig->input.eyes[0].fov = (FieldOfView){-0.39F, 0.39F, -0.26F, 0.26F};
     rig_move_head(rig, pose_looking_at(rig->input.head.position, rig_point(rig, 0.85F, 2)));
     rig_command(rig, "select save");
-    uint32_t without = count_shapes(rig, SELECTION_COLOR);
+    assert_false(has_arrow(rig));
     const float yaws[] = {0.4F, -1.4F, 2};
     for (int i = 0; i < 3; i++) {
         rig_move_head(rig, pose_from_angles(rig->input.head.position, yaws[i], -0.2F));
         rig_step(rig);
         const DrawList *list = rig->frame.list;
-        assert_int_equal(count_shapes(rig, SELECTION_COLOR), without + 3);
+        assert_true(has_arrow(rig));
         vec3s seen = pose_point_to_local(rig->input.head, list->shapes[list->shape_count - 3].center);
         assert_true(seen.z < 0 && fabsf(seen.x / seen.z) < 0.39F && fabsf(seen.y / seen.z) < 0.26F);
         assert_true(i == 1 ? seen.x < -0.2F : seen.x > 0.2F);
     }
     rig_move_head(rig, pose_looking_at(rig->input.head.position, rig_point(rig, 0.47F, 1)));
     rig_command(rig, "select main");
-    assert_int_equal(count_shapes(rig, SELECTION_COLOR), without);
+    assert_false(has_arrow(rig));
     rig_destroy(rig);
 }
 
