@@ -129,6 +129,10 @@ static void take_location(PlainName *plain, bool has_tier) {
     while (start > 0 && rest.data[start - 1] != (is_bracketed ? '(' : ' ')) {
         start--;
     }
+    // A path may have blanks of its own.
+    for (size_t i = start; !is_bracketed && i-- > 0;) {
+        start = text_starts_with(after(rest, i), " /") ? i + 1 : start;
+    }
     Text file = after(rest, start);
     if (start == 0 || (!has_tier && count_among(file, "./\\") == 0)) {
         return;

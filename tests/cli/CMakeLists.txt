@@ -3,7 +3,7 @@ target_link_libraries(test_program PUBLIC test_support deps::cjson)
 target_compile_definitions(test_program PUBLIC "FLAMEWALK_PROGRAM=\"$<TARGET_FILE:flamewalk>\"")
 add_dependencies(test_program flamewalk)
 
-foreach(name top convert filters repair_stacks progress terminal)
+foreach(name top diff convert filters repair_stacks progress terminal)
     flamewalk_test(${name} LINKS test_program)
 endforeach()
 flamewalk_gpu_test(bench LINKS test_program)

@@ -104,10 +104,26 @@ TEST(top_reports_it) {
     assert_true(failures > 10);
 }
 
+TEST(diff_reports_it) {
+    Path folder = scratch_create();
+    Path two_counts = scratch_write(&folder, "two",
+                                    "m;JS:*f /a.js:1:2 1 90\nm;JS:*f /a.js:7:2 5 0\n"
+                                    "m;perf_ctx_enable;x86_pmu_enable.cold 3 3\n");
+    char *words[] = {two_counts.text, "--limit", "1"};
+    Error error;
+    long failures = 0;
+    for (long allocation = 0; run_failing(allocation, "diff", words, 3, &error); allocation++) {
+        failures += error.code != ERROR_NONE;
+    }
+    assert_true(failures > 50);
+    scratch_remove(&folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_reader_and_writer_reports_it_and_leaves_no_file),
         cmocka_unit_test(top_reports_it),
+        cmocka_unit_test(diff_reports_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
