@@ -2,7 +2,7 @@ flamewalk_library(cli
     SOURCES arguments.c commands.c demos.c event_log.c frame_loop.c help.c load_profile.c print.c progress_bar.c
         show.c stage.c subject.c suggest.c
         bench.c bench_walk.c
-        export.c export_names.c export_picture.c report.c report_markdown.c report_picture.c
+        export.c export_names.c export_picture.c report.c report_figures.c report_markdown.c report_picture.c
         diff_json.c diff_report.c diff_sheet.c diff_text.c load_versions.c
         command_bench.c
         command_convert.c
@@ -12,7 +12,7 @@ flamewalk_library(cli
         command_snapshot.c
         command_top.c
         command_view.c
-        scene_flags.c workspace_files.c workspace_saver.c workspace_session.c
+        scene_flags.c workspace_files.c workspace_profiles.c workspace_saver.c workspace_session.c
     USES base profile formats analysis room layout scene text viewer render script headless window mirror host_xr
     LINKS deps::cjson deps::zlib)
 flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/demo/site-builder.cpuprofile.gz")

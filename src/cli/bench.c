@@ -64,7 +64,8 @@ static bool make_first_frame(Bench *bench, Error *error) {
     }
     bench->result->first_frame_ms = (clock_now() - started_at) * 1e3;
     bench->walk = (BenchWalk){.placement = viewer_scene(bench->viewer)->graphs[0].placement,
-                              .start = bench->input.head.position};
+                              .start = bench->input.head.position,
+                              .is_comparison = bench->options->is_comparison};
     FrameCost cost;
     return headless_host_measure(bench->host, &bench->input, bench->frame.list, &cost, error);
 }
@@ -82,6 +83,7 @@ static bool update(Bench *bench, double time, double *out_cpu_ms, Error *error) 
     for (uint32_t i = 0; i < bench->frame.event_count; i++) {
         bench->result->event_counts[bench->frame.events[i].kind]++;
     }
+    bench->result->arrangement_frames[viewer_scene(bench->viewer)->graphs[0].arrangement]++;
     keep_largest(&bench->result->max_boxes, bench->frame.list->box_count);
     keep_largest(&bench->result->max_glyphs, bench->frame.list->glyph_count);
     return ok;

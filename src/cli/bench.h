@@ -11,6 +11,7 @@ typedef struct BenchOptions {
     const RoomFile *room;
     uint32_t frames;
     bool is_simulator; // Else HoloLens 2.
+    bool is_comparison;
 } BenchOptions;
 
 typedef struct BenchResult {
@@ -22,6 +23,7 @@ typedef struct BenchResult {
     double frames_per_second; // Of the drawn frames, with each finished before the next begins.
     uint32_t max_boxes, max_glyphs, draw_calls;
     uint32_t event_counts[EVENT_KIND_COUNT]; // Show what the walk did.
+    uint32_t arrangement_frames[ARRANGE_MERGED + 1];
 } BenchResult;
 
 // The viewer has yet to make a frame.

@@ -37,6 +37,14 @@ static const WalkStep STEPS[] = {
     {6.4, "table on"}, {6.7, "find-hot 1"}, {7.0, "next-match"}, {7.4, "next-match"}, {7.8, "reset"},
     {8.2, "search e"}, {8.5, "next-match"}, {8.9, "reset"}, {9.3, "invert on"},
 };
+
+// Each arrangement is seen from far and near, and while zooming or searching.
+static const WalkStep COMPARISON_STEPS[] = {
+    {0.5, "compare layers"}, {0.9, "compare merged"}, {1.7, "compare side"}, {2.3, "compare layers"},
+    {2.7, "compare merged"}, {3.1, "compare side"}, {4.3, "compare layers"}, {4.8, "changes on"},
+    {5.3, "compare merged"}, {6.2, "changes off"}, {6.9, "compare side"}, {7.6, "compare layers"},
+    {8.7, "compare merged"}, {9.6, "compare side"},
+};
 // clang-format on
 
 static Stop stop_at(float time) {
@@ -87,6 +95,10 @@ void bench_walk_apply(BenchWalk *walk, FrameInput *input) {
     }
     if (walk->steps_taken < COUNT_OF(STEPS) && STEPS[walk->steps_taken].time <= input->time) {
         take_step(walk, input);
+    }
+    if (walk->is_comparison && walk->comparison_steps_taken < COUNT_OF(COMPARISON_STEPS) &&
+        COMPARISON_STEPS[walk->comparison_steps_taken].time <= input->time) {
+        input->commands[input->command_count++] = COMPARISON_STEPS[walk->comparison_steps_taken++].command;
     }
     input->hands[HAND_RIGHT] = walk->hand;
 }

@@ -39,6 +39,11 @@ static void print_json(const BenchOptions *options, const BenchResult *result, d
     }
     printf("  \"max_boxes\": %u,\n  \"max_glyphs\": %u,\n  \"draw_calls\": %u,\n", result->max_boxes,
            result->max_glyphs, result->draw_calls);
+    if (options->is_comparison) {
+        const uint32_t *frames = result->arrangement_frames;
+        printf("  \"arrangements\": {\"side\": %u, \"layers\": %u, \"merged\": %u},\n", frames[ARRANGE_SIDE],
+               frames[ARRANGE_LAYERS], frames[ARRANGE_MERGED]);
+    }
     const uint32_t *counts = result->event_counts;
     printf("  \"events\": {\"inspect\": %u, \"select\": %u, \"zoom\": %u, \"search\": %u}\n}\n",
            counts[EVENT_INSPECT], counts[EVENT_SELECT], counts[EVENT_ZOOM], counts[EVENT_SEARCH]);
@@ -70,7 +75,7 @@ static void print_table(const char *name, const BenchOptions *options, const Ben
     printf("Most glyphs      %9s\n", format_count(result->max_glyphs).text);
 }
 
-static bool load_and_measure(const Arguments *arguments, const BenchOptions *options, Error *error) {
+static bool load_and_measure(const Arguments *arguments, BenchOptions *options, Error *error) {
     double started_at = clock_now();
     Scene scene = {.graphs[0].is_open = true};
     Sources sources = sources_of_operands(arguments);
@@ -82,6 +87,7 @@ static bool load_and_measure(const Arguments *arguments, const BenchOptions *opt
     ViewerOptions viewing = {.fallback_room = options->room, .scene = &scene, .paths = &(PathStore){0}};
     Viewer *viewer = subject_create_viewer(&subject, viewing, error);
     double load_ms = (clock_now() - started_at) * 1e3;
+    options->is_comparison = subject_is_comparison(&subject);
     BenchResult result;
     bool ok = viewer && bench_run(viewer, options, &result, error);
     if (ok && arguments_has(arguments, &option_json)) {
@@ -104,7 +110,8 @@ static bool run_bench(const Arguments *arguments, Error *error) {
         return FAIL(error, ERROR_USAGE, "--frames takes a number from 1 to %d", MOST_FRAMES);
     }
     RoomFile *room = malloc(sizeof *room);
-    BenchOptions options = {room, (uint32_t)frames, arguments_has(arguments, &option_simulator)};
+    BenchOptions options = {room, (uint32_t)frames,
+                            .is_simulator = arguments_has(arguments, &option_simulator)};
     bool ok = (room || FAIL_OUT_OF_MEMORY(error)) && room_file_load(NULL, room, error) &&
               load_and_measure(arguments, &options, error);
     free(room);
@@ -118,6 +125,7 @@ const Command command_bench = {
     .max_operands = MAX_VERSIONS,
     .summary = "Time loading, and the frames of a fixed walk",
     .description = "The walk goes far and near, points, zooms and searches, in stereo as on HoloLens 2.\n"
+                   "With several files it also goes through the arrangements of their comparison.\n"
                    "CPU time is the frame thread's, from input to finished draw list.",
     .options =
         LIST(Option *, &option_frames, &option_simulator, PROFILE_OPTIONS, &option_scale, &option_json),

@@ -75,25 +75,59 @@ static bool write_stack(FILE *stream, const CallTree *tree, uint32_t node, Error
     return true;
 }
 
-static bool write_subject(FILE *stream, const CallTree *tree, NodeRun run, Error *error) {
-    const CallNode *node = &tree->nodes[run.node];
-    if (run.folded) {
-        fprintf(stream, ",\"frames\":%" PRIu32 ",\"total\":%" PRIu64, run.folded, node_run_total(tree, run));
-        return write_stack(stream, tree, node->parent, error);
+static const Profile *profile_of(const EventLog *log, uint32_t version) {
+    return &log->subject->versions.items[version].profile;
+}
+
+// Keys of an object, with no comma before the first.
+static void write_figures(const EventLog *log, const Event *event, uint32_t version) {
+    const Profile *profile = profile_of(log, version);
+    Figures figures = shape_figures(event->shape, version, event->run.node, node_run_last(event->run));
+    fprintf(log->stream, "\"total\":%s", format_exact(profile, figures.total).text);
+    if (!event->run.folded) {
+        fprintf(log->stream, ",\"self\":%s,\"total_samples\":%s,\"self_samples\":%s",
+                format_exact(profile, figures.self).text, format_exact(profile, figures.total_samples).text,
+                format_exact(profile, figures.self_samples).text);
     }
-    const ProfileFrame *frame = &tree->profile->frames[node->frame];
+}
+
+static void write_comparison(const EventLog *log, const Event *event) {
+    const Comparison *comparison = event->shape->comparison;
+    fprintf(log->stream, ",\"version\":%" PRIu32 ",\"before\":{", event->version + 1);
+    write_figures(log, event, 0);
+    fputs("},\"after\":{", log->stream);
+    write_figures(log, event, comparison->version_count - 1);
+    fputc('}', log->stream);
+    if (!event->run.folded) {
+        write_text(log->stream, "self_verdict", verdict_names[comparison->self_verdicts[event->run.node]]);
+        write_text(log->stream, "total_verdict", verdict_names[comparison->total_verdicts[event->run.node]]);
+    }
+}
+
+static bool write_frame(FILE *stream, const CallTree *tree, uint32_t node, Error *error) {
+    const ProfileFrame *frame = &tree->profile->frames[tree->nodes[node].frame];
     write_text(stream, "name", frame_display_name(frame));
-    if (!write_stack(stream, tree, run.node, error)) {
+    if (!write_stack(stream, tree, node, error)) {
         return false;
     }
     write_text(stream, "file", frame->file);
-    fprintf(stream, ",\"line\":%" PRIu32 ",\"depth\":%" PRIu32, frame->line, node->depth);
-    fprintf(stream, ",\"total\":%s,\"self\":%s", format_exact(tree->profile, node->total).text,
-            format_exact(tree->profile, node->self).text);
-    fprintf(stream, ",\"total_samples\":%s,\"self_samples\":%s",
-            format_exact(tree->profile, node->total_samples).text,
-            format_exact(tree->profile, node->self_samples).text);
+    fprintf(stream, ",\"line\":%" PRIu32 ",\"depth\":%" PRIu32 ",", frame->line, tree->nodes[node].depth);
     return true;
+}
+
+static bool write_run(const EventLog *log, const Event *event, Error *error) {
+    const CallTree *tree = event->tree;
+    NodeRun run = event->run;
+    if (run.folded) {
+        fprintf(log->stream, ",\"frames\":%" PRIu32 ",", run.folded);
+    } else if (!write_frame(log->stream, tree, run.node, error)) {
+        return false;
+    }
+    write_figures(log, event, event->version);
+    if (event->shape->comparison) {
+        write_comparison(log, event);
+    }
+    return !run.folded || write_stack(log->stream, tree, tree->nodes[run.node].parent, error);
 }
 
 static void write_vector(FILE *stream, const char *key, vec3s vector) {
@@ -121,7 +155,7 @@ bool event_log_write(const EventLog *log, const Event *event, Error *error) {
     write_text(stream, "profile", subject_path(log->subject, event->version));
     fprintf(stream, ",\"graph\":%" PRIu32, event->graph + 1);
     if ((kind == EVENT_INSPECT || kind == EVENT_SELECT || kind == EVENT_ZOOM || kind == EVENT_PIN) &&
-        !write_subject(stream, event->tree, event->run, error)) {
+        !write_run(log, event, error)) {
         return false;
     }
     if (kind >= EVENT_ZOOM && kind <= EVENT_RESHAPE) {
@@ -130,7 +164,10 @@ bool event_log_write(const EventLog *log, const Event *event, Error *error) {
     }
     if (kind == EVENT_RESHAPE) {
         fprintf(stream, ",\"total\":%s,\"rows\":%" PRIu32,
-                format_exact(event->tree->profile, event->tree->nodes[0].total).text, event->tree->row_count);
+                format_exact(profile_of(log, event->version),
+                             shape_figures(event->shape, event->version, 0, 0).total)
+                    .text,
+                event->tree->row_count);
     }
     if (kind == EVENT_SEARCH) {
         fprintf(stream, ",\"matches\":%" PRIu32 ",\"total\":%s", event->match_count,

@@ -51,9 +51,8 @@ static bool job_run(const ExportSubject *subject, ExportJob *job) {
     if (!export_path_settle(subject, is_picture ? 0 : job->scene.pin_count, &job->path, &job->error)) {
         return false;
     }
-    return is_picture
-               ? view_copy_save(&job->view, job->path.text, &job->error)
-               : report_save(subject_last(subject->shown), &job->scene, &job->paths, &job->path, &job->error);
+    return is_picture ? view_copy_save(&job->view, job->path.text, &job->error)
+                      : report_save(subject->shown, &job->scene, &job->paths, &job->path, &job->error);
 }
 
 static void work(void *context) {

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/print.h"
+#include "cli/report_figures.h"
 #include "cli/report_markdown.h"
 #include "cli/report_picture.h"
 #include "profile/format.h"
@@ -9,7 +10,7 @@
 
 typedef struct Report {
     FILE *stream;
-    const LoadedProfile *loaded;
+    const Subject *subject;
     const Profile *profile;
     const PathStore *paths;
 } Report;
@@ -33,30 +34,18 @@ static uint32_t last_frame(const Report *report, StackPath path) {
 }
 
 static void write_head(const Report *report, uint32_t pin_count) {
-    FILE *stream = report->stream;
-    const Profile *profile = report->profile;
-    fputs("# Findings in ", stream);
-    write_code(report, path_base_name(report->loaded->name));
-    fprintf(stream, "\n\n%s", format_amount(profile, profile->total_samples, UNIT_SAMPLES).text);
-    if (profile->unit != UNIT_SAMPLES) {
-        fprintf(stream, " in %s", format_weight(profile->total_weight, profile->unit).text);
-    }
-    if (*profile->event) {
-        fputs(" of ", stream);
-        write_code(report, profile->event);
-    }
-    fprintf(stream, ", %s. Shares are of the whole profile.\n", format_counted(pin_count, "pin").text);
+    fputs("# Findings in ", report->stream);
+    write_code(report, report->subject->title.text);
+    fputs("\n\n", report->stream);
+    report_write_totals(report->stream, report->subject, pin_count);
 }
 
-static void write_figure(const Report *report, const char *title, uint64_t amount, uint64_t samples,
-                         uint64_t whole) {
-    const Profile *profile = report->profile;
-    fprintf(report->stream, "- **%s:** %s, %s", title,
-            format_amount(profile, amount, report->loaded->unit).text, format_share(amount, whole).text);
-    if (report->loaded->unit != UNIT_SAMPLES) {
-        fprintf(report->stream, ", %s", format_amount(profile, samples, UNIT_SAMPLES).text);
+static bool has_cut_stacks(const Subject *subject) {
+    bool has_any = false;
+    for (size_t i = 0; i < subject->versions.count; i++) {
+        has_any = has_any || subject->versions.items[i].cuts.samples > 0;
     }
-    fputc('\n', report->stream);
+    return has_any;
 }
 
 static void write_filters(const Report *report, const Filters *filters) {
@@ -97,7 +86,14 @@ static void write_view(const Report *report, const Pin *pin) {
     }
     fprintf(stream, "; by %s; idle time %s", pin->lens.order == ORDER_BY_NAME ? "name" : "weight",
             pin->shows_idle ? "shown" : "hidden");
-    if (pin->view.range.length > 0 && pin->view.range.length < 0.99 * (double)pin->figures.whole) {
+    if (has_cut_stacks(report->subject)) {
+        fputs(pin->repairs_stacks ? "; cut stacks repaired, so some callers may be inferred"
+                                  : "; cut stacks not repaired",
+              stream);
+    }
+    // A comparison's view is of the versions' union, which is no share of any one of them.
+    if (!subject_is_comparison(report->subject) && pin->view.range.length > 0 &&
+        pin->view.range.length < 0.99 * (double)pin->figures.whole) {
         fprintf(stream, "; the graph spanned %s of the profile",
                 format_share((uint64_t)ceil(pin->view.range.length), pin->figures.whole).text);
     }
@@ -111,12 +107,7 @@ static void write_facts(const Report *report, const Pin *pin) {
         write_code(report, place_of(frame));
         fprintf(report->stream, frame->file[0] && frame->line ? ", line %u\n" : "\n", frame->line);
     }
-    const PinFigures *figures = &pin->figures;
-    write_figure(report, pin->is_reversed ? "On this path" : "Total", figures->total, figures->total_samples,
-                 figures->whole);
-    if (!pin->is_reversed) {
-        write_figure(report, "Self", figures->self, figures->self_samples, figures->whole);
-    }
+    report_write_figures(report->stream, report->subject, pin);
     write_filters(report, &pin->filters);
     write_view(report, pin);
 }
@@ -179,13 +170,13 @@ static void write_pin(const Report *report, const Pin *pin, uint32_t number, con
     write_stack(report, pin);
 }
 
-bool report_save(const LoadedProfile *loaded, const Scene *scene, const PathStore *paths,
-                 const ExportPath *path, Error *error) {
+bool report_save(const Subject *subject, const Scene *scene, const PathStore *paths, const ExportPath *path,
+                 Error *error) {
     OutputFile file;
     if (!output_file_open(path->text, &file, error)) {
         return false;
     }
-    Report report = {file.stream, loaded, &loaded->profile, paths};
+    Report report = {file.stream, subject, &subject_last(subject)->profile, paths};
     write_head(&report, scene->pin_count);
     Error problem = {.code = ERROR_NONE};
     PinCamera *camera = pin_camera_create(&problem);
@@ -197,7 +188,7 @@ bool report_save(const LoadedProfile *loaded, const Scene *scene, const PathStor
     bool ok = true;
     for (uint32_t i = 0; ok && i < scene->pin_count; i++) {
         ExportPath picture = export_path_of_pin(path, i + 1);
-        ok = !camera || pin_camera_save(camera, loaded, scene, paths, &scene->pins[i], picture.text, error);
+        ok = !camera || pin_camera_save(camera, subject, scene, paths, &scene->pins[i], picture.text, error);
         write_pin(&report, &scene->pins[i], i + 1, camera ? picture.text : NULL);
     }
     if (ok) {

@@ -4,8 +4,6 @@
 #include "cli/export_picture.h"
 #include "host/headless/headless_host.h"
 #include "layout/placing.h"
-#include "viewer/labels.h"
-#include "viewer/viewer.h"
 
 #include <stdlib.h>
 
@@ -86,12 +84,15 @@ static void set_scene(PinCamera *camera, const Scene *original, const Pin *pin) 
     scene->graphs[0] = (GraphSetup){.is_open = true,
                                     .lens = pin->lens,
                                     .is_icicle = original->graphs[pin->graph].is_icicle,
+                                    .arrangement = original->graphs[pin->graph].arrangement,
+                                    .coloring = original->graphs[pin->graph].coloring,
                                     .view = pin->view,
                                     .is_placed = true,
                                     .was_placed_by_user = true,
                                     .placement = camera->placement};
     scene->filters = pin->filters;
     scene->shows_idle = pin->shows_idle;
+    scene->repairs_stacks = pin->repairs_stacks;
     scene->pins[scene->pin_count++] = *pin;
     scene->pins[0].graph = 0;
 }
@@ -119,8 +120,8 @@ static bool run_and_settle(Sitting *sitting, const char *command, Error *error) 
     return true;
 }
 
-static bool bring_into_view(Sitting *sitting, Error *error) {
-    if (sitting->selected_share < THINNEST_SHARE &&
+static bool bring_into_view(Sitting *sitting, size_t panes, Error *error) {
+    if (sitting->selected_share < fmin(THINNEST_SHARE * (double)panes, 0.25) &&
         !(run_and_settle(sitting, "zoom", error) && run_and_settle(sitting, "stretch 0.25", error))) {
         return false;
     }
@@ -129,20 +130,16 @@ static bool bring_into_view(Sitting *sitting, Error *error) {
     return row <= HIGHEST_ROW || run_and_settle(sitting, sitting->scroll_command, error);
 }
 
-bool pin_camera_save(PinCamera *camera, const LoadedProfile *loaded, const Scene *scene,
-                     const PathStore *paths, const Pin *pin, const char *path, Error *error) {
+bool pin_camera_save(PinCamera *camera, const Subject *subject, const Scene *scene, const PathStore *paths,
+                     const Pin *pin, const char *path, Error *error) {
     set_scene(camera, scene, pin);
-    ViewerOptions options = {.profile = &loaded->profile,
-                             .title = path_base_name(loaded->name),
-                             .measure = loaded->measure,
-                             .fallback_room = &camera->room,
-                             .scene = &camera->scene,
-                             .paths = paths};
-    Sitting sitting = {.host = camera->host, .viewer = viewer_create(&options, error)};
+    ViewerOptions options = {.fallback_room = &camera->room, .scene = &camera->scene, .paths = paths};
+    Sitting sitting = {.host = camera->host, .viewer = subject_create_viewer(subject, options, error)};
     // The pin's own card would repeat the selection's, and hide frames.
     bool ok = sitting.viewer && run_and_settle(&sitting, "show-pin 1", error) &&
               run_and_settle(&sitting, "unpin 1", error);
-    ok = ok && bring_into_view(&sitting, error) &&
+    size_t panes = camera->scene.graphs[0].arrangement == ARRANGE_SIDE ? subject->versions.count : 1;
+    ok = ok && bring_into_view(&sitting, panes, error) &&
          picture_save(camera->host, &sitting.input, sitting.frame.list, path, error);
     viewer_destroy(sitting.viewer);
     return ok;

@@ -87,7 +87,7 @@ void subject_free(Subject *subject) {
     loaded_versions_free(&subject->versions);
 }
 
-Viewer *subject_create_viewer(const Subject *subject, ViewerOptions options, Error *error) {
+ViewerOptions subject_fill_options(const Subject *subject, ViewerOptions options) {
     const LoadedVersions *versions = &subject->versions;
     const LoadedProfile *last = subject_last(subject);
     options.profile = &last->profile;
@@ -100,9 +100,15 @@ Viewer *subject_create_viewer(const Subject *subject, ViewerOptions options, Err
         options.versions[i] =
             (ViewerVersion){&item->profile, subject->names[i], item->cuts, versions->scalings[i]};
     }
+    return options;
+}
+
+Viewer *subject_create_viewer(const Subject *subject, ViewerOptions options, Error *error) {
+    options = subject_fill_options(subject, options);
     Viewer *viewer = viewer_create(&options, error);
     if (!viewer) {
-        error_add_context(error, "%s", subject_is_comparison(subject) ? options.title : last->name);
+        error_add_context(error, "%s",
+                          subject_is_comparison(subject) ? options.title : subject_last(subject)->name);
     }
     return viewer;
 }

@@ -35,6 +35,15 @@ bool file_reference_find(const char *workspace_path, FileReference reference, En
     return false;
 }
 
+bool file_reference_renew(const char *workspace_path, FileReference *reference, EntryKind kind,
+                          Arena *strings, const char **out_path, Error *error) {
+    Location found;
+    bool is_found = file_reference_find(workspace_path, *reference, kind, &found);
+    bool ok = !is_found || file_reference_make(workspace_path, found.text, strings, reference, error);
+    *out_path = is_found ? reference->absolute : NULL;
+    return ok;
+}
+
 bool file_reference_leads_to(const char *workspace_path, FileReference reference, const char *path) {
     Location found;
     return file_is_same(reference.absolute, path) ||

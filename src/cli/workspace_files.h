@@ -11,6 +11,10 @@ bool file_reference_make(const char *workspace_path, const char *path, Arena *st
 // Tries the relative path, the absolute one, and then its name beside the workspace.
 bool file_reference_find(const char *workspace_path, FileReference reference, EntryKind kind,
                          Location *out_found);
+// Finds it, and makes the reference anew. The path is NULL if it is nowhere, and the reference then stays:
+// the file may be there another time.
+bool file_reference_renew(const char *workspace_path, FileReference *reference, EntryKind kind,
+                          Arena *strings, const char **out_path, Error *error);
 // Whether the path is one of the reference's two, or where it is found.
 bool file_reference_leads_to(const char *workspace_path, FileReference reference, const char *path);
 

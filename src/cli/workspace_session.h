@@ -20,7 +20,7 @@ typedef struct WorkspaceSession {
     Workspace saved;  // Flags may change its scene before the profile is loaded.
     WorkspaceInputs inputs;
     Arena *strings;
-    Fingerprint fingerprint;
+    Fingerprint fingerprints[MAX_VERSIONS];
     bool has_profile_changed;
     Warnings warnings;
     WorkspaceSaver *saver;
@@ -28,7 +28,7 @@ typedef struct WorkspaceSession {
 
 // Reads the file if there is one, and fills in the inputs that were not named. A session starts as all zeros.
 bool workspace_session_open(WorkspaceSession *session, const char *path, StageInputs *inputs, Error *error);
-// Loads the profile as the workspace and the arguments say, and gives the saved scene in its terms.
+// Loads the profiles as the workspace and the arguments say, and gives the saved scene in their terms.
 bool workspace_session_load(WorkspaceSession *session, const Arguments *arguments, const Sources *sources,
                             Progress *progress, Subject *out_subject, Scene *out_scene, PathStore *out_paths,
                             Error *error);

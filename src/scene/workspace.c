@@ -1,5 +1,7 @@
 #include "scene/workspace_scene.h"
 
+#include "profile/builder.h"
+
 #include <stdlib.h>
 
 #define FORMAT_NAME "flamewalk-workspace"
@@ -9,18 +11,13 @@ enum {
 };
 
 static const char *const measure_names[] = {[MEASURE_WEIGHT] = "time", [MEASURE_SAMPLES] = "samples", NULL};
-static const char *const frame_kind_names[] = {[FRAME_CODE] = "code",
-                                               [FRAME_ROOT] = "root",
-                                               [FRAME_IDLE] = "idle",
-                                               [FRAME_GARBAGE_COLLECTOR] = "gc",
-                                               [FRAME_RUNTIME] = "runtime",
-                                               [FRAME_KERNEL] = "kernel",
-                                               [FRAME_JIT] = "jit",
-                                               [FRAME_INLINED] = "inlined",
-                                               [FRAME_GPU] = "gpu",
-                                               [FRAME_THREAD] = "thread",
-                                               [FRAME_OVERHEAD] = "overhead",
-                                               NULL};
+static const char *const frame_kind_names[] = {
+    [FRAME_CODE] = "code",         [FRAME_ROOT] = "root",
+    [FRAME_IDLE] = "idle",         [FRAME_GARBAGE_COLLECTOR] = "gc",
+    [FRAME_RUNTIME] = "runtime",   [FRAME_KERNEL] = "kernel",
+    [FRAME_JIT] = "jit",           [FRAME_INLINED] = "inlined",
+    [FRAME_GPU] = "gpu",           [FRAME_THREAD] = "thread",
+    [FRAME_OVERHEAD] = "overhead", NULL};
 
 static void code_name(Field field, const char **name) {
     code_string(field, name);
@@ -45,14 +42,29 @@ static void code_profile(Field object, ProfileReference *profile) {
     }
     code_weight(field_member(&object, "size"), &profile->size);
     code_name(field_member(&object, "hash"), &profile->hash);
-    profile->measure = (Measure)code_choice(field_member(&object, "weight"), measure_names, profile->measure);
-    code_optional_name(field_member(&object, "event"), &profile->event);
-    code_optional_name(field_member(&object, "thread"), &profile->thread);
+}
+
+static void code_settings(Field object, LoadSettings *settings) {
+    settings->measure =
+        (Measure)code_choice(field_member(&object, "weight"), measure_names, settings->measure);
+    code_optional_name(field_member(&object, "event"), &settings->event);
+    code_optional_name(field_member(&object, "thread"), &settings->thread);
+    if (field_is_there(field_member(&object, "stack_limit"), settings->stack_limit > 0)) {
+        code_count(field_member(&object, "stack_limit"), &settings->stack_limit, 1, MAX_STACK_DEPTH);
+    }
 }
 
 static void code_inputs(const Field *root, WorkspaceInputs *inputs) {
-    Field profiles = code_list(field_member(root, "profiles"), &(uint32_t){1}, 1, 1);
-    code_profile(code_object(field_next_item(&profiles)), &inputs->profile);
+    Field profiles = code_list(field_member(root, "profiles"), &inputs->profile_count, 1, MAX_VERSIONS);
+    for (uint32_t i = 0; i < inputs->profile_count; i++) {
+        Field object = code_object(field_next_item(&profiles));
+        code_profile(object, &inputs->profiles[i]);
+        if (i == 0) {
+            code_settings(object, &inputs->settings);
+        }
+    }
+    inputs->settings.scale =
+        (Scale)code_optional_choice(field_member(root, "scale"), scale_names, inputs->settings.scale);
     if (field_is_there(field_member(root, "room"), inputs->room.absolute != NULL)) {
         code_file(code_object(field_member(root, "room")), &inputs->room);
     }

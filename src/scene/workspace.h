@@ -2,6 +2,7 @@
 // the file.
 #pragma once
 
+#include "analysis/cut_stacks.h"
 #include "base/arena.h"
 #include "scene/scene.h"
 
@@ -22,12 +23,20 @@ typedef struct ProfileReference {
     FileReference file;
     uint64_t size;
     const char *hash; // "ALGORITHM:DIGITS"
-    Measure measure;
-    const char *event, *thread; // Or NULL.
 } ProfileReference;
 
+// The same for every profile.
+typedef struct LoadSettings {
+    Measure measure;
+    const char *event, *thread; // Or NULL.
+    uint32_t stack_limit;       // 0 if it is to be detected.
+    Scale scale;
+} LoadSettings;
+
 typedef struct WorkspaceInputs {
-    ProfileReference profile;
+    uint32_t profile_count; // A folded file with two counts is one.
+    ProfileReference profiles[MAX_VERSIONS];
+    LoadSettings settings;
     FileReference room;
     uint32_t source_root_count;
     FileReference source_roots[MAX_SOURCE_ROOTS];
@@ -56,7 +65,17 @@ bool workspace_capture(const WorkspaceInputs *inputs, const Scene *scene, const 
 // profile lacks are added to it, with no samples, so that a pin keeps its stack.
 bool workspace_restore(const Workspace *workspace, Profile *profile, Scene *out_scene, PathStore *out_paths,
                        Error *error);
+
+// The samples that a scene is shown on. Several versions have one table of frames.
+typedef struct SceneSamples {
+    uint32_t count;
+    const Profile *profiles[MAX_VERSIONS];
+    CutStacks cuts[MAX_VERSIONS];
+    Scaling scalings[MAX_VERSIONS];
+    Measure measure;
+} SceneSamples;
+
 // Fits a restored scene to samples other than those it was made on, and says what did not carry over. Frames
 // from `first_absent` on are those that restoring added.
-bool workspace_adapt(Scene *scene, const PathStore *paths, const Profile *profile, uint32_t first_absent,
-                     Measure measure, Warnings *warnings, Error *error);
+bool workspace_adapt(Scene *scene, const PathStore *paths, const SceneSamples *samples, uint32_t first_absent,
+                     Warnings *warnings, Error *error);

@@ -1,21 +1,36 @@
 // What becomes of a scene when its profile has been recorded again.
 #include "scene/workspace.h"
 
+#include "profile/builder.h"
+
 #include <stdio.h>
 
 typedef struct Adaptation {
     Scene *scene;
     const PathStore *paths;
-    const Profile *profile;
-    Measure measure;
+    const SceneSamples *samples;
     Warnings *warnings;
     Error *error;
+    Profile repaired[MAX_VERSIONS]; // Made when first needed.
 } Adaptation;
 
-static bool build(const Adaptation *job, const Lens *lens, const Filters *filters, bool shows_idle,
-                  Shape *out_shape) {
-    Recipe recipe = lens_recipe(lens, filters, shows_idle, job->measure, job->paths);
-    return shape_build(job->profile, &recipe, out_shape, job->error);
+static bool build(Adaptation *job, const Recipe *recipe, bool repairs_stacks, Shape *out_shape) {
+    const SceneSamples *samples = job->samples;
+    Run runs[MAX_VERSIONS] = {0};
+    for (uint32_t i = 0; i < samples->count; i++) {
+        runs[i] = (Run){.profile = samples->profiles[i], .scaling = samples->scalings[i]};
+        if (!repairs_stacks || samples->cuts[i].samples == 0) {
+            continue;
+        }
+        uint64_t repaired_samples;
+        if (!job->repaired[i].nodes && !cut_stacks_repair(samples->profiles[i], &samples->cuts[i],
+                                                          &job->repaired[i], &repaired_samples, job->error)) {
+            return false;
+        }
+        runs[i].profile = &job->repaired[i];
+    }
+    return samples->count > 1 ? comparison_build(runs, samples->count, recipe, out_shape, job->error)
+                              : shape_build(runs[0].profile, recipe, out_shape, job->error);
 }
 
 static void drop_absent_selectors(const Adaptation *job, uint32_t first_absent) {
@@ -25,7 +40,7 @@ static void drop_absent_selectors(const Adaptation *job, uint32_t first_absent) 
         const Selector *selector = &filters->items[i].selector;
         if (selector->kind == SELECT_FUNCTION && selector->frame >= first_absent) {
             warnings_add(job->warnings, "the filter on %.80s is removed, as that function is gone",
-                         job->profile->frames[selector->frame].name);
+                         job->samples->profiles[0]->frames[selector->frame].name);
         } else {
             filters->items[kept++] = filters->items[i];
         }
@@ -37,14 +52,15 @@ static void drop_absent_selectors(const Adaptation *job, uint32_t first_absent) 
 }
 
 // One that would be empty stays where the user put it, with its pins, and shows the whole profile.
-static bool adapt_graph(const Adaptation *job, uint32_t index) {
+static bool adapt_graph(Adaptation *job, uint32_t index) {
     GraphSetup *graph = &job->scene->graphs[index];
     graph->view = (View){0};
     if (!graph->is_open || (graph->lens.step_count == 0 && graph->lens.scope == SCOPE_WHOLE)) {
         return true;
     }
     Shape shape;
-    if (!build(job, &graph->lens, &(Filters){0}, true, &shape)) {
+    Recipe recipe = lens_recipe(&graph->lens, &(Filters){0}, true, job->samples->measure, job->paths);
+    if (!build(job, &recipe, job->scene->repairs_stacks, &shape)) {
         return false;
     }
     if (shape.tree.node_count == 1) {
@@ -56,31 +72,33 @@ static bool adapt_graph(const Adaptation *job, uint32_t index) {
     return true;
 }
 
-static bool measure_pin(const Adaptation *job, Pin *pin, bool *out_is_found) {
+static bool measure_pin(Adaptation *job, Pin *pin, bool *out_is_found) {
     Shape shape;
-    if (!build(job, &pin->lens, &pin->filters, pin->shows_idle, &shape)) {
+    Recipe recipe =
+        lens_recipe(&pin->lens, &pin->filters, pin->shows_idle, job->samples->measure, job->paths);
+    if (!build(job, &recipe, pin->repairs_stacks, &shape)) {
         return false;
     }
-    const CallNode *node =
-        &shape.tree
-             .nodes[call_tree_follow(&shape.tree, path_frames(job->paths, pin->path), pin->path.length)];
-    *out_is_found = node->depth == pin->path.length;
+    uint32_t node = call_tree_follow(&shape.tree, path_frames(job->paths, pin->path), pin->path.length);
+    *out_is_found = shape.tree.nodes[node].depth == pin->path.length;
     if (*out_is_found) {
-        pin->figures =
-            (PinFigures){node->total, node->self, node->total_samples, node->self_samples, shape.whole};
+        const Comparison *comparison = shape.comparison;
+        pin->figures = shape_figures(&shape, job->samples->count - 1, node, node);
+        pin->before = comparison ? shape_figures(&shape, 0, node, node) : (PinFigures){0};
+        pin->self_verdict = comparison ? (Verdict)comparison->self_verdicts[node] : VERDICT_NOISE;
+        pin->total_verdict = comparison ? (Verdict)comparison->total_verdicts[node] : VERDICT_NOISE;
     }
     pin->view = (View){0};
     shape_free(&shape);
     return true;
 }
 
-bool workspace_adapt(Scene *scene, const PathStore *paths, const Profile *profile, uint32_t first_absent,
-                     Measure measure, Warnings *warnings, Error *error) {
-    Adaptation job = {scene, paths, profile, measure, warnings, error};
+static bool measure_pins(Adaptation *job) {
+    Scene *scene = job->scene;
     char lost[4 * MAX_PINS + 1] = "";
     for (uint32_t i = 0; i < scene->pin_count; i++) {
         bool is_found;
-        if (!measure_pin(&job, &scene->pins[i], &is_found)) {
+        if (!measure_pin(job, &scene->pins[i], &is_found)) {
             return false;
         }
         size_t used = strlen(lost);
@@ -89,16 +107,25 @@ bool workspace_adapt(Scene *scene, const PathStore *paths, const Profile *profil
         }
     }
     if (*lost) {
-        warnings_add(warnings,
+        warnings_add(job->warnings,
                      strchr(lost, ',')
                          ? "the stacks of pins %s are gone; they keep their notes and old figures"
                          : "the stack of pin %s is gone; it keeps its note and old figures",
                      lost);
     }
+    return true;
+}
+
+bool workspace_adapt(Scene *scene, const PathStore *paths, const SceneSamples *samples, uint32_t first_absent,
+                     Warnings *warnings, Error *error) {
+    Adaptation job = {scene, paths, samples, warnings, .error = error};
+    bool ok = measure_pins(&job);
     drop_absent_selectors(&job, first_absent);
-    bool ok = true;
     for (uint32_t i = 0; ok && i < MAX_GRAPHS; i++) {
         ok = adapt_graph(&job, i);
+    }
+    for (uint32_t i = 0; i < samples->count; i++) {
+        profile_free(&job.repaired[i]);
     }
     return ok;
 }

@@ -256,3 +256,13 @@ void code_text(Field field, char *text, size_t size) {
         memcpy(text, string, strlen(string) + 1);
     }
 }
+
+void code_optional_flag(Field field, bool *flag) {
+    if (field_is_there(field, *flag)) {
+        code_flag(field, flag);
+    }
+}
+
+unsigned code_optional_choice(Field field, const char *const *names, unsigned choice) {
+    return field_is_there(field, choice != 0) ? code_choice(field, names, choice) : 0;
+}

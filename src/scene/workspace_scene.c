@@ -20,6 +20,13 @@ static const char *const surface_names[] = {[SURFACE_WALL] = "wall",
                                             [SURFACE_CEILING] = "ceiling",
                                             [SURFACE_DESK] = "desk",
                                             NULL};
+static const char *const verdict_keys[] = {[VERDICT_NOISE] = "noise",
+                                           [VERDICT_GREW] = "grew",
+                                           [VERDICT_SHRANK] = "shrank",
+                                           [VERDICT_NEW] = "new",
+                                           [VERDICT_GONE] = "gone",
+                                           [VERDICT_UNTESTED] = "untested",
+                                           NULL};
 static const char *const action_names[] = {"focus", "hide", NULL};
 
 static const float FARTHEST = 10000;
@@ -151,6 +158,9 @@ static void code_graph(Field object, Workspace *workspace, uint32_t index) {
     }
     code_lens(MEMBER("lens"), workspace, &graph->lens);
     code_flag(MEMBER("icicle"), &graph->is_icicle);
+    graph->arrangement =
+        (Arrangement)code_optional_choice(MEMBER("compare"), arrangement_names, graph->arrangement);
+    graph->coloring = (Coloring)code_optional_choice(MEMBER("color"), coloring_names, graph->coloring);
     code_view(MEMBER("view"), &graph->view);
     graph->placement.kind = (PlaceKind)code_choice(MEMBER("place"), place_kind_names, graph->placement.kind);
     // A place that the viewer chose is chosen again, to suit the room.
@@ -202,11 +212,19 @@ static void code_pin(Field field, Workspace *workspace, Pin *pin) {
     code_stack(MEMBER("stack"), workspace, &pin->path, 0);
     code_flag(MEMBER("reversed"), &pin->is_reversed);
     code_figures(MEMBER("figures"), &pin->figures);
+    if (field_is_there(MEMBER("before"), pin->before.whole > 0 || pin->before.total_samples > 0)) {
+        code_figures(MEMBER("before"), &pin->before);
+    }
+    pin->self_verdict =
+        (Verdict)code_optional_choice(MEMBER("self_verdict"), verdict_keys, pin->self_verdict);
+    pin->total_verdict =
+        (Verdict)code_optional_choice(MEMBER("total_verdict"), verdict_keys, pin->total_verdict);
     code_float(MEMBER("x"), &pin->x, -FARTHEST, FARTHEST);
     code_float(MEMBER("y"), &pin->y, -FARTHEST, FARTHEST);
     code_lens(MEMBER("lens"), workspace, &pin->lens);
     code_filters(MEMBER("filters"), workspace, &pin->filters);
     code_flag(MEMBER("show_idle"), &pin->shows_idle);
+    code_optional_flag(MEMBER("repair_stacks"), &pin->repairs_stacks);
     code_view(MEMBER("view"), &pin->view);
 }
 
@@ -227,6 +245,7 @@ void code_scene(const Field *root, Workspace *workspace) {
     code_graphs(MEMBER("graphs"), workspace);
     code_filters(MEMBER("filters"), workspace, &scene->filters);
     code_flag(MEMBER("show_idle"), &scene->shows_idle);
+    code_optional_flag(MEMBER("repair_stacks"), &scene->repairs_stacks);
     if (field_is_there(MEMBER("search"), scene->search.kind != SELECT_NOTHING)) {
         code_selector(code_object(MEMBER("search")), workspace, &scene->search);
     }

@@ -2,6 +2,8 @@
 
 #include "support/testing.h"
 
+#include <unistd.h>
+
 Path write_small_profile(const Path *folder) {
 #define WALK                                                                                                 \
     "\"callFrame\":{\"functionName\":\"walk\",\"url\":\"/app/lib/"                                           \
@@ -60,4 +62,33 @@ void assert_json_equal(const cJSON *actual, const char *expected) {
     }
     cJSON_Delete(parsed);
     free(text);
+}
+
+int folder_enter(void **state) {
+    Path *folder = *state = malloc(sizeof *folder);
+    require(folder);
+    *folder = scratch_create();
+    return chdir(folder->text);
+}
+
+int folder_leave(void **state) {
+    int status = chdir("/");
+    scratch_remove(*state);
+    free(*state);
+    return status;
+}
+
+char *read_here(const char *name) {
+    Path path = scratch_path(&(Path){"."}, name);
+    return scratch_read(&path);
+}
+
+void expect_status(const char *const *arguments, int status, const char *message) {
+    ProcessResult result = process_run(arguments);
+    assert_contains(result.errors, message);
+    if (!*message) {
+        assert_string_equal(result.errors, "");
+    }
+    assert_int_equal(result.status, status);
+    process_result_free(&result);
 }

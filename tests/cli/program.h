@@ -15,6 +15,14 @@
 // As "app.cpuprofile".
 Path write_small_profile(const Path *folder);
 
+// A test's set-up and tear-down, for it to run in a folder of its own.
+int folder_enter(void **state);
+int folder_leave(void **state);
+// The caller frees the text.
+char *read_here(const char *name);
+
+// The program ends with this status, and standard error contains the message. An empty one means silence.
+void expect_status(const char *const *arguments, int status, const char *message);
 // The program succeeds with nothing on standard error. The caller frees its output.
 char *output_of(const char *const *arguments, ProcessOptions options);
 void expect_output(const char *const *arguments, const char *expected);

@@ -59,6 +59,18 @@ TEST(the_simulator_has_one_eye_and_a_room_on_even_the_smallest_profile) {
     scratch_remove(&folder);
 }
 
+TEST(a_comparison_is_walked_in_every_arrangement) {
+    Path folder = scratch_create();
+    Path before = scratch_write(&folder, "before", "main;parse 300\nmain;old 100\n");
+    Path after = scratch_write(&folder, "after", "main;parse 900\nmain;new 100\n");
+    cJSON *report = json_output_of(FLAMEWALK("bench", before.text, after.text, "--frames", "1", "--json"));
+    const cJSON *frames = cJSON_GetObjectItem(report, "arrangements");
+    assert_true(number(frames, "side") > 100 && number(frames, "layers") > 100 &&
+                number(frames, "merged") > 100);
+    cJSON_Delete(report);
+    scratch_remove(&folder);
+}
+
 TEST(bad_requests_are_refused) {
     const char *demo = DEMO;
     expect_failure(FLAMEWALK("bench", demo, "--frames", "0"), (ProcessOptions){0}, 2, "from 1 to");
@@ -72,6 +84,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_walk_is_the_same_for_any_number_of_frames),
         cmocka_unit_test(the_simulator_has_one_eye_and_a_room_on_even_the_smallest_profile),
+        cmocka_unit_test(a_comparison_is_walked_in_every_arrangement),
         cmocka_unit_test(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -12,19 +12,9 @@ static const Color GROUND = {16, 18, 24, 255};
 static const Path HERE = {"."};
 
 static int enter(void **state) {
-    Path *folder = malloc(sizeof *folder);
-    require(folder);
-    *folder = scratch_create();
-    *state = folder;
-    scratch_write(folder, "app.folded", STACKS);
-    return chdir(folder->text);
-}
-
-static int leave(void **state) {
-    int status = chdir("/");
-    scratch_remove(*state);
-    free(*state);
-    return status;
+    require(folder_enter(state) == 0);
+    scratch_write(&HERE, "app.folded", STACKS);
+    return 0;
 }
 
 static void play_on(const char *profile, const char *script, int status, const char *message) {
@@ -38,11 +28,6 @@ static void play_on(const char *profile, const char *script, int status, const c
 
 static void play(const char *script, int status, const char *message) {
     play_on("app.folded", script, status, message);
-}
-
-static char *read_here(const char *name) {
-    Path path = scratch_path(&HERE, name);
-    return scratch_read(&path);
 }
 
 static void expect_contents(const char *name, const char *expected) {
@@ -147,15 +132,15 @@ TEST(names_and_notes_stay_text) {
 
 // The program needs a driver to show anything, so this one calls the report's writer itself.
 TEST(with_no_driver_the_report_says_that_it_has_no_pictures) {
-    LoadedProfile loaded;
+    Subject subject;
     Error error;
-    require(load_profile(&(Arguments){0}, &(ProfileSource){.path = "app.folded"}, &loaded, &error));
+    require(subject_load(&(Arguments){0}, &(Sources){1, {{.path = "app.folded"}}}, NULL, &subject, &error));
     Scene *scene = calloc(1, sizeof *scene);
     require(scene);
     scene->pins[scene->pin_count++].figures = (PinFigures){.total = 1000, .whole = 1000};
     setenv("VK_ICD_FILENAMES", "/none.json", 1);
     setenv("VK_DRIVER_FILES", "/none.json", 1);
-    assert_true(report_save(&loaded, scene, &(PathStore){0}, &(ExportPath){"r.md"}, &error));
+    assert_true(report_save(&subject, scene, &(PathStore){0}, &(ExportPath){"r.md"}, &error));
     assert_int_equal(error.code, ERROR_UNAVAILABLE);
     char *report = read_here("r.md");
     assert_contains(report, "This report has no pictures: ");
@@ -164,10 +149,10 @@ TEST(with_no_driver_the_report_says_that_it_has_no_pictures) {
     assert_int_equal(scratch_count_files(&HERE), 2);
     free(report);
     free(scene);
-    profile_free(&loaded.profile);
+    subject_free(&subject);
 }
 
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter, leave)
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter, folder_leave)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

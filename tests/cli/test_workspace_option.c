@@ -1,7 +1,6 @@
 // --workspace in the real program. Each test runs in a folder of its own.
 #include "base/clock.h"
-#include "support/process.h"
-#include "support/scratch.h"
+#include "cli/program.h"
 #include "support/testing.h"
 
 #include <signal.h>
@@ -12,32 +11,18 @@
 #define SNAPSHOT(...)                                                                                        \
     ARGUMENTS(FLAMEWALK_PROGRAM, "snapshot", "-o", "out.png", "--size", "64x36", "--workspace", "w.json",    \
               __VA_ARGS__)
-#define IN_FOLDER(name) cmocka_unit_test_setup_teardown(name, enter_folder, leave_folder)
+#define IN_FOLDER(name) cmocka_unit_test_setup_teardown(name, enter_folder, folder_leave)
 
 static const Path HERE = {"."};
 
 static int enter_folder(void **state) {
-    Path *folder = *state = malloc(sizeof *folder);
-    require(folder);
-    *folder = scratch_create();
-    scratch_write(folder, "app.folded", PROFILE);
-    return chdir(folder->text);
-}
-
-static int leave_folder(void **state) {
-    int status = chdir("/");
-    scratch_remove(*state);
-    free(*state);
-    return status;
-}
-
-static char *read_file(const char *name) {
-    Path path = scratch_path(&HERE, name);
-    return scratch_read(&path);
+    require(folder_enter(state) == 0);
+    scratch_write(&HERE, "app.folded", PROFILE);
+    return 0;
 }
 
 static int count_in_file(const char *name, const char *part) {
-    char *text = access(name, R_OK) == 0 ? read_file(name) : NULL;
+    char *text = access(name, R_OK) == 0 ? read_here(name) : NULL;
     int count = 0;
     for (const char *found = text ? strstr(text, part) : NULL; found; found = strstr(found + 1, part)) {
         count++;
@@ -59,42 +44,31 @@ static ino_t identity_of(const char *name) {
     return status.st_ino;
 }
 
-// An empty message means silence.
-static void expect(const char *const *arguments, int status, const char *message) {
-    ProcessResult result = process_run(arguments);
-    assert_contains(result.errors, message);
-    if (!*message) {
-        assert_string_equal(result.errors, "");
-    }
-    assert_int_equal(result.status, status);
-    process_result_free(&result);
-}
-
 static void make_workspace(void) {
     scratch_write(&HERE, "script.txt",
                   "select lex\npin first note\nselect save\npin second note\nselect parse\nzoom\n");
-    expect(SNAPSHOT("app.folded", "--script", "script.txt", "--hide", "render", "--weight", "samples"), 0,
-           "");
+    expect_status(SNAPSHOT("app.folded", "--script", "script.txt", "--hide", "render", "--weight", "samples"),
+                  0, "");
 }
 
 TEST(it_opens_as_it_was_left_and_is_not_rewritten) {
     make_workspace();
     ino_t identity = identity_of("w.json");
     scratch_write(&HERE, "script.txt", "select lex\n");
-    expect(SNAPSHOT("--hide", "render", "--script", "script.txt"), 0, "");
+    expect_status(SNAPSHOT("--hide", "render", "--script", "script.txt"), 0, "");
     assert_int_equal(identity_of("w.json"), identity);
     // A new pin records the zoom that it was made in.
     scratch_write(&HERE, "script.txt", "select lex\npin\n");
-    expect(SNAPSHOT("--script", "script.txt"), 0, "");
+    expect_status(SNAPSHOT("--script", "script.txt"), 0, "");
     assert_int_equal(count_in_file("w.json", "\"length\":\t500"), 2);
     assert_int_equal(count_in_file("w.json", "\"weight\":\t\"samples\""), 1);
 }
 
 TEST(flags_override_it) {
     make_workspace();
-    expect(SNAPSHOT("--order", "name", "--icicle", "--inverted", "--collapse-recursion", "--search", "le",
-                    "--place", "arc", "--source-root", "."),
-           0, "");
+    expect_status(SNAPSHOT("--order", "name", "--icicle", "--inverted", "--collapse-recursion", "--search",
+                           "le", "--place", "arc", "--source-root", "."),
+                  0, "");
     static const char *const parts[] = {"\"order\":\t\"name\"",
                                         "\"icicle\":\ttrue",
                                         "\"inverted\":\ttrue",
@@ -107,61 +81,61 @@ TEST(flags_override_it) {
     for (const char *const *part = parts; *part; part++) {
         assert_int_equal(count_in_file("w.json", *part), 1);
     }
-    expect(SNAPSHOT("--source-root", "nowhere"), 1, "--source-root nowhere: there is no such folder");
-    expect(SNAPSHOT("--search", "/(/"), 2, "--search");
+    expect_status(SNAPSHOT("--source-root", "nowhere"), 1, "--source-root nowhere: there is no such folder");
+    expect_status(SNAPSHOT("--search", "/(/"), 2, "--search");
 }
 
 TEST(it_finds_a_profile_that_has_moved) {
     require(mkdir("data", 0700) == 0 && rename("app.folded", "data/app.folded") == 0);
-    expect(SNAPSHOT("data/app.folded"), 0, "");
+    expect_status(SNAPSHOT("data/app.folded"), 0, "");
     require(mkdir("moved", 0700) == 0 && rename("data", "moved/data") == 0 &&
             rename("w.json", "moved/w.json") == 0);
-    expect(SNAPSHOT("--workspace", "moved/w.json"), 0, "");
+    expect_status(SNAPSHOT("--workspace", "moved/w.json"), 0, "");
     require(rename("moved/w.json", "w.json") == 0);
-    expect(SNAPSHOT(NULL), 0, "");
+    expect_status(SNAPSHOT(NULL), 0, "");
     assert_int_equal(count_in_file("w.json", "\"moved/data/app.folded\""), 1);
     require(rename("moved/data/app.folded", "app.folded") == 0 && rmdir("moved/data") == 0 &&
             rmdir("moved") == 0);
-    expect(SNAPSHOT(NULL), 0, "");
+    expect_status(SNAPSHOT(NULL), 0, "");
     require(rename("app.folded", "renamed.folded") == 0);
-    expect(SNAPSHOT(NULL), 1, "w.json: its profile is not at app.folded");
-    expect(SNAPSHOT("renamed.folded"), 0, "");
+    expect_status(SNAPSHOT(NULL), 1, "w.json: its profile is not at app.folded");
+    expect_status(SNAPSHOT("renamed.folded"), 0, "");
 }
 
 TEST(a_new_recording_is_told_and_loses_no_note) {
     make_workspace();
     scratch_write(&HERE, "app.folded", "main;parse;lex 77\n");
-    expect(SNAPSHOT(NULL), 0, "w.json: the stack of pin 2 is gone");
+    expect_status(SNAPSHOT(NULL), 0, "w.json: the stack of pin 2 is gone");
     assert_int_equal(count_in_file("w.json", " note"), 2);
     assert_int_equal(count_in_file("w.json", "\"total\":\t77"), 1);
     assert_int_equal(count_in_file("w.json.bak", "\"total\":\t200"), 1);
-    expect(SNAPSHOT(NULL), 0, "");
+    expect_status(SNAPSHOT(NULL), 0, "");
 }
 
 TEST(what_is_refused_changes_nothing) {
-    expect(SNAPSHOT(NULL), 1, "w.json: there is no such workspace");
-    expect(SNAPSHOT("app.folded", "--events", "./w.json"), 2, "would overwrite an input");
-    expect(SNAPSHOT("-"), 2, "save the profile to a file first");
+    expect_status(SNAPSHOT(NULL), 1, "w.json: there is no such workspace");
+    expect_status(SNAPSHOT("app.folded", "--events", "./w.json"), 2, "would overwrite an input");
+    expect_status(SNAPSHOT("-"), 2, "save the profile to a file first");
     make_workspace();
     ino_t identity = identity_of("w.json");
     scratch_write(&HERE, "other.folded",
                   "main;parse;lex 201\nmain;parse 300\nmain;render 300\nmain;save 100\n");
-    expect(SNAPSHOT("other.folded"), 1, "other.folded is a different profile");
-    expect(SNAPSHOT("--demo", "site-builder"), 1, "is a different profile");
-    expect(SNAPSHOT("-o", "w.json"), 2, "would overwrite an input");
-    expect(SNAPSHOT("-o", "app.folded"), 2, "would overwrite an input");
-    expect(SNAPSHOT("app.folded", "--workspace", "app.folded"), 2, "would overwrite an input");
+    expect_status(SNAPSHOT("other.folded"), 1, "other.folded is a different profile");
+    expect_status(SNAPSHOT("--demo", "site-builder"), 1, "is a different profile");
+    expect_status(SNAPSHOT("-o", "w.json"), 2, "would overwrite an input");
+    expect_status(SNAPSHOT("-o", "app.folded"), 2, "would overwrite an input");
+    expect_status(SNAPSHOT("app.folded", "--workspace", "app.folded"), 2, "would overwrite an input");
     assert_int_equal(identity_of("w.json"), identity);
     scratch_write(&HERE, "w.json", "{\"format\": \"flamewalk-workspace\", \"version\": 2}");
-    expect(SNAPSHOT("app.folded"), 1, "w.json: workspace version 2 needs a newer flamewalk");
+    expect_status(SNAPSHOT("app.folded"), 1, "w.json: workspace version 2 needs a newer flamewalk");
     scratch_write(&HERE, "w.json", "{\"format\":\n");
-    expect(ARGUMENTS(FLAMEWALK_PROGRAM, "--workspace", "w.json"), 1, "w.json: line 2: not valid JSON");
+    expect_status(ARGUMENTS(FLAMEWALK_PROGRAM, "--workspace", "w.json"), 1, "w.json: line 2: not valid JSON");
     assert_int_equal(count_in_file("w.json", "version"), 0);
 }
 
 TEST(a_demo_is_kept_by_name) {
-    expect(SNAPSHOT("--demo", "site-builder"), 0, "");
-    expect(SNAPSHOT("--events", "events.txt"), 0, "");
+    expect_status(SNAPSHOT("--demo", "site-builder"), 0, "");
+    expect_status(SNAPSHOT("--events", "events.txt"), 0, "");
     assert_true(count_in_file("events.txt", "site-builder") > 0);
 }
 
@@ -185,7 +159,7 @@ TEST(a_kill_loses_nothing_that_was_done) {
     assert_true(is_saved);
     assert_int_equal(result.status, 128 + SIGKILL);
     process_result_free(&result);
-    expect(SNAPSHOT(NULL), 0, "");
+    expect_status(SNAPSHOT(NULL), 0, "");
     assert_int_equal(count_in_file("w.json", " note"), 2);
 }
 

@@ -5,7 +5,7 @@
 #include "support/sample_profile.h"
 #include "support/testing.h"
 
-static const WorkspaceInputs INPUTS = {.profile = {.file = {"a", "/a"}, .hash = "crc32:0"}};
+static const WorkspaceInputs INPUTS = {1, .profiles = {{.file = {"a", "/a"}, .hash = "crc32:0"}}};
 
 static Workspace read_fixture(const char *path) {
     char *text;
@@ -26,8 +26,8 @@ static const char *leaf_name(const ProfileFrame *frames, const PathStore *paths,
 TEST(version_1_is_read) {
     Workspace workspace = read_fixture(SOURCE_DIR "/tests/scene/workspace-1/workspace.json");
     const Scene *scene = &workspace.scene;
-    assert_string_equal(workspace.inputs.profile.file.relative, "app.folded");
-    assert_string_equal(workspace.inputs.profile.hash, "crc32:ff8f8c39");
+    assert_string_equal(workspace.inputs.profiles[0].file.relative, "app.folded");
+    assert_string_equal(workspace.inputs.profiles[0].hash, "crc32:ff8f8c39");
     assert_string_equal(workspace.inputs.room.absolute, "/projects/shop/room.json");
     assert_string_equal(workspace.inputs.source_roots[0].relative, "src");
     const GraphSetup *graphs = scene->graphs;
@@ -53,11 +53,11 @@ TEST(version_1_is_read) {
 
 TEST(the_rest_of_version_1_is_read) {
     Workspace workspace = read_fixture(SOURCE_DIR "/tests/scene/workspace-1/rest.json");
-    const ProfileReference *profile = &workspace.inputs.profile;
-    assert_string_equal(profile->demo, "site-builder");
-    assert_string_equal(profile->event, "cycles:u");
-    assert_string_equal(profile->thread, "12/34");
-    assert_int_equal(profile->measure, MEASURE_SAMPLES);
+    const LoadSettings *settings = &workspace.inputs.settings;
+    assert_string_equal(workspace.inputs.profiles[0].demo, "site-builder");
+    assert_string_equal(settings->event, "cycles:u");
+    assert_string_equal(settings->thread, "12/34");
+    assert_int_equal(settings->measure, MEASURE_SAMPLES);
     assert_true(workspace.frames[1].line == 12 && workspace.frames[1].column == 34 &&
                 workspace.frames[1].kind == FRAME_JIT);
     const Scene *scene = &workspace.scene;
@@ -68,6 +68,21 @@ TEST(the_rest_of_version_1_is_read) {
     assert_true(scene->shows_idle && scene->search.kind == SELECT_FUNCTION &&
                 scene->filters.items[0].is_lenient);
     assert_near(glms_quat_norm(scene->marked[0].pose.orientation), 1, 1e-6);
+    workspace_free(&workspace);
+}
+
+TEST(a_comparison_of_version_1_is_read) {
+    Workspace workspace = read_fixture(SOURCE_DIR "/tests/scene/workspace-1/comparison.json");
+    const WorkspaceInputs *inputs = &workspace.inputs;
+    assert_int_equal(inputs->profile_count, 2);
+    assert_string_equal(inputs->profiles[1].demo, "invoices-fixed");
+    assert_true(inputs->settings.scale == SCALE_SHARE && inputs->settings.stack_limit == 200);
+    const Scene *scene = &workspace.scene;
+    assert_true(scene->graphs[0].arrangement == ARRANGE_MERGED &&
+                scene->graphs[0].coloring == COLOR_BY_SELF_CHANGE);
+    const Pin *pin = &scene->pins[0];
+    assert_true(scene->repairs_stacks && pin->repairs_stacks);
+    assert_true(pin->before.total > pin->figures.total && pin->total_verdict == VERDICT_SHRANK);
     workspace_free(&workspace);
 }
 
@@ -144,6 +159,7 @@ static void make_scene(Maker *maker, Scene *scene) {
                      .shows_idle = below(maker, 2),
                      .pin_count = below(maker, MAX_PINS + 1),
                      .marked_count = below(maker, MAX_MARKED_SURFACES + 1)};
+    scene->repairs_stacks = below(maker, 2);
     uint32_t last_open = 0;
     for (uint32_t i = 0; i < MAX_GRAPHS; i++) {
         if (i > 0 && below(maker, 2)) {
@@ -163,6 +179,8 @@ static void make_scene(Maker *maker, Scene *scene) {
         }
         scene->graphs[i] = (GraphSetup){true, any_lens(maker), below(maker, 2), .view = any_view(maker), true,
                                         true, placement,       last_open};
+        scene->graphs[i].arrangement = (Arrangement)below(maker, 3);
+        scene->graphs[i].coloring = (Coloring)below(maker, 5);
         last_open = i;
     }
     for (Pin *pin = scene->pins; pin < scene->pins + scene->pin_count; pin++) {
@@ -178,6 +196,10 @@ static void make_scene(Maker *maker, Scene *scene) {
                      any_filters(maker),
                      below(maker, 2),
                      .view = any_view(maker)};
+        pin->before = below(maker, 2) ? (PinFigures){whole / 4, whole / 6, 9, 8, whole / 2} : (PinFigures){0};
+        pin->self_verdict = (Verdict)below(maker, 6);
+        pin->total_verdict = (Verdict)below(maker, 6);
+        pin->repairs_stacks = below(maker, 2);
         uint32_t highest_byte = below(maker, 2) ? 127 : 255;
         for (uint32_t i = below(maker, NOTE_SIZE); i-- > 0;) {
             pin->note[i] = (char)(1 + below(maker, highest_byte));
@@ -221,10 +243,12 @@ static void expect_same_sight(const PathStore stores[2], const Lens *a, Lens b, 
 static void expect_same_scene(const PathStore stores[2], const Scene *a, const Scene *b) {
     assert_memory_equal(&a->room_origin, &b->room_origin, 7 * sizeof(float));
     assert_true(filters_equal(&a->filters, &b->filters) && a->shows_idle == b->shows_idle);
+    assert_int_equal(a->repairs_stacks, b->repairs_stacks);
     assert_true(a->pin_count == b->pin_count && a->marked_count == b->marked_count);
     for (const GraphSetup *x = a->graphs, *y = b->graphs; x < a->graphs + MAX_GRAPHS; x++, y++) {
         assert_true(x->is_open == y->is_open && x->is_icicle == y->is_icicle && x->source == y->source);
         expect_same_sight(stores, &x->lens, y->lens, x->view, y->view);
+        assert_true(x->arrangement == y->arrangement && x->coloring == y->coloring);
         assert_int_equal(x->placement.kind, y->placement.kind);
         assert_memory_equal(&x->placement.pose, &y->placement.pose, 7 * sizeof(float));
         assert_memory_equal(&x->placement.scale, &y->placement.scale,
@@ -236,6 +260,9 @@ static void expect_same_scene(const PathStore stores[2], const Scene *a, const S
         assert_true(filters_equal(&x->filters, &y->filters) && x->shows_idle == y->shows_idle);
         assert_string_equal(x->note, y->note);
         assert_memory_equal(&x->figures, &y->figures, sizeof x->figures);
+        assert_memory_equal(&x->before, &y->before, sizeof x->before);
+        assert_true(x->self_verdict == y->self_verdict && x->total_verdict == y->total_verdict &&
+                    x->repairs_stacks == y->repairs_stacks);
         expect_same_path(stores, x->path, y->path);
         expect_same_sight(stores, &x->lens, y->lens, x->view, y->view);
     }
@@ -280,7 +307,8 @@ TEST(a_scene_follows_its_functions_into_a_new_recording) {
     save_and_restore(&scene, &paths, &before, &after, &restored, &new_paths);
     Warnings warnings = {0};
     Error error;
-    require(workspace_adapt(&restored, &new_paths, &after, frame_count, MEASURE_WEIGHT, &warnings, &error));
+    SceneSamples samples = {1, {&after}, .measure = MEASURE_WEIGHT};
+    require(workspace_adapt(&restored, &new_paths, &samples, frame_count, &warnings, &error));
 
     assert_true(restored.pins[0].figures.total == 70 && restored.pins[0].figures.whole == 85);
     assert_int_equal(restored.pins[1].figures.total, 100);
@@ -299,6 +327,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(version_1_is_read),
         cmocka_unit_test(the_rest_of_version_1_is_read),
+        cmocka_unit_test(a_comparison_of_version_1_is_read),
         cmocka_unit_test(random_scenes_come_back_exactly),
         cmocka_unit_test(a_scene_follows_its_functions_into_a_new_recording),
     };

@@ -143,7 +143,8 @@ static void show(const Workspace *workspace, bool adapts) {
     require(room_file_load(NULL, &room, &error) &&
             workspace_restore(workspace, &profile, &scene, &paths, &error));
     require(!adapts ||
-            workspace_adapt(&scene, &paths, &profile, frame_count, MEASURE_WEIGHT, &warnings, &error));
+            workspace_adapt(&scene, &paths, &(SceneSamples){1, {&profile}, .measure = MEASURE_WEIGHT},
+                            frame_count, &warnings, &error));
     Viewer *viewer = viewer_create(
         &(ViewerOptions){&profile, "test", .fallback_room = &room, .scene = &scene, .paths = &paths}, &error);
     require(viewer);

@@ -1,0 +1,9 @@
+// The numbers in a report, of one profile or of a comparison.
+#pragma once
+
+#include "cli/subject.h"
+
+// What follows the report's title.
+void report_write_totals(FILE *stream, const Subject *subject, uint32_t pin_count);
+// Items of a pin's list.
+void report_write_figures(FILE *stream, const Subject *subject, const Pin *pin);

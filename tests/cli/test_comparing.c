@@ -1,0 +1,129 @@
+// Comparisons and repaired stacks in the room, through the real program.
+#include "cli/program.h"
+#include "support/testing.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define BEFORE "main;parse 3000\nmain;render 3000\nmain;old 1000\n"
+#define AFTER "main;parse 6000\nmain;render 3010\nmain;fresh 990\n"
+#define SNAPSHOT(...)                                                                                        \
+    FLAMEWALK("snapshot", "-o", "out.png", "--size", "64x36", "--events", "events", "--script", "script",    \
+              __VA_ARGS__)
+#define RESUME(...) SNAPSHOT("--workspace", "w.json", __VA_ARGS__)
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter, leave)
+
+static const Path HERE = {"."};
+
+static int enter(void **state) {
+    require(folder_enter(state) == 0 && mkdir("v1", 0700) == 0);
+    scratch_write(&HERE, "v1/app.folded", BEFORE);
+    scratch_write(&HERE, "app.folded", AFTER);
+    return 0;
+}
+
+static int leave(void **state) {
+    unlink("v1/app.folded");
+    rmdir("v1");
+    return folder_leave(state);
+}
+
+static void play(const char *script, const char *const *arguments, int status, const char *message) {
+    scratch_write(&HERE, "script", script);
+    expect_status(arguments, status, message);
+}
+
+static void expect_in_file(const char *name, const char *const *parts) {
+    char *text = read_here(name);
+    for (; *parts; parts++) {
+        assert_contains(text, *parts);
+    }
+    free(text);
+}
+
+TEST(events_and_the_report_give_true_figures_of_both_versions) {
+    play("select old\nselect parse\npin\nreport r.md\n",
+         SNAPSHOT("v1/app.folded", "app.folded", "--scale", "share", "--compare", "merged"), 0,
+         "saved the report as r.md");
+    expect_in_file("events", ARGUMENTS("\"profile\":\"v1/app.folded\",\"graph\":1,\"name\":\"old\"",
+                                       "\"total\":6000,\"self\":6000,\"total_samples\":6000,\"self_samples\":"
+                                       "6000,\"version\":2,\"before\":{\"total\":3000,",
+                                       "\"after\":{\"total\":0,", "\"total_verdict\":\"gone\"",
+                                       "\"self_verdict\":\"grew\""));
+    expect_in_file(
+        "r.md",
+        ARGUMENTS(
+            "# Findings in `v1/app.folded vs app.folded`",
+            "1. `v1/app.folded`: 7,000 samples\n2. `app.folded`: 10,000 samples", "Scale: share",
+            "- **Total:** +17.1%, grew\n  - Before: 3,000 samples, 42.9%\n  - After: 6,000 samples, 60.0%\n",
+            "(r-pin-1.png)"));
+}
+
+TEST(no_version_is_overwritten) {
+    play("", SNAPSHOT("app.folded", "v1/app.folded", "-o", "v1/app.folded"), 2, "would overwrite an input");
+    play("", SNAPSHOT("app.folded", "v1/app.folded", "--events", "v1/app.folded"), 2,
+         "would overwrite an input");
+    play("", FLAMEWALK("app.folded", "v1/app.folded", "--workspace", "v1/app.folded"), 2,
+         "would overwrite an input");
+    play("", FLAMEWALK("view", "1", "2", "3", "4", "5", "6", "7"), 2, "unexpected argument '7'");
+    write_small_profile(&HERE);
+    play("picture v1/app.folded\n", SNAPSHOT("v1/app.folded", "app.cpuprofile", "app.folded"), 1,
+         "v1/app.folded would overwrite an input");
+    expect_in_file("v1/app.folded", ARGUMENTS(BEFORE));
+}
+
+TEST(a_workspace_keeps_a_comparison_and_measures_its_pins_again) {
+    play("select old\npin\nselect parse\npin\n",
+         RESUME("v1/app.folded", "app.folded", "--scale", "share", "--compare", "layers", "--color", "depth"),
+         0, "");
+    play("", RESUME("app.folded"), 1, "w.json is the workspace of 2 profiles, not 1");
+    play("", RESUME("app.folded", "v1/app.folded"), 1, "is a different profile");
+    // The function that is now in neither version has to be added to the frames of both.
+    scratch_write(&HERE, "v1/app.folded", "main;parse 9000\nmain;render 1000\n");
+    play("show-pin 1\nselect render\n", RESUME(NULL), 0, "the profile v1/app.folded has other content");
+    expect_in_file("w.json", ARGUMENTS("\"scale\":\t\"share\"", "\"compare\":\t\"layers\"",
+                                       "\"color\":\t\"depth\"", "\"total\":\t9000",
+                                       "\"total_verdict\":\t\"shrank\"", "\"total_verdict\":\t\"gone\""));
+    require(rename("v1/app.folded", "moved.folded") == 0);
+    play("", RESUME(NULL), 1, "its profile is not at v1/app.folded");
+    play("", RESUME("moved.folded", "app.folded", "--scale", "absolute"), 0, "--scale has changed");
+}
+
+TEST(a_file_with_two_counts_is_a_comparison) {
+    scratch_write(&HERE, "both.folded", "main;parse 300 900\nmain;render 500 500\n");
+    play("select parse\npin\n", RESUME("both.folded"), 0, "");
+    expect_in_file("events", ARGUMENTS("\"profile\":\"both.folded\"", "\"before\":{\"total\":300,",
+                                       "\"after\":{\"total\":900,"));
+    scratch_write(&HERE, "both.folded", "main;parse 700 100\nmain;render 500 500\n");
+    play("report r.md\n", RESUME(NULL), 0, "the profile has changed");
+    expect_in_file("r.md", ARGUMENTS("`both.folded (before)`", "−600 samples, shrank"));
+}
+
+TEST(the_demo_is_kept_by_name) {
+    play("", RESUME("--demo", "compare"), 0, "");
+    play("select renderFooter\n", RESUME(NULL), 0, "");
+    expect_in_file("events",
+                   ARGUMENTS("\"profile\":\"invoices-fixed.cpuprofile\"", "\"total_verdict\":\"shrank\""));
+}
+
+TEST(pins_on_repaired_stacks_are_kept_and_reported) {
+    scratch_write(&HERE, "cut.folded", "main;a;b 100\na;b;c;d 50\nx;y;z;w 20\n");
+    play("select main;a;b;c;d\npin\nselect [truncated]\npin\n",
+         RESUME("cut.folded", "--stack-limit", "4", "--repair-stacks"), 0, "depth limit of 4 frames");
+    scratch_write(&HERE, "cut.folded", "x;y;z;w 33\nmain;a;b 100\na;b;c;d 77\n");
+    play("report r.md\n", RESUME(NULL), 0, "pins measured again");
+    expect_in_file("r.md", ARGUMENTS("**Total:** 77 samples", "**Total:** 33 samples", "cut stacks repaired",
+                                     "  1  main\n"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        IN_FOLDER(events_and_the_report_give_true_figures_of_both_versions),
+        IN_FOLDER(no_version_is_overwritten),
+        IN_FOLDER(a_workspace_keeps_a_comparison_and_measures_its_pins_again),
+        IN_FOLDER(a_file_with_two_counts_is_a_comparison),
+        IN_FOLDER(the_demo_is_kept_by_name),
+        IN_FOLDER(pins_on_repaired_stacks_are_kept_and_reported),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
