@@ -107,10 +107,10 @@ TEST(the_demo_is_kept_by_name) {
 }
 
 TEST(pins_on_repaired_stacks_are_kept_and_reported) {
-    scratch_write(&HERE, "cut.folded", "main;a;b 100\na;b;c;d 50\nx;y;z;w 20\n");
-    play("select main;a;b;c;d\npin\nselect [truncated]\npin\n",
-         RESUME("cut.folded", "--stack-limit", "4", "--repair-stacks"), 0, "depth limit of 4 frames");
-    scratch_write(&HERE, "cut.folded", "x;y;z;w 33\nmain;a;b 100\na;b;c;d 77\n");
+    scratch_write(&HERE, "cut.folded", "main;a;b;c;d 100\na;b;c;d;e;f 50\nu;v;w;x;y;z 20\n");
+    play("select f\npin\nselect [truncated]\npin\n",
+         RESUME("cut.folded", "--stack-limit", "6", "--repair-stacks"), 0, "depth limit of 6 frames");
+    scratch_write(&HERE, "cut.folded", "u;v;w;x;y;z 33\nmain;a;b;c;d 100\na;b;c;d;e;f 77\n");
     play("report r.md\n", RESUME(NULL), 0, "pins measured again");
     expect_in_file("r.md", ARGUMENTS("**Total:** 77 samples", "**Total:** 33 samples", "cut stacks repaired",
                                      "  1  main\n"));
