@@ -73,6 +73,13 @@ static Verdict own_verdict(Verdict verdict, const FunctionChange *row) {
     return verdict == VERDICT_GONE && row->after.row.total_samples > 0 ? VERDICT_SHRANK : verdict;
 }
 
+// Samples of uneven weight can grow in number while their sum falls.
+static Verdict unless_contradicted(Verdict verdict, double change) {
+    bool is_contradicted =
+        (verdict == VERDICT_GREW && change <= 0) || (verdict == VERDICT_SHRANK && change >= 0);
+    return is_contradicted ? VERDICT_NOISE : verdict;
+}
+
 static bool judge(const Gathering *gathering, const ProfileFrame *frames, Error *error) {
     uint32_t count = gathering->frame_count;
     uint8_t *verdicts = malloc(2 * (size_t)count);
@@ -87,8 +94,8 @@ static bool judge(const Gathering *gathering, const ProfileFrame *frames, Error 
         row->frame = i;
         row->self_change = row->after.scaled_self - row->before.scaled_self;
         row->total_change = row->after.scaled_total - row->before.scaled_total;
-        row->self_verdict = own_verdict(verdicts[i], row);
-        row->total_verdict = verdicts[count + i];
+        row->self_verdict = own_verdict(unless_contradicted(verdicts[i], row->self_change), row);
+        row->total_verdict = unless_contradicted(verdicts[count + i], row->total_change);
         row->is_overhead = frames[i].kind == FRAME_OVERHEAD;
     }
     free(verdicts);

@@ -71,7 +71,11 @@ static void walk_branches(const Profile *profile, const Branch *branches, Calls 
 static bool list_calls(Side side, bool hide_idle, Calls *calls) {
     calls->first_of_depth = calloc(MAX_STACK_DEPTH + 1, sizeof(size_t));
     calls->sums = calloc(side.runs->profile->frame_count, sizeof(uint64_t));
-    calls->divisor = fmax(1, (double)side.runs->scaling.count_divisor);
+    const Profile *first = side.runs->profile;
+    // Where counts are not samples, each row still stands for one at least.
+    calls->divisor = side.runs->scaling.count_divisor > 0
+                         ? (double)side.runs->scaling.count_divisor
+                         : fmax(1, (double)first->total_samples / fmax(1, (double)first->samples.length));
     bool ok = calls->first_of_depth && calls->sums;
     for (size_t i = 0; ok && i < side.run_count; i++) {
         const Profile *profile = side.runs[i].profile;

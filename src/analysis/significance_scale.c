@@ -12,6 +12,9 @@ enum {
     LEAST_ROUND_PERIOD = 10000, // Of the counts of few.
     CYCLES = 100000,            // No profile has this many samples in most of its stacks.
     PILE_STACKS = 50,
+    LARGE_PILE_STACKS = 1000,
+    SHORTEST_INTERVAL = 30,
+    ODD_PERIOD = 1000, // Of the counts of few stacks, if it is not a round number.
     STEPS_AN_OCTAVE = 8,
     STEP_COUNT = 66 * STEPS_AN_OCTAVE,
 };
@@ -45,20 +48,26 @@ static size_t rows_around(const size_t *rows, size_t step) {
     return rows[step - 1] + rows[step] + rows[step + 1];
 }
 
-// Cycles are huge. Microseconds pile up around one interval and around two, with few in between.
+// Cycles are huge. Microseconds pile up around one interval, as most stacks were seen once. A pile could also
+// be many functions of equal cost, so there must be a second at two intervals, or a very long tail.
 static bool look_like_amounts(const SampleColumns *samples) {
     size_t rows[STEP_COUNT] = {0}; // By the logarithm of their count.
     size_t huge = 0;
+    size_t last_step = 0;
     for (size_t i = 0; i < samples->length; i++) {
-        rows[(size_t)(log2((double)samples->count[i]) * STEPS_AN_OCTAVE)]++;
+        size_t step = (size_t)(log2((double)samples->count[i]) * STEPS_AN_OCTAVE);
+        rows[step]++;
+        last_step = step > last_step ? step : last_step;
         huge += samples->count[i] >= CYCLES;
     }
-    size_t first_step = (size_t)(log2(LEAST_PERIOD) * STEPS_AN_OCTAVE);
-    for (size_t step = first_step; samples->length >= PILE_STACKS && step < STEP_COUNT / 2; step++) {
+    size_t first_step = (size_t)(log2(SHORTEST_INTERVAL) * STEPS_AN_OCTAVE);
+    for (size_t step = first_step; samples->length >= PILE_STACKS && step <= last_step; step++) {
         size_t twice = rows_around(rows, step + STEPS_AN_OCTAVE);
         size_t between = rows_around(rows, step + STEPS_AN_OCTAVE / 2);
-        if (rows_around(rows, step) > samples->length / 3 && twice > samples->length / 50 &&
-            twice > 2 * between) {
+        bool has_second_pile = twice > samples->length / 50 && twice > 2 * between;
+        bool has_long_tail =
+            samples->length >= LARGE_PILE_STACKS && (last_step - step) / STEPS_AN_OCTAVE >= 7;
+        if (rows_around(rows, step) > samples->length / 3 && (has_second_pile || has_long_tail)) {
             return true;
         }
     }
@@ -82,7 +91,7 @@ static uint64_t count_divisor_of(const Profile *profile, uint64_t shared) {
     if (own >= CYCLES && samples->length > 2 && shared < LEAST_ROUND_PERIOD) {
         return own;
     }
-    if (shared >= LEAST_ROUND_PERIOD || (shared >= 10 * LEAST_PERIOD && shared % 100 != 0)) {
+    if (shared >= LEAST_ROUND_PERIOD || (shared >= ODD_PERIOD && shared % 100 != 0)) {
         return shared;
     }
     return !look_like_amounts(samples);

@@ -263,8 +263,11 @@ static bool share_functions(Matching *matching) {
         }
         profile->frames = matching->functions;
         profile->frame_count = matching->function_count;
-        profile->borrows_frames = i + 1 < matching->profile_count;
+        profile->borrows_frames = true;
     }
+    Profile *owner = &matching->profiles[matching->profile_count - 1];
+    owner->frames = matching->functions;
+    owner->borrows_frames = false;
     matching->functions = NULL;
     return true;
 }

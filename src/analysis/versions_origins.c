@@ -92,7 +92,7 @@ static size_t likeness(const Script *first, const Script *second) {
 // Sorted by the ends of their paths, the most alike are neighbours. Two are paired unless one is more like
 // what comes next.
 static void pair_neighbours(Script **open, size_t count, uint32_t version) {
-    qsort((void *)open, count, sizeof *open, compare_scripts);
+    qsort((void *)open, count, sizeof(Script *), compare_scripts);
     size_t waiting = 0;
     for (size_t i = 0; i < count; i++) {
         open[waiting++] = open[i];

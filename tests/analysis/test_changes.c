@@ -36,7 +36,7 @@ static Profile record(Random *random, Recording recording) {
                 profile_builder_child(builder, main_node, frame, &sample.node, &error));
         double factor = i == 8 ? recording.f8_factor : i == 3 ? recording.f3_factor : 1;
         double left = factor * recording.milliseconds * MILLISECOND / (i + 1) / (double)recording.interval;
-        while ((left += log(random_between(random, 1e-9F, 1))) > 0) {
+        while ((left += logf(random_between(random, 1e-9F, 1))) > 0) {
             require(profile_builder_sample(builder, sample, &error));
         }
     }
@@ -200,12 +200,20 @@ TEST(folded_counts_are_tested_only_as_samples) {
     expect_verdict("m;a 25000000\nm;b 250000\n", "m;a 50000000\nm;b 750000\n", VERDICT_GREW);
     expect_verdict("m;a 100.5\nm;b 2\n", "m;a 900\nm;b 2\n", VERDICT_UNTESTED);
     expect_verdict("m;a 73519211\nm;b 2871003\n", "m;a 93519217\nm;b 2871001\n", VERDICT_UNTESTED);
-    char microseconds[4000] = "a 50000\n";
+    char microseconds[20000] = "a 50000\n";
     for (int i = 0; i < 100; i++) {
         size_t used = strlen(microseconds);
         snprintf(microseconds + used, sizeof microseconds - used, "m;f%d %d\n", i,
                  (1 + i % 4 / 3) * 1060 + i % 23);
     }
+    expect_verdict(microseconds, microseconds, VERDICT_UNTESTED);
+    size_t used = 0;
+    for (int i = 0; i < 1000; i++) {
+        used +=
+            (size_t)snprintf(microseconds + used, sizeof microseconds - used, "a;f%d %d\n", i, 130 + i % 17);
+    }
+    expect_verdict(microseconds, microseconds, VERDICT_NOISE); // Many functions of equal cost.
+    snprintf(microseconds + used, sizeof microseconds - used, "a 90001\n");
     expect_verdict(microseconds, microseconds, VERDICT_UNTESTED);
 }
 

@@ -134,7 +134,7 @@ static bool read_rows(Folded *folded) {
     Text line;
     while (lines_next(&folded->lines, &line)) {
         line = without_byte_order_mark(line);
-        if (line.length > 0 && !folded_is_comment(line) && !read_line(folded, line)) {
+        if (line.data && line.length > 0 && !folded_is_comment(line) && !read_line(folded, line)) {
             return lines_blame(&folded->lines);
         }
     }
