@@ -75,7 +75,8 @@ static void flow_title(Flow *flow) {
             title, sizeof title, "%s",
             fitted_label(flow, path_frames(&flow->viewer->paths, path)[path.length - 1], LONGEST_NAME).text);
     } else {
-        snprintf(title, sizeof title, "%s", flow->viewer->options.title);
+        snprintf(title, sizeof title, "%s",
+                 graph->shape->comparison ? "Comparison" : flow->viewer->options.title);
     }
     flow_text(flow, (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, LINE_HEIGHT, 1.6F * LONGEST_NAME, title);
     flow_space(flow, GROUP_GAP);
@@ -235,7 +236,7 @@ static void flow_legend(Flow *flow) {
                       palette->folded.plain, BOX_FOLDED);
     if (shape->comparison && graph->laid_out_as == ARRANGE_MERGED) {
         flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY,
-                  "Lower edge: width before. Upper, light edge: after.");
+                  "Green edge: its width before. White: after.");
         flow_space(flow, GROUP_GAP);
     }
     if (shape->idle > 0 && !graph->shaped_by.shows_idle) {

@@ -13,6 +13,7 @@ static const float OUTLINE_WIDTH = 0.0045F;
 static const float FULL_SIZE_LABEL_DISTANCE = 1.7F;
 static const float LABEL_PADDING_EMS = 0.3F;
 static const float SHORTEST_LABEL_EMS = 1.4F;
+static const float LAYER_PARALLAX = 0.06F;
 static const float STUB_HEIGHT = 0.012F;
 
 // The frames from the root to the one that the user attends to, by row of the spans.
@@ -61,6 +62,14 @@ static void draw_label(const RowContext *row, const Span *span, const FrameBox *
     NodeRun run = span->run;
     const Graph *graph = row->graph;
     Rect face = face_of(box->cell);
+    // A layer labels only what shows past those before it.
+    for (const Pane *nearer = row->pane + 1; row->pane->is_layer && nearer < graph->panes + graph->pane_count;
+         nearer++) {
+        FrameBox covering;
+        face.left = pane_box_of(nearer, graph->tree, run, &covering)
+                        ? fmaxf(face.left, covering.cell.right + LAYER_PARALLAX)
+                        : face.left;
+    }
     float distance =
         detail_distance_at(&graph->detail, glm_clamp(row->head_x, face.left, face.right), face.bottom);
     float size = TEXT_SIZE * glm_min(distance / FULL_SIZE_LABEL_DISTANCE, 1);

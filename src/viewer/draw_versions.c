@@ -8,6 +8,7 @@ static const float TITLE_Y = -0.036F;
 static const float LINE_WIDTH = 0.004F;
 static const float STRIP_HEIGHT = 0.0045F;
 static const float DASH_PITCH = 0.06F;
+static const Color EARLIER_WIDTH_COLOR = {168, 226, 170, 255};
 
 Coloring graph_coloring(const Graph *graph) {
     const GraphSetup *setup = graph->setup;
@@ -55,7 +56,7 @@ void draw_true_widths(const Graph *graph, const Canvas *canvas, uint32_t node, R
         float bottom = end ? face.top - STRIP_HEIGHT : face.bottom;
         if (right > face.left && rect_height(face) > ROW_HEIGHT / 2) {
             canvas_fill(canvas, (Rect){face.left, bottom, right, bottom + STRIP_HEIGHT},
-                        thickness + LAYER_STEP / 3, 0, end ? TEXT_COLOR : PLATE_COLOR);
+                        thickness + LAYER_STEP / 3, 0, end ? TEXT_COLOR : EARLIER_WIDTH_COLOR);
         }
     }
 }

@@ -51,8 +51,8 @@ static const FixedGroup OTHER_GROUP = {"other", {0.5F, 0.035F, 165}};
 static const Tone FOLDED_TONE = {0.52F, 0.025F, 265};
 // Blue against orange, which all kinds of colour vision tell apart.
 static const Tone CHANGE_TONES[2 * CHANGE_STEPS + 1] = {
-    {0.57F, 0.18F, 255}, {0.54F, 0.125F, 252}, {0.51F, 0.07F, 250}, {0.47F, 0.006F, 265},
-    {0.53F, 0.075F, 60}, {0.57F, 0.125F, 52},  {0.6F, 0.18F, 42},
+    {0.51F, 0.16F, 258}, {0.51F, 0.105F, 250}, {0.5F, 0.055F, 245}, {0.47F, 0.006F, 265},
+    {0.53F, 0.075F, 60}, {0.57F, 0.125F, 52},  {0.57F, 0.17F, 40},
 };
 static const Tone MODULE_TONES[] = {
     {0.53F, 0.13F, 255}, {0.54F, 0.14F, 2},   {0.58F, 0.115F, 84},  {0.53F, 0.1F, 172},

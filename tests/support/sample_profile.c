@@ -56,3 +56,17 @@ Profile random_profile(Random *random, uint32_t node_count) {
     }
     return profile_builder_finish(builder, UNIT_MICROSECONDS);
 }
+
+Profile counted_profile(const char *folded) {
+    Profile profile = sample_profile(folded);
+    SampleColumns *samples = &profile.samples;
+    samples->count = calloc(samples->length, sizeof *samples->count);
+    require(samples->count);
+    for (size_t i = 0; i < samples->length; i++) {
+        samples->count[i] = samples->weight[i];
+        samples->weight[i] *= 1000;
+    }
+    profile.total_samples = profile.total_weight;
+    profile.total_weight *= 1000;
+    return profile;
+}

@@ -7,19 +7,51 @@
 
 static const double FRAME_SECONDS = 1.0 / 60;
 
-static Rig *create(Profile profile, bool is_in_room) {
-    Rig *rig = calloc(1, sizeof *rig);
-    require(rig);
+static Rig *start(Rig *rig, ViewerOptions options, bool is_in_room) {
     Error error;
-    rig->profile = profile;
+    options.profile = &rig->profile;
+    options.title = "test";
+    options.fallback_room = &rig->room;
     require(room_file_load(NULL, &rig->room, &error));
-    rig->viewer = viewer_create(&(ViewerOptions){&rig->profile, "test", .fallback_room = &rig->room}, &error);
+    rig->viewer = viewer_create(&options, &error);
     require(rig->viewer);
     rig->input = (FrameInput){.eye_count = 1, .eyes[0].fov = {-1, 1, -0.6F, 0.6F}, .blend = BLEND_ADDITIVE};
     rig->input.room = is_in_room ? &rig->room.room : NULL;
     rig_move_head(rig, pose_from_angles(vec3_of(0, 1.6F, is_in_room ? 0.4F : 0), 0, 0));
     rig_step(rig);
     return rig;
+}
+
+static Rig *create(Profile profile, bool is_in_room) {
+    Rig *rig = calloc(1, sizeof *rig);
+    require(rig);
+    rig->profile = profile;
+    return start(rig, (ViewerOptions){0}, is_in_room);
+}
+
+Rig *rig_compare(Profile *profiles, uint32_t count, Scale scale, uint32_t stack_limit) {
+    Rig *rig = calloc(1, sizeof *rig);
+    ViewerOptions options = {.version_count = count, .scale = scale};
+    const Profile *kept[MAX_VERSIONS];
+    Scaling scalings[MAX_VERSIONS];
+    Error error;
+    require(rig);
+    for (uint32_t i = 0; i < count; i++) {
+        require(cut_stacks_find(&profiles[i], stack_limit, &options.versions[i].cuts, &error) &&
+                cut_stacks_prepare(&profiles[i], &error));
+    }
+    require(count == 1 || versions_match(profiles, count, &(Warnings){0}, &error));
+    for (uint32_t i = 0; i < count; i++) {
+        Profile *home = i + 1 < count ? &rig->earlier[i] : &rig->profile;
+        *home = profiles[i];
+        kept[i] = options.versions[i].profile = home;
+        options.versions[i].name = i + 1 < count ? "old" : "new";
+    }
+    require(scalings_find(kept, count, scale, MEASURE_WEIGHT, scalings, &error));
+    for (uint32_t i = 0; i < count; i++) {
+        options.versions[i].scaling = scalings[i];
+    }
+    return start(rig, options, false);
 }
 
 Rig *rig_create(Profile profile) {
@@ -33,6 +65,9 @@ Rig *rig_create_in_room(Profile profile) {
 void rig_destroy(Rig *rig) {
     viewer_destroy(rig->viewer);
     profile_free(&rig->profile);
+    for (int i = 0; i < MAX_VERSIONS - 1; i++) {
+        profile_free(&rig->earlier[i]);
+    }
     free(rig);
 }
 

@@ -11,6 +11,7 @@
 
 typedef struct Rig {
     Profile profile;
+    Profile earlier[MAX_VERSIONS - 1]; // In a comparison.
     RoomFile room;
     Viewer *viewer;
     FrameInput input;
@@ -24,6 +25,8 @@ typedef struct Rig {
 Rig *rig_create(Profile profile);
 // The same in the simulator's room, from (0, 1.6, 0.4), with its surfaces known.
 Rig *rig_create_in_room(Profile profile);
+// The profiles are oldest first. One alone is not compared, but has its cut stacks looked for.
+Rig *rig_compare(Profile *profiles, uint32_t count, Scale scale, uint32_t stack_limit);
 void rig_destroy(Rig *rig);
 
 void rig_step(Rig *rig);
