@@ -8,6 +8,11 @@
 #define LARGEST_EXACT_COUNT 1e6 // Of the smaller expected count. Beyond it, the normal curve is as good.
 #define HEAVY_SHARE 0.01        // Of the largest count in the family.
 
+enum {
+    MOST_WITNESSES = 15,
+    FEWEST_WITNESSES = 5,
+};
+
 const char *const verdict_names[] = {"noise", "grew", "shrank", "new", "gone", "untested"};
 
 // One side's runs of one function, in samples.
@@ -17,7 +22,8 @@ typedef struct Tally {
 } Tally;
 
 typedef struct Test {
-    double p, samples;
+    double p, samples, deviance;
+    double dispersion; // The variance between its runs, over that of sampling.
     size_t index;
 } Test;
 
@@ -88,13 +94,48 @@ static double student_p(double squared_score, size_t freedom) {
     return fmax(0, 1 - (is_odd ? 2 / PI * (angle + sin(angle) * sum) : sin(angle) * sum));
 }
 
-// The variance of sampling is multiplied by how much more the runs scatter. Where that is clearly more, the
-// factor is known only as well as a few runs can tell it.
-static double spread_p(Tally before, Tally after, size_t freedom) {
-    double dispersion = (before.misfit + after.misfit) / (double)freedom;
-    double squared_score = deviance_of(before, after) / fmax(1, dispersion);
-    bool exceeds_sampling = dispersion > 1 + 2 * sqrt(2 / (double)freedom);
-    return exceeds_sampling ? student_p(squared_score, freedom) : normal_p(squared_score);
+static int heaviest_first(const void *first_pointer, const void *second_pointer) {
+    const Test *first = first_pointer;
+    const Test *second = second_pointer;
+    int order = (first->samples < second->samples) - (first->samples > second->samples);
+    return order ? order : (first->index > second->index) - (first->index < second->index);
+}
+
+static int compare_numbers(const void *first, const void *second) {
+    return (*(const double *)first > *(const double *)second) -
+           (*(const double *)first < *(const double *)second);
+}
+
+// The dispersion that each sample adds in a typical function, as the heaviest tell it.
+static double usual_excess(Test *tests, size_t count, size_t freedom) {
+    size_t witnesses = count < MOST_WITNESSES ? count : MOST_WITNESSES;
+    if (witnesses < FEWEST_WITNESSES) {
+        return 0;
+    }
+    qsort(tests, count, sizeof *tests, heaviest_first);
+    double median_of_chance = pow(1 - 2 / (9 * (double)freedom), 3); // Of chi-square over its freedom.
+    double excesses[MOST_WITNESSES];
+    for (size_t i = 0; i < witnesses; i++) {
+        excesses[i] = (tests[i].dispersion / median_of_chance - 1) / tests[i].samples;
+    }
+    qsort(excesses, witnesses, sizeof *excesses, compare_numbers);
+    return fmax(0, excesses[witnesses / 2]);
+}
+
+// The variance of sampling is multiplied by how much more the runs scatter. A few runs can agree by luck, so
+// no function is taken to be steadier than is usual. One that is clearly less steady has only its own runs to
+// go by.
+static void allow_for_spread(Test *tests, size_t count, size_t freedom) {
+    double excess = usual_excess(tests, count, freedom);
+    for (Test *test = tests; test < tests + count; test++) {
+        double usual = 1 + excess * test->samples;
+        double squared_score = test->deviance / fmax(usual, test->dispersion);
+        bool is_erratic = test->dispersion > usual * (1 + 2 * sqrt(2 / (double)freedom));
+        double p = is_erratic  ? student_p(squared_score, freedom)
+                   : usual > 2 ? student_p(squared_score, 4 * freedom)
+                               : normal_p(squared_score);
+        test->p = fmax(test->p, p);
+    }
 }
 
 static Tally tally_runs(const uint64_t *counts, const Scaling *scalings, size_t run_count) {
@@ -176,15 +217,16 @@ bool verdicts_find_in_runs(RunCounts runs, uint8_t *out_verdicts, Error *error) 
         if (before.samples + after.samples == 0) {
             continue;
         }
-        double p = sampling_p(before, after);
-        p = run_count > 2 ? fmax(p, spread_p(before, after, run_count - 2)) : p;
-        tests[test_count++] = (Test){p, before.samples + after.samples, i};
+        double dispersion = run_count > 2 ? (before.misfit + after.misfit) / (double)(run_count - 2) : 1;
+        tests[test_count++] = (Test){sampling_p(before, after), before.samples + after.samples,
+                                     deviance_of(before, after), dispersion, i};
         out_verdicts[i] = before.samples == 0        ? VERDICT_NEW
                           : after.samples == 0       ? VERDICT_GONE
                           : has_grown(before, after) ? VERDICT_GREW
                                                      : VERDICT_SHRANK;
     }
     if (run_count > 2) {
+        allow_for_spread(tests, test_count, run_count - 2);
         favour_heavy(tests, test_count);
     }
     dismiss_noise(tests, test_count, out_verdicts);
