@@ -45,11 +45,11 @@ TEST(events_and_the_report_give_true_figures_of_both_versions) {
     play("select old\nselect parse\npin\nreport r.md\n",
          SNAPSHOT("v1/app.folded", "app.folded", "--scale", "share", "--compare", "merged"), 0,
          "saved the report as r.md");
-    expect_in_file("events", ARGUMENTS("\"profile\":\"v1/app.folded\",\"graph\":1,\"name\":\"old\"",
-                                       "\"total\":6000,\"self\":6000,\"total_samples\":6000,\"self_samples\":"
-                                       "6000,\"version\":2,\"before\":{\"total\":3000,",
-                                       "\"after\":{\"total\":0,", "\"total_verdict\":\"gone\"",
-                                       "\"self_verdict\":\"grew\""));
+    expect_in_file("events",
+                   ARGUMENTS("\"profile\":\"v1/app.folded\",\"graph\":1,\"name\":\"old\"",
+                             "\"total\":6000,\"self\":6000,\"total_samples\":6000,\"self_samples\":6000",
+                             "\"version\":2,\"before\":{\"total\":3000,", "\"after\":{\"total\":0,",
+                             "\"total_verdict\":\"gone\"", "\"self_verdict\":\"grew\""));
     expect_in_file(
         "r.md",
         ARGUMENTS(
