@@ -171,7 +171,7 @@ bool event_log_write(const EventLog *log, const Event *event, Error *error) {
     }
     if (kind == EVENT_SEARCH) {
         fprintf(stream, ",\"matches\":%" PRIu32 ",\"total\":%s", event->match_count,
-                format_exact(event->tree->profile, event->matched_weight).text);
+                format_exact(profile_of(log, event->version), event->matched_weight).text);
     }
     if (kind == EVENT_SEARCH || kind == EVENT_PIN || kind >= EVENT_NOTICE) {
         write_text(stream, "text", event->text);
