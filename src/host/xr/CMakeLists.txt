@@ -3,3 +3,6 @@ flamewalk_library(host_xr
         wearer.c world.c xr_host.c
     USES base render
     LINKS deps::openxr)
+
+# How pictures reach the runtime.
+target_sources(flamewalk_host_xr PRIVATE graphics.c handover.c)

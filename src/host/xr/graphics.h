@@ -2,6 +2,7 @@
 #pragma once
 
 #include "flamewalk/draw_list.h"
+#include "host/xr/handover.h"
 #include "host/xr/runtime.h"
 
 typedef struct FormatList {
@@ -22,7 +23,13 @@ struct Graphics {
     const void *session_binding; // For the chain of XrSessionCreateInfo.
     FormatList color_formats, depth_formats;
     bool is_software;
+    // How the pictures travel, and why, as a phrase. An attach may change it.
+    char description[MESSAGE_SIZE];
+    // The GPU was reset or removed, and the call that found out gave ERROR_UNAVAILABLE. Only detach and
+    // destroy may follow: the next session needs a new Graphics.
+    bool is_lost;
 
+    // It may outlive a session: attach and detach can repeat.
     bool (*attach)(Graphics *graphics, const SwapchainImages *color, const SwapchainImages *depth,
                    Error *error);
     bool (*draw)(Graphics *graphics, uint32_t color_index, uint32_t depth_index, const Eye *eyes,
@@ -33,5 +40,9 @@ struct Graphics {
     void (*destroy)(Graphics *graphics);
 };
 
-// XR_KHR_vulkan_enable2. The runtime must outlive it.
+// Binds Vulkan where the runtime has it, and else Direct3D 11, to which `handover` applies. It needs the
+// runtime's system, but no connected headset. The runtime must outlive it.
+Graphics *xr_graphics_create(const Runtime *runtime, Handover handover, Error *error);
+
+// XR_KHR_vulkan_enable2.
 Graphics *xr_vulkan_graphics_create(const Runtime *runtime, Error *error);

@@ -36,7 +36,7 @@ struct Headset {
 };
 
 static bool create_session(Headset *headset, Error *error) {
-    headset->graphics = xr_vulkan_graphics_create(&headset->runtime, error);
+    headset->graphics = xr_graphics_create(&headset->runtime, HANDOVER_AUTO, error);
     if (!headset->graphics) {
         return false;
     }

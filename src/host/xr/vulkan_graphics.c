@@ -7,6 +7,7 @@
 #define XR_USE_GRAPHICS_API_VULKAN
 #include <openxr/openxr_platform.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -163,12 +164,12 @@ static void detach(Graphics *graphics) {
     VulkanGraphics *self = (VulkanGraphics *)graphics;
     const Gpu *gpu = self->gpu;
     gpu_wait_idle(gpu);
-    if (self->renderer) {
-        renderer_destroy(self->renderer);
-    }
+    renderer_destroy(self->renderer);
+    self->renderer = NULL;
     for (size_t i = 0; i < MAX_SWAPCHAIN_IMAGES; i++) {
         gpu->vk.vkDestroyImageView(gpu->device, self->color_views[i], NULL);
         gpu->vk.vkDestroyImageView(gpu->device, self->depth_views[i], NULL);
+        self->color_views[i] = self->depth_views[i] = VK_NULL_HANDLE;
     }
 }
 
@@ -212,5 +213,7 @@ Graphics *xr_vulkan_graphics_create(const Runtime *runtime, Error *error) {
         .detach = detach,
         .destroy = destroy,
     };
+    snprintf(self->graphics.description, sizeof self->graphics.description, "Vulkan on %s",
+             self->gpu->properties.deviceName);
     return &self->graphics;
 }

@@ -1,0 +1,24 @@
+// How a picture gets from our Vulkan renderer to a runtime that takes only Direct3D 11.
+#pragma once
+
+#include "base/error.h"
+
+typedef enum Handover {
+    HANDOVER_AUTO,   // Shared if that proves itself, else the copy.
+    HANDOVER_SHARED, // Textures and fences that both APIs see.
+    HANDOVER_COPY,   // Through main memory.
+    HANDOVER_COUNT,
+} Handover;
+
+// "auto", "shared" and "copy".
+const char *handover_name(Handover handover);
+bool handover_from_name(const char *name, Handover *out_handover);
+
+typedef struct HandoverReport {
+    Handover in_use;                // Shared or copy.
+    char description[MESSAGE_SIZE]; // The way, the adapter, and why it is not the shared one.
+} HandoverReport;
+
+// Sends a known pattern the way that a session's pictures would go, on the default adapter. It needs no
+// runtime or headset. Fails with ERROR_UNAVAILABLE where there is no Direct3D, as on Linux.
+bool handover_check(Handover wanted, HandoverReport *out_report, Error *error);
