@@ -22,6 +22,14 @@ static const struct {
     [FEATURE_EYE_GAZE] = {"Eye gaze", "the gaze follows your head"},
     [FEATURE_USER_PRESENCE] = {"User presence",
                                "if the graph is misplaced once you wear the headset, recentre"},
+    [FEATURE_D3D11] = {"Direct3D 11", "it is needed only where there is no Vulkan"},
+    [FEATURE_REMOTING] = {"Holographic Remoting", "it is needed only for a HoloLens 2"},
+    [FEATURE_SPEECH] = {"Speech", "use the toolbar or the keyboard"},
+    [FEATURE_UNBOUNDED_SPACE] = {"Unbounded space", "graphs may drift if you walk far"},
+    [FEATURE_SCENE] = {"Walls and tables", "the graph floats ahead of you"},
+    [FEATURE_ANCHORS] = {"Anchors", "graphs may drift against the room"},
+    [FEATURE_ANCHOR_STORE] = {"Stored anchors", "graphs are placed afresh at each start"},
+    [FEATURE_PASSTHROUGH] = {"Passthrough", "it is needed only where no blend mode shows the room"},
 };
 
 static const Option option_report_json = {.name = "--json", .help = "Write JSON"};

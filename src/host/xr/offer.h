@@ -12,12 +12,21 @@ typedef enum Feature {
     FEATURE_HAND_JOINTS,
     FEATURE_EYE_GAZE,
     FEATURE_USER_PRESENCE,
+    FEATURE_D3D11,
+    FEATURE_REMOTING,
+    FEATURE_SPEECH,
+    FEATURE_UNBOUNDED_SPACE,
+    FEATURE_SCENE,
+    FEATURE_ANCHORS,
+    FEATURE_ANCHOR_STORE,
+    FEATURE_PASSTHROUGH,
     FEATURE_COUNT,
 } Feature;
 
 typedef enum Support {
     SUPPORT_NONE,
     SUPPORT_RUNTIME_ONLY, // The runtime has the extension, but the headset lacks the hardware or refuses it.
+    SUPPORT_UNUSED,       // The runtime has the extension, but it is of no use here, and is not enabled.
     SUPPORT_FULL,
 } Support;
 

@@ -15,6 +15,14 @@ static const char *const EXTENSIONS[FEATURE_COUNT] = {
     [FEATURE_HAND_JOINTS] = "XR_EXT_hand_tracking",
     [FEATURE_EYE_GAZE] = "XR_EXT_eye_gaze_interaction",
     [FEATURE_USER_PRESENCE] = "XR_EXT_user_presence",
+    [FEATURE_D3D11] = "XR_KHR_D3D11_enable",
+    [FEATURE_REMOTING] = "XR_MSFT_holographic_remoting",
+    [FEATURE_SPEECH] = "XR_MSFT_holographic_remoting_speech",
+    [FEATURE_UNBOUNDED_SPACE] = "XR_MSFT_unbounded_reference_space",
+    [FEATURE_SCENE] = "XR_MSFT_scene_understanding",
+    [FEATURE_ANCHORS] = "XR_MSFT_spatial_anchor",
+    [FEATURE_ANCHOR_STORE] = "XR_MSFT_spatial_anchor_persistence",
+    [FEATURE_PASSTHROUGH] = "XR_FB_passthrough",
 };
 
 static const struct {
@@ -93,7 +101,20 @@ static bool find_extensions(Offer *offer, Error *error) {
     return ok;
 }
 
+static void leave_unused(Runtime *runtime, Feature feature, bool is_of_use) {
+    if (xr_runtime_has(runtime, feature) && !is_of_use) {
+        runtime->offer.features[feature] = SUPPORT_UNUSED;
+    }
+}
+
+static void choose_features(Runtime *runtime) {
+    leave_unused(runtime, FEATURE_D3D11, !xr_runtime_has(runtime, FEATURE_VULKAN));
+    leave_unused(runtime, FEATURE_SPEECH, xr_runtime_has(runtime, FEATURE_REMOTING));
+    leave_unused(runtime, FEATURE_ANCHOR_STORE, xr_runtime_has(runtime, FEATURE_ANCHORS));
+}
+
 static bool create_instance(Runtime *runtime, Error *error) {
+    choose_features(runtime);
     const char *enabled[FEATURE_COUNT];
     XrInstanceCreateInfo info = {
         .type = XR_TYPE_INSTANCE_CREATE_INFO,

@@ -1,6 +1,6 @@
 # It stays loaded, so that a sanitizer can still name its functions at exit.
 add_library(stand_in_runtime MODULE
-    stand_in/graphics.c stand_in/input.c stand_in/instance.c stand_in/session.c)
+    stand_in/graphics.c stand_in/handles.c stand_in/input.c stand_in/instance.c stand_in/session.c)
 set_target_properties(flamewalk_base flamewalk_render PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_target_properties(stand_in_runtime PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_options(stand_in_runtime PRIVATE "LINKER:-z,nodelete")

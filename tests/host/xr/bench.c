@@ -22,6 +22,7 @@ int bench_tear_down(void **state) {
     free(bench);
     assert_string_equal(rig->violation, "");
     assert_int_equal(rig->live_instances, 0);
+    assert_int_equal(rig->live_handles, 0);
     return 0;
 }
 

@@ -109,7 +109,7 @@ static XrResult create_swapchain(XrSession session, const XrSwapchainCreateInfo 
                                  XrSwapchain *out_handle) {
     MAY_FAIL(xrCreateSwapchain);
     bool is_depth = info->format == VK_FORMAT_D32_SFLOAT;
-    Swapchain *swapchain = &((Session *)session)->swapchains[is_depth];
+    Swapchain *swapchain = &stand_in.session.swapchains[is_depth];
     DEMAND(is_depth || info->format == VK_FORMAT_R8G8B8A8_SRGB, XR_ERROR_SWAPCHAIN_FORMAT_UNSUPPORTED);
     Rig *rig = stand_in.rig;
     // Only the plain size can be captured.
@@ -144,12 +144,15 @@ static XrResult create_swapchain(XrSession session, const XrSwapchainCreateInfo 
         swapchain->memories[i] = allocate(needs, 0);
         must(vk->vkBindImageMemory(device, swapchain->images[i], swapchain->memories[i], 0));
     }
-    *out_handle = (XrSwapchain)swapchain;
+    *out_handle = make_handle(XR_OBJECT_TYPE_SWAPCHAIN, swapchain, session);
     return XR_SUCCESS;
 }
 
 static XrResult destroy_swapchain(XrSwapchain handle) {
-    Swapchain *swapchain = (Swapchain *)handle;
+    Swapchain *swapchain = object_of(handle);
+    if (XR_FAILED(end_handle(__func__, handle, XR_OBJECT_TYPE_SWAPCHAIN))) {
+        return XR_ERROR_HANDLE_INVALID;
+    }
     for (size_t i = 0; i < IMAGES_PER_SWAPCHAIN; i++) {
         vk->vkDestroyImage(stand_in.binding.device, swapchain->images[i], NULL);
         vk->vkFreeMemory(stand_in.binding.device, swapchain->memories[i], NULL);
@@ -164,7 +167,7 @@ static XrResult enumerate_images(XrSwapchain handle, uint32_t capacity, uint32_t
     XrSwapchainImageVulkan2KHR images[IMAGES_PER_SWAPCHAIN];
     for (size_t i = 0; i < IMAGES_PER_SWAPCHAIN; i++) {
         images[i] = (XrSwapchainImageVulkan2KHR){.type = XR_TYPE_SWAPCHAIN_IMAGE_VULKAN2_KHR,
-                                                 .image = ((Swapchain *)handle)->images[i]};
+                                                 .image = ((Swapchain *)object_of(handle))->images[i]};
     }
     return copy_list(images, IMAGES_PER_SWAPCHAIN, sizeof *images, capacity, out_count, out_images);
 }
@@ -173,7 +176,7 @@ static XrResult acquire_image(XrSwapchain handle, const XrSwapchainImageAcquireI
                               uint32_t *out_index) {
     (void)info;
     MAY_FAIL(xrAcquireSwapchainImage);
-    Swapchain *swapchain = (Swapchain *)handle;
+    Swapchain *swapchain = object_of(handle);
     DEMAND(!swapchain->acquired, XR_ERROR_CALL_ORDER_INVALID);
     swapchain->acquired = true;
     swapchain->released = false;
@@ -183,7 +186,7 @@ static XrResult acquire_image(XrSwapchain handle, const XrSwapchainImageAcquireI
 
 static XrResult wait_image(XrSwapchain handle, const XrSwapchainImageWaitInfo *info) {
     MAY_FAIL(xrWaitSwapchainImage);
-    Swapchain *swapchain = (Swapchain *)handle;
+    Swapchain *swapchain = object_of(handle);
     DEMAND(swapchain->acquired && !swapchain->waited, XR_ERROR_CALL_ORDER_INVALID);
     if (swapchain->is_depth && stand_in.rig->depth_image_busy) {
         DEMAND(info->timeout != XR_INFINITE_DURATION, XR_TIMEOUT_EXPIRED);
@@ -196,7 +199,7 @@ static XrResult wait_image(XrSwapchain handle, const XrSwapchainImageWaitInfo *i
 static XrResult release_image(XrSwapchain handle, const XrSwapchainImageReleaseInfo *info) {
     (void)info;
     MAY_FAIL(xrReleaseSwapchainImage);
-    Swapchain *swapchain = (Swapchain *)handle;
+    Swapchain *swapchain = object_of(handle);
     DEMAND(swapchain->waited, XR_ERROR_CALL_ORDER_INVALID);
     swapchain->acquired = swapchain->waited = false;
     swapchain->released = true;

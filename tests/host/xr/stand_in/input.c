@@ -38,8 +38,8 @@ static bool is_well_formed_name(const char *name) {
 }
 
 static XrResult string_to_path(XrInstance instance, const char *text, XrPath *out_path) {
-    (void)instance;
     MAY_FAIL(xrStringToPath);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     DEMAND(text[0] == '/' && !strstr(text, "//"), XR_ERROR_PATH_FORMAT_INVALID);
     uint32_t i = 0;
     while (i < stand_in.path_count && strcmp(stand_in.paths[i], text) != 0) {
@@ -55,17 +55,19 @@ static XrResult string_to_path(XrInstance instance, const char *text, XrPath *ou
 
 static XrResult create_action_set(XrInstance instance, const XrActionSetCreateInfo *info,
                                   XrActionSet *out_set) {
-    (void)instance;
     MAY_FAIL(xrCreateActionSet);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(info, XR_TYPE_ACTION_SET_CREATE_INFO);
     DEMAND(is_well_formed_name(info->actionSetName), XR_ERROR_PATH_FORMAT_INVALID);
     DEMAND(info->localizedActionSetName[0], XR_ERROR_LOCALIZED_NAME_INVALID);
-    *out_set = (XrActionSet)&stand_in.action_count;
+    *out_set = make_handle(XR_OBJECT_TYPE_ACTION_SET, stand_in.actions, instance);
     return XR_SUCCESS;
 }
 
 static XrResult create_action(XrActionSet set, const XrActionCreateInfo *info, XrAction *out_action) {
-    (void)set;
     MAY_FAIL(xrCreateAction);
+    DEMAND_LIVE(set, XR_OBJECT_TYPE_ACTION_SET);
+    DEMAND_TYPE(info, XR_TYPE_ACTION_CREATE_INFO);
     DEMAND(!stand_in.session.actions_attached, XR_ERROR_ACTIONSETS_ALREADY_ATTACHED);
     DEMAND(is_well_formed_name(info->actionName), XR_ERROR_PATH_FORMAT_INVALID);
     DEMAND(info->localizedActionName[0], XR_ERROR_LOCALIZED_NAME_INVALID);
@@ -79,15 +81,17 @@ static XrResult create_action(XrActionSet set, const XrActionCreateInfo *info, X
     action->type = info->actionType;
     memcpy(action->name, info->actionName, sizeof action->name);
     memcpy(action->title, info->localizedActionName, sizeof action->title);
-    *out_action = (XrAction)action;
+    *out_action = make_handle(XR_OBJECT_TYPE_ACTION, action, set);
     return XR_SUCCESS;
 }
 
 static XrResult create_action_space(XrSession session, const XrActionSpaceCreateInfo *info,
                                     XrSpace *out_space) {
-    (void)session;
     MAY_FAIL(xrCreateActionSpace);
-    const Action *action = (const Action *)info->action;
+    DEMAND_LIVE(session, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_ACTION_SPACE_CREATE_INFO);
+    DEMAND_LIVE(info->action, XR_OBJECT_TYPE_ACTION);
+    const Action *action = object_of(info->action);
     DEMAND(action->type == XR_ACTION_TYPE_POSE_INPUT, XR_ERROR_ACTION_TYPE_MISMATCH);
     return add_space((Space){.action = action, .offset = pose_of(info->poseInActionSpace)}, out_space);
 }
@@ -105,8 +109,9 @@ static bool profile_has(const Profile *profile, const char *binding) {
 }
 
 static XrResult suggest_bindings(XrInstance instance, const XrInteractionProfileSuggestedBinding *info) {
-    (void)instance;
     MAY_FAIL(xrSuggestInteractionProfileBindings);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(info, XR_TYPE_INTERACTION_PROFILE_SUGGESTED_BINDING);
     DEMAND(!stand_in.session.actions_attached, XR_ERROR_ACTIONSETS_ALREADY_ATTACHED);
     const Profile *profile = NULL;
     for (size_t i = 0; i < COUNT_OF(PROFILES); i++) {
@@ -122,7 +127,8 @@ static XrResult suggest_bindings(XrInstance instance, const XrInteractionProfile
     }
     for (uint32_t i = 0; i < info->countSuggestedBindings; i++) {
         const XrActionSuggestedBinding *suggested = &info->suggestedBindings[i];
-        const Action *action = (const Action *)suggested->action;
+        DEMAND_LIVE(suggested->action, XR_OBJECT_TYPE_ACTION);
+        const Action *action = object_of(suggested->action);
         const char *binding = path_text(suggested->binding);
         DEMAND(profile_has(profile, binding), XR_ERROR_PATH_UNSUPPORTED);
         DEMAND((action->type == XR_ACTION_TYPE_POSE_INPUT) == (strstr(binding, "/pose") != NULL),
@@ -135,9 +141,12 @@ static XrResult suggest_bindings(XrInstance instance, const XrInteractionProfile
 }
 
 static XrResult attach_action_sets(XrSession handle, const XrSessionActionSetsAttachInfo *info) {
-    (void)info;
     MAY_FAIL(xrAttachSessionActionSets);
-    Session *session = (Session *)handle;
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_SESSION_ACTION_SETS_ATTACH_INFO);
+    DEMAND(info->countActionSets == 1, XR_ERROR_VALIDATION_FAILURE);
+    DEMAND_LIVE(info->actionSets[0], XR_OBJECT_TYPE_ACTION_SET);
+    Session *session = object_of(handle);
     DEMAND(!session->actions_attached, XR_ERROR_ACTIONSETS_ALREADY_ATTACHED);
     session->actions_attached = true;
     return XR_SUCCESS;
@@ -145,8 +154,11 @@ static XrResult attach_action_sets(XrSession handle, const XrSessionActionSetsAt
 
 static XrResult sync_actions(XrSession handle, const XrActionsSyncInfo *info) {
     MAY_FAIL(xrSyncActions);
-    Session *session = (Session *)handle;
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_ACTIONS_SYNC_INFO);
+    Session *session = object_of(handle);
     DEMAND(session->actions_attached && info->countActiveActionSets == 1, XR_ERROR_ACTIONSET_NOT_ATTACHED);
+    DEMAND_LIVE(info->activeActionSets[0].actionSet, XR_OBJECT_TYPE_ACTION_SET);
     session->synced_with_focus = session->state == XR_SESSION_STATE_FOCUSED;
     return session->synced_with_focus ? XR_SUCCESS : XR_SESSION_NOT_FOCUSED;
 }
@@ -192,18 +204,24 @@ XrSpaceLocationFlags locate_action(const Action *action, Pose *out_pose) {
 }
 
 static XrResult get_pose(XrSession session, const XrActionStateGetInfo *info, XrActionStatePose *state) {
-    (void)session;
     MAY_FAIL(xrGetActionStatePose);
-    const Action *action = (const Action *)info->action;
+    DEMAND_LIVE(session, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_ACTION_STATE_GET_INFO);
+    DEMAND_LIVE(info->action, XR_OBJECT_TYPE_ACTION);
+    DEMAND_TYPE(state, XR_TYPE_ACTION_STATE_POSE);
+    const Action *action = object_of(info->action);
     DEMAND(action->type == XR_ACTION_TYPE_POSE_INPUT, XR_ERROR_ACTION_TYPE_MISMATCH);
     state->isActive = source_of(action).component != NULL;
     return XR_SUCCESS;
 }
 
 static XrResult get_float(XrSession session, const XrActionStateGetInfo *info, XrActionStateFloat *state) {
-    (void)session;
     MAY_FAIL(xrGetActionStateFloat);
-    const Action *action = (const Action *)info->action;
+    DEMAND_LIVE(session, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_ACTION_STATE_GET_INFO);
+    DEMAND_LIVE(info->action, XR_OBJECT_TYPE_ACTION);
+    DEMAND_TYPE(state, XR_TYPE_ACTION_STATE_FLOAT);
+    const Action *action = object_of(info->action);
     DEMAND(action->type == XR_ACTION_TYPE_FLOAT_INPUT, XR_ERROR_ACTION_TYPE_MISMATCH);
     Source source = source_of(action);
     bool moved = source.hand && source.component && strcmp(source.component, source.hand->component) == 0;
@@ -216,11 +234,13 @@ static XrResult get_float(XrSession session, const XrActionStateGetInfo *info, X
 static XrResult create_hand_tracker(XrSession handle, const XrHandTrackerCreateInfoEXT *info,
                                     XrHandTrackerEXT *out_tracker) {
     MAY_FAIL(xrCreateHandTrackerEXT);
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_HAND_TRACKER_CREATE_INFO_EXT);
     DEMAND(!stand_in.rig->offer.no_hand_tracker, XR_ERROR_FEATURE_UNSUPPORTED);
     HandSide side = info->hand == XR_HAND_LEFT_EXT ? HAND_LEFT : HAND_RIGHT;
-    HandSide *tracker = &((Session *)handle)->trackers[side];
+    HandSide *tracker = &stand_in.session.trackers[side];
     *tracker = side;
-    *out_tracker = (XrHandTrackerEXT)tracker;
+    *out_tracker = make_handle(XR_OBJECT_TYPE_HAND_TRACKER_EXT, tracker, handle);
     return XR_SUCCESS;
 }
 
@@ -232,8 +252,12 @@ static XrHandJointLocationEXT joint_at(Pose base, vec3s position, XrSpaceLocatio
 static XrResult locate_hand_joints(XrHandTrackerEXT tracker, const XrHandJointsLocateInfoEXT *info,
                                    XrHandJointLocationsEXT *locations) {
     MAY_FAIL(xrLocateHandJointsEXT);
+    DEMAND_LIVE(tracker, XR_OBJECT_TYPE_HAND_TRACKER_EXT);
+    DEMAND_TYPE(info, XR_TYPE_HAND_JOINTS_LOCATE_INFO_EXT);
+    DEMAND_LIVE(info->baseSpace, XR_OBJECT_TYPE_SPACE);
+    DEMAND_TYPE(locations, XR_TYPE_HAND_JOINT_LOCATIONS_EXT);
     DEMAND(locations->jointCount == XR_HAND_JOINT_COUNT_EXT, XR_ERROR_VALIDATION_FAILURE);
-    const RigHand *hand = &stand_in.rig->hands[*(const HandSide *)tracker];
+    const RigHand *hand = &stand_in.rig->hands[*(const HandSide *)object_of(tracker)];
     XrHandJointLocationEXT *joints = locations->jointLocations;
     memset(joints, 0, XR_HAND_JOINT_COUNT_EXT * sizeof *joints);
     locations->isActive = hand->has_joints;

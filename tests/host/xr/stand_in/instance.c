@@ -8,11 +8,30 @@
 
 StandIn stand_in;
 
-static const XrSystemId SYSTEM_ID = 7;
-static const char *const EXTENSIONS[] = {
-    "XR_KHR_vulkan_enable2",   "XR_KHR_composition_layer_depth", "XR_MSFT_hand_interaction",
-    "XR_EXT_hand_interaction", "XR_EXT_hand_tracking",           "XR_EXT_eye_gaze_interaction",
-    "XR_EXT_user_presence",
+typedef enum Character {
+    ON_ANY,
+    ON_LOCAL,
+    ON_REMOTING,
+} Character;
+
+static const struct {
+    const char *name;
+    Character character;
+    const char *needs;
+} EXTENSIONS[] = {
+    {"XR_KHR_vulkan_enable2", ON_ANY, NULL},
+    {"XR_KHR_composition_layer_depth", ON_ANY, NULL},
+    {"XR_MSFT_hand_interaction", ON_ANY, NULL},
+    {"XR_EXT_hand_tracking", ON_ANY, NULL},
+    {"XR_EXT_eye_gaze_interaction", ON_ANY, NULL},
+    {"XR_EXT_hand_interaction", ON_LOCAL, NULL},
+    {"XR_EXT_user_presence", ON_LOCAL, NULL},
+    {"XR_MSFT_holographic_remoting", ON_REMOTING, NULL},
+    {"XR_MSFT_holographic_remoting_speech", ON_REMOTING, "XR_MSFT_holographic_remoting"},
+    {"XR_MSFT_unbounded_reference_space", ON_REMOTING, NULL},
+    {"XR_MSFT_scene_understanding", ON_REMOTING, NULL},
+    {"XR_MSFT_spatial_anchor", ON_REMOTING, NULL},
+    {"XR_MSFT_spatial_anchor_persistence", ON_REMOTING, "XR_MSFT_spatial_anchor"},
 };
 
 XrResult count_call(const char *name) {
@@ -31,8 +50,18 @@ XrResult violate(const char *function, const char *rule, XrResult result) {
     return result;
 }
 
+// One extension's name may begin another's.
+static bool names(const char *list, const char *name) {
+    for (const char *found = strstr(list, name); found; found = strstr(found + 1, name)) {
+        if (found[strlen(name)] == ' ' || found[strlen(name)] == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool is_enabled(const char *extension) {
-    return !extension || strstr(stand_in.extensions, extension);
+    return !extension || names(stand_in.extensions, extension);
 }
 
 XrResult copy_list(const void *items, uint32_t count, size_t item_size, uint32_t capacity,
@@ -45,19 +74,27 @@ XrResult copy_list(const void *items, uint32_t count, size_t item_size, uint32_t
 }
 
 static bool is_hidden(const char *extension) {
-    return strstr(stand_in.rig->offer.hidden_extensions, extension) != NULL;
+    const RigOffer *offer = &stand_in.rig->offer;
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+        if (strcmp(EXTENSIONS[i].name, extension) == 0) {
+            return EXTENSIONS[i].character == (offer->is_remoting ? ON_LOCAL : ON_REMOTING) ||
+                   names(offer->hidden_extensions, extension);
+        }
+    }
+    return true;
 }
 
 static XrResult enumerate_extensions(const char *layer, uint32_t capacity, uint32_t *out_count,
                                      XrExtensionProperties *out_extensions) {
     (void)layer;
+    DEMAND_TYPES(out_extensions, capacity, XR_TYPE_EXTENSION_PROPERTIES);
     XrExtensionProperties listed[COUNT_OF(EXTENSIONS)];
     uint32_t count = 0;
     for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
-        if (!is_hidden(EXTENSIONS[i])) {
+        if (!is_hidden(EXTENSIONS[i].name)) {
             listed[count] =
                 (XrExtensionProperties){.type = XR_TYPE_EXTENSION_PROPERTIES, .extensionVersion = 1};
-            snprintf(listed[count++].extensionName, XR_MAX_EXTENSION_NAME_SIZE, "%s", EXTENSIONS[i]);
+            snprintf(listed[count++].extensionName, XR_MAX_EXTENSION_NAME_SIZE, "%s", EXTENSIONS[i].name);
         }
     }
     return copy_list(listed, count, sizeof *listed, capacity, out_count, out_extensions);
@@ -65,6 +102,7 @@ static XrResult enumerate_extensions(const char *layer, uint32_t capacity, uint3
 
 static XrResult create_instance(const XrInstanceCreateInfo *info, XrInstance *out_instance) {
     MAY_FAIL(xrCreateInstance);
+    DEMAND_TYPE(info, XR_TYPE_INSTANCE_CREATE_INFO);
     Rig *rig = stand_in.rig;
     XrVersion version = info->applicationInfo.apiVersion;
     DEMAND(XR_VERSION_MAJOR(version) == 1 && XR_VERSION_MINOR(version) == 0,
@@ -79,17 +117,22 @@ static XrResult create_instance(const XrInstanceCreateInfo *info, XrInstance *ou
         size_t used = strlen(stand_in.extensions);
         snprintf(stand_in.extensions + used, RIG_TEXT_SIZE, "%s ", info->enabledExtensionNames[i]);
     }
+    for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
+        DEMAND(!is_enabled(EXTENSIONS[i].name) || is_enabled(EXTENSIONS[i].needs),
+               XR_ERROR_VALIDATION_FAILURE);
+    }
     rig->live_instances++;
     rig->instances_created++;
     rig->events_polled = rig->events_pushed;
     // Each instance's clock starts earlier than the last one's, as it may after a restart.
     rig->time = (XrTime)1000000000000000 / rig->instances_created;
-    *out_instance = (XrInstance)&stand_in;
+    *out_instance = make_handle(XR_OBJECT_TYPE_INSTANCE, &stand_in, NULL);
     return XR_SUCCESS;
 }
 
 static XrResult destroy_instance(XrInstance instance) {
-    (void)instance;
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    end_handle(__func__, instance, XR_OBJECT_TYPE_INSTANCE);
     stand_in.rig->live_instances--;
     // The specification allows it, but the program's Vulkan device would have gone before its session.
     DEMAND(!stand_in.session.alive, XR_SUCCESS);
@@ -97,16 +140,18 @@ static XrResult destroy_instance(XrInstance instance) {
 }
 
 static XrResult get_instance_properties(XrInstance instance, XrInstanceProperties *properties) {
-    (void)instance;
     MAY_FAIL(xrGetInstanceProperties);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(properties, XR_TYPE_INSTANCE_PROPERTIES);
     properties->runtimeVersion = XR_MAKE_VERSION(1, 2, 3);
     snprintf(properties->runtimeName, sizeof properties->runtimeName, "Stand-in");
     return XR_SUCCESS;
 }
 
 static XrResult get_system(XrInstance instance, const XrSystemGetInfo *info, XrSystemId *out_system) {
-    (void)instance;
     MAY_FAIL(xrGetSystem);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(info, XR_TYPE_SYSTEM_GET_INFO);
     DEMAND(info->formFactor == XR_FORM_FACTOR_HEAD_MOUNTED_DISPLAY, XR_ERROR_FORM_FACTOR_UNSUPPORTED);
     *out_system = SYSTEM_ID;
     return stand_in.rig->offer.no_headset ? XR_ERROR_FORM_FACTOR_UNAVAILABLE : XR_SUCCESS;
@@ -114,8 +159,9 @@ static XrResult get_system(XrInstance instance, const XrSystemGetInfo *info, XrS
 
 static XrResult get_system_properties(XrInstance instance, XrSystemId system,
                                       XrSystemProperties *properties) {
-    (void)instance;
     MAY_FAIL(xrGetSystemProperties);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(properties, XR_TYPE_SYSTEM_PROPERTIES);
     DEMAND(system == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     snprintf(properties->systemName, sizeof properties->systemName, "Test headset");
     const RigOffer *offer = &stand_in.rig->offer;
@@ -134,8 +180,9 @@ static XrResult get_system_properties(XrInstance instance, XrSystemId system,
 
 static XrResult enumerate_views(XrInstance instance, XrSystemId system, XrViewConfigurationType type,
                                 uint32_t capacity, uint32_t *out_count, XrViewConfigurationView *out_views) {
-    (void)instance;
     MAY_FAIL(xrEnumerateViewConfigurationViews);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPES(out_views, capacity, XR_TYPE_VIEW_CONFIGURATION_VIEW);
     DEMAND(system == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     DEMAND(type == XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO, XR_ERROR_VIEW_CONFIGURATION_TYPE_UNSUPPORTED);
     uint32_t factor = stand_in.rig->offer.size_factor ? stand_in.rig->offer.size_factor : 1;
@@ -152,26 +199,35 @@ static XrResult enumerate_views(XrInstance instance, XrSystemId system, XrViewCo
     return copy_list(views, MAX_EYES, sizeof view, capacity, out_count, out_views);
 }
 
+// Up to the first zero.
+static const XrEnvironmentBlendMode *blend_modes(void) {
+    static const XrEnvironmentBlendMode OPAQUE_ONLY[] = {XR_ENVIRONMENT_BLEND_MODE_OPAQUE, 0};
+    static const XrEnvironmentBlendMode ADDITIVE_ONLY[] = {XR_ENVIRONMENT_BLEND_MODE_ADDITIVE, 0};
+    const RigOffer *offer = &stand_in.rig->offer;
+    if (offer->is_remoting) {
+        return ADDITIVE_ONLY;
+    }
+    return offer->blend_modes[0] ? offer->blend_modes : OPAQUE_ONLY;
+}
+
 bool offers_blend_mode(XrEnvironmentBlendMode mode) {
-    const XrEnvironmentBlendMode *modes = stand_in.rig->offer.blend_modes;
+    const XrEnvironmentBlendMode *modes = blend_modes();
     for (size_t i = 0; modes[i]; i++) {
         if (modes[i] == mode) {
             return true;
         }
     }
-    return !modes[0] && mode == XR_ENVIRONMENT_BLEND_MODE_OPAQUE;
+    return false;
 }
 
 static XrResult enumerate_blend_modes(XrInstance instance, XrSystemId system, XrViewConfigurationType type,
                                       uint32_t capacity, uint32_t *out_count,
                                       XrEnvironmentBlendMode *out_modes) {
-    (void)instance;
     MAY_FAIL(xrEnumerateEnvironmentBlendModes);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     DEMAND(system == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     DEMAND(type == XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO, XR_ERROR_VIEW_CONFIGURATION_TYPE_UNSUPPORTED);
-    static const XrEnvironmentBlendMode OPAQUE_ONLY[] = {XR_ENVIRONMENT_BLEND_MODE_OPAQUE, 0};
-    const XrEnvironmentBlendMode *modes = stand_in.rig->offer.blend_modes;
-    modes = modes[0] ? modes : OPAQUE_ONLY;
+    const XrEnvironmentBlendMode *modes = blend_modes();
     uint32_t count = 0;
     while (modes[count]) {
         count++;

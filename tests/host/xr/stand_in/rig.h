@@ -21,6 +21,8 @@ enum {
 #define RIG_EYE_DISTANCE 0.064F
 
 typedef struct RigOffer {
+    // As Holographic Remoting with a HoloLens 2: its extensions, additive only, UNBOUNDED and no STAGE.
+    bool is_remoting;
     char hidden_extensions[RIG_TEXT_SIZE];
     char unknown_profile[RIG_TEXT_SIZE];
     char missing_function[RIG_TEXT_SIZE];
@@ -107,7 +109,7 @@ typedef struct Rig {
     XrExtent2Di swapchain_size;
     RigFrame frame;
     uint32_t frames_ended, instances_created, sessions_begun, sessions_ended, exit_requests;
-    uint32_t live_instances;
+    uint32_t live_instances, live_handles;
     char violation[RIG_TEXT_SIZE]; // The first thing that the program did against the specification.
 } Rig;
 

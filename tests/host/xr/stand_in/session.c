@@ -4,24 +4,30 @@
 #include "base/clock.h"
 
 static XrResult create_session(XrInstance instance, const XrSessionCreateInfo *info, XrSession *out_session) {
-    (void)instance;
     MAY_FAIL(xrCreateSession);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(info, XR_TYPE_SESSION_CREATE_INFO);
+    DEMAND(info->systemId == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     const XrGraphicsBindingVulkan2KHR *binding = info->next;
     DEMAND(!stand_in.session.alive, XR_ERROR_LIMIT_REACHED);
     DEMAND(stand_in.requirements_read, XR_ERROR_GRAPHICS_REQUIREMENTS_CALL_MISSING);
     DEMAND(binding && binding->physicalDevice == stand_in.physical_device, XR_ERROR_GRAPHICS_DEVICE_INVALID);
     stand_in.binding = *binding;
-    stand_in.session = (Session){.alive = true};
+    stand_in.session =
+        (Session){.alive = true, .handle = make_handle(XR_OBJECT_TYPE_SESSION, &stand_in.session, instance)};
     rig_push_state(stand_in.rig, XR_SESSION_STATE_IDLE);
     if (!stand_in.rig->stays_idle) {
         rig_push_state(stand_in.rig, XR_SESSION_STATE_READY);
     }
-    *out_session = (XrSession)&stand_in.session;
+    *out_session = stand_in.session.handle;
     return XR_SUCCESS;
 }
 
 static XrResult destroy_session(XrSession handle) {
-    Session *session = (Session *)handle;
+    if (XR_FAILED(end_handle(__func__, handle, XR_OBJECT_TYPE_SESSION))) {
+        return XR_ERROR_HANDLE_INVALID;
+    }
+    Session *session = &stand_in.session;
     session->alive = false;
     // The specification allows it, but here it shows that the program's image views were left too.
     DEMAND(!session->swapchains[0].alive && !session->swapchains[1].alive, XR_SUCCESS);
@@ -30,7 +36,9 @@ static XrResult destroy_session(XrSession handle) {
 
 static XrResult begin_session(XrSession handle, const XrSessionBeginInfo *info) {
     MAY_FAIL(xrBeginSession);
-    Session *session = (Session *)handle;
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_SESSION_BEGIN_INFO);
+    Session *session = object_of(handle);
     DEMAND(!session->running, XR_ERROR_SESSION_RUNNING);
     DEMAND(session->state == XR_SESSION_STATE_READY, XR_ERROR_SESSION_NOT_READY);
     DEMAND(info->primaryViewConfigurationType == XR_VIEW_CONFIGURATION_TYPE_PRIMARY_STEREO,
@@ -43,7 +51,8 @@ static XrResult begin_session(XrSession handle, const XrSessionBeginInfo *info) 
 
 static XrResult end_session(XrSession handle) {
     MAY_FAIL(xrEndSession);
-    Session *session = (Session *)handle;
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    Session *session = object_of(handle);
     DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
     DEMAND(session->state == XR_SESSION_STATE_STOPPING, XR_ERROR_SESSION_NOT_STOPPING);
     session->running = false;
@@ -57,7 +66,8 @@ static XrResult end_session(XrSession handle) {
 
 static XrResult request_exit(XrSession handle) {
     MAY_FAIL(xrRequestExitSession);
-    Session *session = (Session *)handle;
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    Session *session = object_of(handle);
     DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
     session->exit_requested = !stand_in.rig->ignores_exit_request;
     stand_in.rig->exit_requests++;
@@ -65,15 +75,15 @@ static XrResult request_exit(XrSession handle) {
 }
 
 static XrResult poll_event(XrInstance instance, XrEventDataBuffer *buffer) {
-    (void)instance;
     MAY_FAIL(xrPollEvent);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     Rig *rig = stand_in.rig;
-    DEMAND(buffer->type == XR_TYPE_EVENT_DATA_BUFFER, XR_ERROR_VALIDATION_FAILURE);
+    DEMAND_TYPE(buffer, XR_TYPE_EVENT_DATA_BUFFER);
     if (rig->events_polled == rig->events_pushed) {
         return XR_EVENT_UNAVAILABLE;
     }
     RigEvent event = rig->events[rig->events_polled++ % RIG_MAX_EVENTS];
-    XrSession session = (XrSession)&stand_in.session;
+    XrSession session = stand_in.session.handle;
     *buffer = (XrEventDataBuffer){.type = event.type};
     if (event.type == XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED) {
         XrEventDataSessionStateChanged change = {event.type, NULL, session, event.state, rig->time};
@@ -110,14 +120,30 @@ XrPosef relative_pose(Pose base, Pose pose) {
                      {relative.position.x, relative.position.y, relative.position.z}};
 }
 
+static const XrReferenceSpaceType SPACE_TYPES[] = {
+    XR_REFERENCE_SPACE_TYPE_VIEW, XR_REFERENCE_SPACE_TYPE_LOCAL, XR_REFERENCE_SPACE_TYPE_STAGE,
+    XR_REFERENCE_SPACE_TYPE_UNBOUNDED_MSFT};
+
+static bool offers_space(XrReferenceSpaceType type) {
+    const RigOffer *offer = &stand_in.rig->offer;
+    return type == XR_REFERENCE_SPACE_TYPE_VIEW || type == XR_REFERENCE_SPACE_TYPE_LOCAL ||
+           (type == XR_REFERENCE_SPACE_TYPE_STAGE && !offer->no_stage && !offer->is_remoting) ||
+           (type == XR_REFERENCE_SPACE_TYPE_UNBOUNDED_MSFT &&
+            is_enabled("XR_MSFT_unbounded_reference_space"));
+}
+
 static XrResult enumerate_spaces(XrSession handle, uint32_t capacity, uint32_t *out_count,
                                  XrReferenceSpaceType *out_types) {
-    (void)handle;
     MAY_FAIL(xrEnumerateReferenceSpaces);
-    XrReferenceSpaceType types[] = {XR_REFERENCE_SPACE_TYPE_VIEW, XR_REFERENCE_SPACE_TYPE_LOCAL,
-                                    XR_REFERENCE_SPACE_TYPE_STAGE};
-    return copy_list(types, stand_in.rig->offer.no_stage ? 2 : 3, sizeof *types, capacity, out_count,
-                     out_types);
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    XrReferenceSpaceType types[COUNT_OF(SPACE_TYPES)];
+    uint32_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(SPACE_TYPES); i++) {
+        if (offers_space(SPACE_TYPES[i])) {
+            types[count++] = SPACE_TYPES[i];
+        }
+    }
+    return copy_list(types, count, sizeof *types, capacity, out_count, out_types);
 }
 
 XrResult add_space(Space space, XrSpace *out_space) {
@@ -125,22 +151,26 @@ XrResult add_space(Space space, XrSpace *out_space) {
     DEMAND(fabsf(glms_quat_norm(space.offset.orientation) - 1) < 0.01F, XR_ERROR_POSE_INVALID);
     DEMAND(session->space_count < MAX_OBJECTS, XR_ERROR_LIMIT_REACHED);
     session->spaces[session->space_count] = space;
-    *out_space = (XrSpace)&session->spaces[session->space_count++];
+    *out_space = make_handle(XR_OBJECT_TYPE_SPACE, &session->spaces[session->space_count++], session->handle);
     return XR_SUCCESS;
 }
 
 static XrResult create_reference_space(XrSession handle, const XrReferenceSpaceCreateInfo *info,
                                        XrSpace *out_space) {
-    (void)handle;
     MAY_FAIL(xrCreateReferenceSpace);
-    DEMAND(info->referenceSpaceType != XR_REFERENCE_SPACE_TYPE_STAGE || !stand_in.rig->offer.no_stage,
-           XR_ERROR_REFERENCE_SPACE_UNSUPPORTED);
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_REFERENCE_SPACE_CREATE_INFO);
+    DEMAND(offers_space(info->referenceSpaceType), XR_ERROR_REFERENCE_SPACE_UNSUPPORTED);
     return add_space((Space){.type = info->referenceSpaceType, .offset = pose_of(info->poseInReferenceSpace)},
                      out_space);
 }
 
+static XrResult destroy_space(XrSpace space) {
+    return end_handle(__func__, space, XR_OBJECT_TYPE_SPACE);
+}
+
 XrSpaceLocationFlags locate_in_stage(XrSpace space, XrTime time, Pose *out_pose) {
-    const Space *located = (const Space *)space;
+    const Space *located = object_of(space);
     const Rig *rig = stand_in.rig;
     Pose origin = {.orientation = glms_quat_identity()};
     XrSpaceLocationFlags flags = FULLY_TRACKED;
@@ -148,7 +178,8 @@ XrSpaceLocationFlags locate_in_stage(XrSpace space, XrTime time, Pose *out_pose)
         flags = locate_action(located->action, &origin);
     } else if (located->type == XR_REFERENCE_SPACE_TYPE_VIEW) {
         origin = rig->head;
-    } else if (located->type == XR_REFERENCE_SPACE_TYPE_LOCAL) {
+    } else if (located->type == XR_REFERENCE_SPACE_TYPE_LOCAL ||
+               located->type == XR_REFERENCE_SPACE_TYPE_UNBOUNDED_MSFT) {
         bool changed = rig->origin_change_time && time >= rig->origin_change_time;
         origin = changed ? rig->next_local_origin : rig->local_origin;
     } else if (rig->stage_lost) {
@@ -163,6 +194,9 @@ static const XrPosef NONSENSE = {{NAN, NAN, NAN, NAN}, {NAN, NAN, NAN}};
 
 static XrResult locate_space(XrSpace space, XrSpace base, XrTime time, XrSpaceLocation *location) {
     MAY_FAIL(xrLocateSpace);
+    DEMAND_LIVE(space, XR_OBJECT_TYPE_SPACE);
+    DEMAND_LIVE(base, XR_OBJECT_TYPE_SPACE);
+    DEMAND_TYPE(location, XR_TYPE_SPACE_LOCATION);
     DEMAND(time > 0, XR_ERROR_TIME_INVALID);
     Pose pose;
     Pose base_pose;
@@ -173,8 +207,12 @@ static XrResult locate_space(XrSpace space, XrSpace base, XrTime time, XrSpaceLo
 
 static XrResult locate_views(XrSession handle, const XrViewLocateInfo *info, XrViewState *state,
                              uint32_t capacity, uint32_t *out_count, XrView *views) {
-    (void)handle;
     MAY_FAIL(xrLocateViews);
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_VIEW_LOCATE_INFO);
+    DEMAND_LIVE(info->space, XR_OBJECT_TYPE_SPACE);
+    DEMAND_TYPE(state, XR_TYPE_VIEW_STATE);
+    DEMAND_TYPES(views, capacity, XR_TYPE_VIEW);
     const Rig *rig = stand_in.rig;
     DEMAND(info->displayTime == rig->time, XR_ERROR_TIME_INVALID);
     DEMAND(capacity >= MAX_EYES, XR_ERROR_SIZE_INSUFFICIENT);
@@ -194,9 +232,11 @@ static XrResult locate_views(XrSession handle, const XrViewLocateInfo *info, XrV
 }
 
 static XrResult wait_frame(XrSession handle, const XrFrameWaitInfo *info, XrFrameState *frame) {
-    (void)info;
     MAY_FAIL(xrWaitFrame);
-    Session *session = (Session *)handle;
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND(!info || info->type == XR_TYPE_FRAME_WAIT_INFO, XR_ERROR_VALIDATION_FAILURE);
+    DEMAND_TYPE(frame, XR_TYPE_FRAME_STATE);
+    Session *session = object_of(handle);
     Rig *rig = stand_in.rig;
     DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
     DEMAND(!session->frame_waited, XR_ERROR_CALL_ORDER_INVALID); // A real runtime would block for ever.
@@ -215,9 +255,10 @@ static XrResult wait_frame(XrSession handle, const XrFrameWaitInfo *info, XrFram
 }
 
 static XrResult begin_frame(XrSession handle, const XrFrameBeginInfo *info) {
-    (void)info;
     MAY_FAIL(xrBeginFrame);
-    Session *session = (Session *)handle;
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND(!info || info->type == XR_TYPE_FRAME_BEGIN_INFO, XR_ERROR_VALIDATION_FAILURE);
+    Session *session = object_of(handle);
     DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
     DEMAND(session->frame_waited, XR_ERROR_CALL_ORDER_INVALID);
     XrResult result = session->frame_begun ? XR_FRAME_DISCARDED : XR_SUCCESS;
@@ -227,7 +268,7 @@ static XrResult begin_frame(XrSession handle, const XrFrameBeginInfo *info) {
 }
 
 static bool is_whole_layer(const XrSwapchainSubImage *image, uint32_t eye, bool is_depth) {
-    const Swapchain *swapchain = (const Swapchain *)image->swapchain;
+    const Swapchain *swapchain = object_of(image->swapchain);
     XrRect2Di rect = image->imageRect;
     XrExtent2Di size = stand_in.rig->swapchain_size;
     return swapchain->released && swapchain->is_depth == is_depth && image->imageArrayIndex == eye &&
@@ -238,6 +279,8 @@ static bool is_whole_layer(const XrSwapchainSubImage *image, uint32_t eye, bool 
 static XrResult record_depth(const XrCompositionLayerDepthInfoKHR *depth, uint32_t eye) {
     RigFrame *frame = &stand_in.rig->frame;
     DEMAND(is_enabled("XR_KHR_composition_layer_depth"), XR_ERROR_VALIDATION_FAILURE);
+    DEMAND_TYPE(depth, XR_TYPE_COMPOSITION_LAYER_DEPTH_INFO_KHR);
+    DEMAND_LIVE(depth->subImage.swapchain, XR_OBJECT_TYPE_SWAPCHAIN);
     DEMAND(is_whole_layer(&depth->subImage, eye, true), XR_ERROR_LAYER_INVALID);
     DEMAND(0 <= depth->minDepth && depth->minDepth < depth->maxDepth && depth->maxDepth <= 1,
            XR_ERROR_VALIDATION_FAILURE);
@@ -247,7 +290,7 @@ static XrResult record_depth(const XrCompositionLayerDepthInfoKHR *depth, uint32
     frame->near_z = depth->nearZ;
     frame->far_z = depth->farZ;
     if (stand_in.rig->capture && eye == 0) {
-        capture_swapchain((const Swapchain *)depth->subImage.swapchain, frame->depths);
+        capture_swapchain(object_of(depth->subImage.swapchain), frame->depths);
     }
     return XR_SUCCESS;
 }
@@ -256,6 +299,8 @@ static XrResult record_layer(const XrCompositionLayerProjection *layer) {
     Rig *rig = stand_in.rig;
     DEMAND(layer->type == XR_TYPE_COMPOSITION_LAYER_PROJECTION, XR_ERROR_LAYER_INVALID);
     DEMAND(layer->viewCount == MAX_EYES, XR_ERROR_VALIDATION_FAILURE);
+    DEMAND_TYPES(layer->views, MAX_EYES, XR_TYPE_COMPOSITION_LAYER_PROJECTION_VIEW);
+    DEMAND_LIVE(layer->space, XR_OBJECT_TYPE_SPACE);
     DEMAND(!layer->views[0].next == !layer->views[1].next, XR_ERROR_VALIDATION_FAILURE);
     rig->frame.layer_flags = layer->layerFlags;
     rig->frame.has_depth = layer->views[0].next != NULL;
@@ -264,14 +309,15 @@ static XrResult record_layer(const XrCompositionLayerProjection *layer) {
     XrResult result = XR_SUCCESS;
     for (uint32_t eye = 0; eye < MAX_EYES && result == XR_SUCCESS; eye++) {
         const XrCompositionLayerProjectionView *view = &layer->views[eye];
+        DEMAND_LIVE(view->subImage.swapchain, XR_OBJECT_TYPE_SWAPCHAIN);
         DEMAND(is_whole_layer(&view->subImage, eye, false), XR_ERROR_LAYER_INVALID);
         DEMAND(fabsf(glms_quat_norm(pose_of(view->pose).orientation) - 1) < 0.01F, XR_ERROR_POSE_INVALID);
         rig->frame.eyes[eye] = pose_compose(base, pose_of(view->pose));
         rig->frame.fovs[eye] = view->fov;
         result = view->next ? record_depth(view->next, eye) : XR_SUCCESS;
     }
-    if (rig->capture) {
-        capture_swapchain((const Swapchain *)layer->views[0].subImage.swapchain, rig->frame.colors);
+    if (rig->capture && result == XR_SUCCESS) {
+        capture_swapchain(object_of(layer->views[0].subImage.swapchain), rig->frame.colors);
     }
     return result;
 }
@@ -294,7 +340,9 @@ static void advance_state(Session *session) {
 
 static XrResult end_frame(XrSession handle, const XrFrameEndInfo *info) {
     MAY_FAIL(xrEndFrame);
-    Session *session = (Session *)handle;
+    DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
+    DEMAND_TYPE(info, XR_TYPE_FRAME_END_INFO);
+    Session *session = object_of(handle);
     Rig *rig = stand_in.rig;
     DEMAND(session->running, XR_ERROR_SESSION_NOT_RUNNING);
     DEMAND(session->frame_begun, XR_ERROR_CALL_ORDER_INVALID);
@@ -319,6 +367,7 @@ const Function SESSION_FUNCTIONS[] = {
     FUNCTION(xrPollEvent, poll_event, NULL),
     FUNCTION(xrEnumerateReferenceSpaces, enumerate_spaces, NULL),
     FUNCTION(xrCreateReferenceSpace, create_reference_space, NULL),
+    FUNCTION(xrDestroySpace, destroy_space, NULL),
     FUNCTION(xrLocateSpace, locate_space, NULL),
     FUNCTION(xrLocateViews, locate_views, NULL),
     FUNCTION(xrWaitFrame, wait_frame, NULL),

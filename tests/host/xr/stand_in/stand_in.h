@@ -1,6 +1,7 @@
 // A strict OpenXR runtime for tests, with what Monado's remote driver lacks: eyes, hands, see-through
-// displays, and trouble on demand. It checks the order and meaning of calls, and leaves structure types and
-// handles to the validation layer. It has one instance and one session at a time, and is never installed.
+// displays, and trouble on demand. It checks the order and meaning of calls, and also structure types and
+// handles, as Wine has no validation layer. It has one instance and one session at a time, opens no socket,
+// and is never installed.
 #pragma once
 
 #include "base/array.h"
@@ -16,6 +17,7 @@
 
 enum {
     MAX_OBJECTS = 64,
+    MAX_HANDLES = 256,
     IMAGES_PER_SWAPCHAIN = 3,
 };
 
@@ -44,6 +46,8 @@ typedef struct Swapchain {
 } Swapchain;
 
 typedef struct Session {
+    XrSession handle;
+    bool lost; // Every call on it or its children fails, except those that destroy.
     bool alive, running, exit_requested, synchronised;
     bool frame_waited, frame_begun;
     bool actions_attached, synced_with_focus;
@@ -102,7 +106,32 @@ XrResult violate(const char *function, const char *rule, XrResult result);
         }                                                                                                    \
     } while (0)
 
+// For a structure that must be there, and for an array of them that the program has to fill in first.
+#define DEMAND_TYPE(structure, wanted)                                                                       \
+    DEMAND((structure) && (structure)->type == (wanted), XR_ERROR_VALIDATION_FAILURE)
+#define DEMAND_TYPES(array, count, wanted)                                                                   \
+    for (uint32_t item = 0; item < (count); item++) {                                                        \
+        DEMAND((array) && (array)[item].type == (wanted), XR_ERROR_VALIDATION_FAILURE);                      \
+    }
+
+// Every handle comes from here, and counts in the rig's `live_handles` until it or its parent is ended.
+void *make_handle(XrObjectType type, void *object, const void *parent);
+// NULL for a dead handle.
+void *object_of(const void *handle);
+// For the functions that destroy: `return end_handle(__func__, ...)`. A dead handle is a violation.
+XrResult end_handle(const char *function, const void *handle, XrObjectType type);
+XrResult check_handle(const char *function, const void *handle, XrObjectType type);
+// Also fails, with no violation, if the handle is a lost session or belongs to one.
+#define DEMAND_LIVE(handle, type)                                                                            \
+    do {                                                                                                     \
+        XrResult liveness = check_handle(__func__, handle, type);                                            \
+        if (XR_FAILED(liveness)) {                                                                           \
+            return liveness;                                                                                 \
+        }                                                                                                    \
+    } while (0)
+
 bool is_enabled(const char *extension);
+#define SYSTEM_ID ((XrSystemId)7)
 bool offers_blend_mode(XrEnvironmentBlendMode mode);
 // The second half of the two-call idiom, for items with no structure type.
 XrResult copy_list(const void *items, uint32_t count, size_t item_size, uint32_t capacity,

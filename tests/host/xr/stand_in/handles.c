@@ -1,0 +1,98 @@
+// A handle is a number that is never given out twice, so a dead one cannot pass for a live one.
+#include "stand_in.h"
+
+typedef struct Handle {
+    uintptr_t number, parent; // A free slot's number is zero.
+    XrObjectType type;
+    void *object;
+} Handle;
+
+// The program may call from several threads.
+static atomic_flag is_locked = ATOMIC_FLAG_INIT;
+static Handle handles[MAX_HANDLES];
+static uintptr_t last_number = 0x1000;
+
+static void lock(void) {
+    while (atomic_flag_test_and_set(&is_locked)) {
+    }
+}
+
+static void unlock(void) {
+    atomic_flag_clear(&is_locked);
+}
+
+static Handle *slot_of(uintptr_t number) {
+    for (size_t i = 0; i < MAX_HANDLES; i++) {
+        if (handles[i].number == number) {
+            return &handles[i];
+        }
+    }
+    return NULL;
+}
+
+static Handle *find(uintptr_t number) {
+    return number ? slot_of(number) : NULL;
+}
+
+void *make_handle(XrObjectType type, void *object, const void *parent) {
+    lock();
+    Handle *slot = slot_of(0);
+    uintptr_t number = slot ? ++last_number : 0;
+    if (slot) {
+        *slot = (Handle){number, (uintptr_t)parent, type, object};
+        stand_in.rig->live_handles++;
+    } else {
+        violate(__func__, "fewer than MAX_HANDLES live handles", XR_ERROR_LIMIT_REACHED);
+    }
+    unlock();
+    return (void *)number; // NOLINT(performance-no-int-to-ptr): it is never followed.
+}
+
+void *object_of(const void *handle) {
+    lock();
+    const Handle *found = find((uintptr_t)handle);
+    void *object = found ? found->object : NULL;
+    unlock();
+    return object;
+}
+
+static bool belongs_to_session(const Handle *handle) {
+    while (handle && handle->type != XR_OBJECT_TYPE_SESSION) {
+        handle = find(handle->parent);
+    }
+    return handle != NULL;
+}
+
+XrResult check_handle(const char *function, const void *handle, XrObjectType type) {
+    lock();
+    const Handle *found = find((uintptr_t)handle);
+    bool is_live = found && found->type == type;
+    bool is_lost = is_live && stand_in.session.lost && belongs_to_session(found);
+    unlock();
+    if (!is_live) {
+        return violate(function, "a live handle of the right type", XR_ERROR_HANDLE_INVALID);
+    }
+    return is_lost ? XR_ERROR_SESSION_LOST : XR_SUCCESS;
+}
+
+static Handle *find_orphan(void) {
+    for (size_t i = 0; i < MAX_HANDLES; i++) {
+        if (handles[i].number && handles[i].parent && !find(handles[i].parent)) {
+            return &handles[i];
+        }
+    }
+    return NULL;
+}
+
+XrResult end_handle(const char *function, const void *handle, XrObjectType type) {
+    if (check_handle(function, handle, type) == XR_ERROR_HANDLE_INVALID) {
+        return XR_ERROR_HANDLE_INVALID;
+    }
+    lock();
+    for (Handle *ended = find((uintptr_t)handle); ended; ended = find_orphan()) {
+        *ended = (Handle){0};
+        stand_in.rig->live_handles--;
+    }
+    unlock();
+    return XR_SUCCESS;
+}
