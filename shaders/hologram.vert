@@ -7,7 +7,7 @@ layout(location = 0) out vec3 on_face; // Z counts hatch stripes.
 layout(location = 1) flat out vec4 face; // Half size, brightness, and 1 on the front.
 layout(location = 2) flat out vec4 paint; // Linear colour and hatch contrast.
 
-const float HATCH_PERIOD = 0.012;
+const float HATCH_PERIOD = 0.026;
 const float HATCH_CONTRAST = 0.32;
 
 float brightness(vec3 normal) {

@@ -21,7 +21,7 @@ typedef enum FrameKind {
     FRAME_JIT,
     FRAME_INLINED,
     FRAME_GPU,
-    FRAME_THREAD, // Not a function: the name of a command, at the foot of perf's stacks.
+    FRAME_THREAD,   // Not a function: the name of a command, at the foot of perf's stacks.
     FRAME_OVERHEAD, // The profiler's own work.
 } FrameKind;
 
@@ -75,6 +75,8 @@ typedef struct SampleColumns {
 
 typedef struct Profile {
     ProfileFrame *frames;
+    // Where versions share their frames: each as this one has it, or all zeros if it does not. Else NULL.
+    ProfileFrame *own_frames;
     ProfileNode *nodes;
     ProfileThread *threads;
     LineHits *line_hits; // By frame, then line. Only some profilers record them.
@@ -86,8 +88,14 @@ typedef struct Profile {
     const char *event;       // What was measured, such as "cycles:u", or "".
     uint64_t total_weight;
     uint64_t total_samples;
-    bool is_traced; // Calls were timed, not sampled, so the counts are only the weights again.
+    bool is_traced;      // Calls were timed, not sampled, so the counts are only the weights again.
     bool borrows_frames; // They belong to another profile.
     struct Arena *strings;
     bool borrows_tables; // Its frames, threads, line hits and strings belong to another profile.
 } Profile;
+
+// With the file, module and line that this profile gives, if it gives any.
+static inline const ProfileFrame *profile_own_frame(const Profile *profile, uint32_t frame) {
+    const ProfileFrame *own = profile->own_frames ? &profile->own_frames[frame] : NULL;
+    return own && own->name && (*own->file || *own->module) ? own : &profile->frames[frame];
+}

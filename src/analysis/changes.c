@@ -158,7 +158,7 @@ static bool list_moves(Changes *changes, Error *error) {
     for (uint32_t i = 0; i < changes->row_count; i++) {
         const FunctionChange *row = &changes->rows[i];
         int steps = abs(row->depth_change) + (row->after.reaches_limit && !row->before.reaches_limit);
-        if (steps > 0) {
+        if (steps > 0 || row->before.reaches_limit) {
             moves[changes->moved_count++] = (Move){steps * row->after.scaled_total, i};
         }
     }

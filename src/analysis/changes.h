@@ -38,7 +38,7 @@ typedef struct Changes {
     size_t row_count;
     size_t significant_count; // The first rows.
     uint32_t *row_of_frame;   // UINT32_MAX for a frame with no samples.
-    uint32_t *moved;          // The rows that changed depth or newly reach the limit, most notable first.
+    uint32_t *moved;          // The rows that changed depth or reach the limit, most notable first.
     size_t moved_count;
     double before_total, after_total; // Of all samples, as the changes are.
 } Changes;

@@ -78,7 +78,7 @@ static LineRange find_hot_lines(const Profile *profile, uint32_t frame, uint32_t
                                 SourceExcerpt *excerpt, uint32_t *out_last_named) {
     LineRange range = {INT64_MAX, 0};
     uint64_t hottest = 0;
-    *out_last_named = profile->frames[frame].line;
+    *out_last_named = profile_own_frame(profile, frame)->line;
     for (uint32_t i = 0; i < profile->line_hit_count; i++) {
         LineHits hits = profile->line_hits[i];
         if (hits.frame != frame || hits.samples == 0 || hits.line == 0) {
@@ -117,7 +117,7 @@ static LineRange choose_lines(uint32_t definition, LineRange hot, SourceExcerpt 
 }
 
 static void copy_lines(const Profile *profile, uint32_t frame, const char *text, SourceExcerpt *excerpt) {
-    const ProfileFrame *function = &profile->frames[frame];
+    const ProfileFrame *function = profile_own_frame(profile, frame);
     for (uint32_t line = 1; line < excerpt->first_line; line++) {
         text = next_line(text);
     }
@@ -146,7 +146,7 @@ static bool make_excerpt(const Profile *profile, uint32_t frame, const char *tex
     for (const char *line = next_line(text); *line; line = next_line(line)) {
         line_count++;
     }
-    uint32_t definition = profile->frames[frame].line;
+    uint32_t definition = profile_own_frame(profile, frame)->line;
     uint32_t last_named = 0;
     LineRange hot = find_hot_lines(profile, frame, line_count, excerpt, &last_named);
     if (last_named > line_count) {
@@ -171,11 +171,11 @@ static bool make_excerpt(const Profile *profile, uint32_t frame, const char *tex
 bool source_excerpt_read(const Profile *profile, uint32_t frame, const char *const *roots,
                          SourceExcerpt *out_excerpt, Error *error) {
     memset(out_excerpt, 0, sizeof *out_excerpt);
-    if (frame >= profile->frame_count || !*profile->frames[frame].file) {
+    if (frame >= profile->frame_count || !*profile_own_frame(profile, frame)->file) {
         return FAIL(error, ERROR_BAD_INPUT, "The profile names no source file for this function.");
     }
     SourceFile file;
-    if (!source_file_read(profile->frames[frame].file, roots, &file, error)) {
+    if (!source_file_read(profile_own_frame(profile, frame)->file, roots, &file, error)) {
         return false;
     }
     memcpy(out_excerpt->path, file.path, sizeof file.path);

@@ -66,29 +66,35 @@ static int detail_of(const ProfileFrame *frame) {
            (frame->kind == FRAME_OVERHEAD || (!*frame->module && frame->kind == FRAME_KERNEL));
 }
 
+static bool describe(Matching *matching, const Mention *mention, ProfileFrame *function) {
+    if (function->name && detail_of(function) >= detail_of(mention->frame)) {
+        return true;
+    }
+    *function = *mention->frame;
+    function->name = mention->plain.name.data;
+    if (!*function->file && mention->plain.file.length > 0) {
+        function->file = keep(matching, mention->plain.file, "");
+        function->line = mention->plain.line;
+        function->column = mention->plain.column;
+    }
+    return function->file != NULL;
+}
+
 static bool list_functions(Matching *matching) {
     matching->functions = calloc(matching->function_count, sizeof(ProfileFrame));
-    if (!matching->functions) {
-        return FAIL_OUT_OF_MEMORY(matching->error);
+    bool ok = matching->functions != NULL;
+    for (Profile *profile = matching->profiles; ok && profile < matching->profiles + matching->profile_count;
+         profile++) {
+        free(profile->own_frames);
+        profile->own_frames = calloc(matching->function_count, sizeof(ProfileFrame));
+        ok = profile->own_frames != NULL;
     }
-    for (size_t i = matching->mention_count; i-- > 0;) {
+    for (size_t i = matching->mention_count; ok && i-- > 0;) {
         const Mention *mention = &matching->mentions[i];
-        ProfileFrame *function = &matching->functions[mention->function];
-        if (function->name && detail_of(function) >= detail_of(mention->frame)) {
-            continue;
-        }
-        *function = *mention->frame;
-        function->name = mention->plain.name.data;
-        if (!*function->file && mention->plain.file.length > 0) {
-            function->file = keep(matching, mention->plain.file, "");
-            function->line = mention->plain.line;
-            function->column = mention->plain.column;
-        }
-        if (!function->file) {
-            return FAIL_OUT_OF_MEMORY(matching->error);
-        }
+        ok = describe(matching, mention, &matching->functions[mention->function]) &&
+             describe(matching, mention, &matching->profiles[mention->version].own_frames[mention->function]);
     }
-    return true;
+    return ok || FAIL_OUT_OF_MEMORY(matching->error);
 }
 
 // Gives the nodes their functions, and merges siblings that now have the same. `index` is empty and has room.

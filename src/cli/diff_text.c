@@ -223,7 +223,7 @@ void diff_print_text(const DiffReport *report, uint64_t limit, bool is_markdown)
          changes->moved_count},
         {"Newly at the profiler's depth limit", newly_reaches_limit, true, changes->moved,
          changes->moved_count},
-        {"At the profiler's depth limit before", reached_limit, true, NULL, 0},
+        {"Already at the profiler's depth limit", reached_limit, true, NULL, 0},
     };
     for (size_t i = 0; i < COUNT_OF(depth_sections); i++) {
         print_section(&sheet, report, depth_sections[i], limit);

@@ -104,8 +104,9 @@ static void write_comparison(const EventLog *log, const Event *event) {
     }
 }
 
-static bool write_frame(FILE *stream, const CallTree *tree, uint32_t node, Error *error) {
-    const ProfileFrame *frame = &tree->profile->frames[tree->nodes[node].frame];
+static bool write_frame(FILE *stream, const Profile *version, const CallTree *tree, uint32_t node,
+                        Error *error) {
+    const ProfileFrame *frame = profile_own_frame(version, tree->nodes[node].frame);
     write_text(stream, "name", frame_display_name(frame));
     if (!write_stack(stream, tree, node, error)) {
         return false;
@@ -120,7 +121,7 @@ static bool write_run(const EventLog *log, const Event *event, Error *error) {
     NodeRun run = event->run;
     if (run.folded) {
         fprintf(log->stream, ",\"frames\":%" PRIu32 ",", run.folded);
-    } else if (!write_frame(log->stream, tree, run.node, error)) {
+    } else if (!write_frame(log->stream, profile_of(log, event->version), tree, run.node, error)) {
         return false;
     }
     write_figures(log, event, event->version);

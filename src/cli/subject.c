@@ -2,6 +2,8 @@
 
 #include "viewer/labels.h"
 
+#include <ctype.h>
+
 Sources sources_of_operands(const Arguments *arguments) {
     Sources sources = {.count = (uint32_t)arguments->operand_count};
     for (uint32_t i = 0; i < sources.count; i++) {
@@ -51,6 +53,22 @@ static void shorten_names(const char *const *paths, size_t count, char out_names
     }
 }
 
+// An extension that all have takes room, and tells none from another.
+static void drop_shared_extensions(char names[][VERSION_NAME_SIZE], size_t count) {
+    for (const char *dot = strrchr(names[0], '.'); count > 1 && dot && isalpha((unsigned char)dot[1]);
+         dot = strrchr(names[0], '.')) {
+        size_t length = strlen(dot);
+        for (size_t i = 0; i < count; i++) {
+            if (strlen(path_base_name(names[i])) <= length || !text_ends_with(text_of(names[i]), dot)) {
+                return;
+            }
+        }
+        for (size_t i = 0; i < count; i++) {
+            names[i][strlen(names[i]) - length] = '\0';
+        }
+    }
+}
+
 SubjectTitle sources_title(const Sources *sources) {
     const char *paths[MAX_VERSIONS] = {0};
     char names[MAX_VERSIONS][VERSION_NAME_SIZE] = {0};
@@ -80,6 +98,8 @@ bool subject_load(const Arguments *arguments, const Sources *sources, Progress *
         paths[i] = versions->items[i].name;
     }
     shorten_names(paths, versions->count, out_subject->names);
+    memcpy(out_subject->labels, out_subject->names, sizeof out_subject->labels);
+    drop_shared_extensions(out_subject->labels, versions->count);
     return true;
 }
 
@@ -98,7 +118,7 @@ ViewerOptions subject_fill_options(const Subject *subject, ViewerOptions options
     for (size_t i = 0; i < versions->count; i++) {
         const LoadedProfile *item = &versions->items[i];
         options.versions[i] =
-            (ViewerVersion){&item->profile, subject->names[i], item->cuts, versions->scalings[i]};
+            (ViewerVersion){&item->profile, subject->labels[i], item->cuts, versions->scalings[i]};
     }
     return options;
 }

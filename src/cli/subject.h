@@ -21,7 +21,8 @@ typedef struct SubjectTitle {
 typedef struct Subject {
     Sources sources;
     LoadedVersions versions; // One more than the sources for a folded file with two counts.
-    char names[MAX_VERSIONS][VERSION_NAME_SIZE]; // Short, and no two alike.
+    char labels[MAX_VERSIONS][VERSION_NAME_SIZE]; // Shorter names, for the room.
+    char names[MAX_VERSIONS][VERSION_NAME_SIZE];  // Short, and no two alike.
     SubjectTitle title;
 } Subject;
 

@@ -369,8 +369,9 @@ void profile_free(Profile *profile) {
     free(profile->samples.restored);
     if (!profile->borrows_tables) {
         if (!profile->borrows_frames) {
-        free(profile->frames);
-    }
+            free(profile->frames);
+        }
+        free(profile->own_frames);
         free(profile->threads);
         free(profile->line_hits);
         arena_destroy(profile->strings);

@@ -69,6 +69,7 @@ void act_change(Invocation invocation) {
     uint32_t node = invocation.graph->shape->comparison->most_changed_node[change->frame];
     if (node != 0) {
         select_node(invocation.viewer, invocation.graph, node, invocation.source, true);
+        invocation.viewer->panels[PANEL_CHANGES].gives_way = true;
     }
 }
 

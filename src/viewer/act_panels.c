@@ -43,6 +43,7 @@ void act_table_row(Invocation invocation) {
     uint32_t node = invocation.graph->shape->heaviest_node[row->frame - viewer->options.profile->frames];
     if (node != 0) {
         select_node(viewer, invocation.graph, node, invocation.source, true);
+        viewer->panels[PANEL_TABLE].gives_way = true;
     }
 }
 
@@ -89,7 +90,7 @@ void act_source(Invocation invocation) {
 void source_take(Viewer *viewer, const Job *job) {
     SourceState *source = &viewer->source;
     worker_retire(viewer->worker, (Products){.excerpt = source->excerpt});
-    *source = (SourceState){.frame = job->frame, .excerpt = job->products.excerpt};
+    *source = (SourceState){.frame = job->frame, .version = job->version, .excerpt = job->products.excerpt};
     snprintf(source->problem, sizeof source->problem, "%s", job->error.message);
     font_prepare(viewer->font, source->problem);
     const SourceExcerpt *excerpt = source->excerpt;

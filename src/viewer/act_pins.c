@@ -124,6 +124,7 @@ void act_unpin(Invocation invocation) {
     uint32_t index = pin_index(invocation);
     report(invocation.viewer, &invocation.viewer->graphs[scene->pins[index].graph], EVENT_UNPIN,
            invocation.source);
+    gestures_drop_pin(&invocation.viewer->gestures);
     memmove(&scene->pins[index], &scene->pins[index + 1], (--scene->pin_count - index) * sizeof(Pin));
     invocation.viewer->changes.is_pending = invocation.viewer->links_are_stale = true;
 }

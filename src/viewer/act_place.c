@@ -114,6 +114,7 @@ void act_close(Invocation invocation) {
     report(viewer, graph, EVENT_CLOSE, invocation.source);
     *graph->setup = (GraphSetup){0};
     viewer->panels[PANEL_MENU].is_open = false;
+    viewer->awaited.is_active = viewer->awaited.is_active && viewer->awaited.graph != graph->index;
     viewer->active = 0;
     viewer->changes.is_pending = true;
 }

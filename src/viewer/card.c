@@ -129,17 +129,23 @@ static Site site_for(const Viewer *viewer, const Card *card, const Card *other_c
     return site;
 }
 
+static uint32_t version_of(const Viewer *viewer, const Attention *subject) {
+    return graph_version_near(&viewer->graphs[subject->graph], subject->run, subject->x);
+}
+
 static bool is_about(const Card *card, const Attention *subject) {
     return card->graph == subject->graph && node_run_equal(card->run, subject->run);
 }
 
 static void fill(const Viewer *viewer, Card *card, const Attention *subject, float extra_height) {
-    if (!card->placed || !is_about(card, subject)) {
+    uint32_t version = version_of(viewer, subject);
+    if (!card->placed || !is_about(card, subject) || card->version != version) {
         card_text_write(&card->text, viewer->font, &viewer->options, viewer->graphs[subject->graph].shape,
-                        subject->run);
+                        subject->run, version);
     }
     card->graph = subject->graph;
     card->run = subject->run;
+    card->version = version;
     card->pointed_x = subject->x;
     card->height = card->text.height + extra_height;
 }
@@ -170,6 +176,9 @@ static void update_selected(Viewer *viewer) {
         (card->check_place && !moving && !in_use &&
          hides_frame(&site, card_as_seen(&site.viewpoint, card)))) {
         place(viewer, card, site, viewer->selected.x);
+    }
+    if (!moving) {
+        panels_give_way(viewer, &site.viewpoint, card_as_seen(&site.viewpoint, card));
     }
     card->check_place = card->check_place && (moving || in_use);
 }

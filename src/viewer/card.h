@@ -12,6 +12,7 @@ typedef struct Card {
     FloatingPanel panel;
     uint32_t graph;
     NodeRun run;
+    uint32_t version;
     float pointed_x; // Tells the panes apart.
     CardText text;
     float height;

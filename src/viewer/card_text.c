@@ -62,6 +62,11 @@ Formatted format_change(const ViewerOptions *options, double change) {
                            ? format_share(size, options->measure == MEASURE_SAMPLES ? first->total_samples
                                                                                     : first->total_weight)
                            : format_in_version(options, 0, size);
+    // A difference of shares is in points. As a percentage, it would read as a ratio.
+    char *percent_sign = options->scale == SCALE_SHARE ? strchr(amount.text, '%') : NULL;
+    if (percent_sign) {
+        snprintf(percent_sign, sizeof amount.text - (size_t)(percent_sign - amount.text), " pts");
+    }
     Formatted result;
     snprintf(result.text, sizeof result.text, "%s%.50s",
              size == 0    ? ""
@@ -102,11 +107,18 @@ static void write_costs(CardText *text, const Shape *shape, NodeRun run) {
     text->has_weight = tree->unit != UNIT_SAMPLES;
 }
 
-static CardFigures compared(const ViewerOptions *options, uint64_t before, uint64_t after) {
+static Formatted on_scale(const ViewerOptions *options, uint32_t version, uint64_t weight, uint64_t whole) {
+    return options->scale == SCALE_SHARE ? format_share(weight, whole)
+                                         : format_in_version(options, version, weight);
+}
+
+static CardFigures compared(const ViewerOptions *options, const Comparison *comparison, uint64_t before,
+                            uint64_t after) {
     uint32_t last = options->version_count - 1;
     double change = (double)after * options->versions[last].scaling.factor -
                     (double)before * options->versions[0].scaling.factor;
-    return (CardFigures){format_in_version(options, 0, before), format_in_version(options, last, after),
+    return (CardFigures){on_scale(options, 0, before, comparison->versions[0].whole),
+                         on_scale(options, last, after, comparison->versions[last].whole),
                          format_change(options, change)};
 }
 
@@ -115,9 +127,9 @@ static void write_history(CardText *text, const Font *font, const ViewerOptions 
     char history[MAX_VERSIONS * 32] = "";
     for (uint32_t version = 0; version < options->version_count; version++) {
         size_t used = strlen(history);
-        uint64_t total = shape_figures(shape, version, run.node, node_run_last(run)).total;
+        Figures figures = shape_figures(shape, version, run.node, node_run_last(run));
         snprintf(history + used, sizeof history - used, "%s%.24s", used ? " → " : "",
-                 format_in_version(options, version, total).text);
+                 on_scale(options, version, figures.total, figures.whole).text);
     }
     remark(text, font, "%s", history);
 }
@@ -133,8 +145,8 @@ static void write_comparison(CardText *text, const Font *font, const ViewerOptio
     Figures after = shape_figures(shape, comparison->version_count - 1, run.node, node_run_last(run));
     text->headings = (CardFigures){{"before"}, {"after"}, {"change"}};
     text->has_weight = true;
-    text->total = compared(options, before.total, after.total);
-    text->self = compared(options, before.self, after.self);
+    text->total = compared(options, comparison, before.total, after.total);
+    text->self = compared(options, comparison, before.self, after.self);
     if (comparison->version_count > 2) {
         write_history(text, font, options, shape, run);
     }
@@ -159,13 +171,13 @@ static void write_comparison(CardText *text, const Font *font, const ViewerOptio
 }
 
 void card_text_write(CardText *text, const Font *font, const ViewerOptions *options, const Shape *shape,
-                     NodeRun run) {
+                     NodeRun run, uint32_t version) {
     const CallTree *tree = &shape->tree;
     const CallNode *first = &tree->nodes[run.node];
     if (run.folded) {
         write_block(text, font, &tree->profile->frames[first->frame], run.folded);
     } else {
-        write_frame(text, font, &tree->profile->frames[first->frame]);
+        write_frame(text, font, profile_own_frame(options->versions[version].profile, first->frame));
     }
     text->remark_lines = 0;
     text->total_title = shape->is_reversed ? "This path" : "Total";

@@ -39,9 +39,9 @@ typedef struct CardText {
     float height; // Without buttons.
 } CardText;
 
-// Shares are of the whole profile.
+// Shares are of the whole profile. The file and line are those of `version`.
 void card_text_write(CardText *text, const Font *font, const ViewerOptions *options, const Shape *shape,
-                     NodeRun run);
+                     NodeRun run, uint32_t version);
 
 // A difference on a comparison's scale, with its sign: "+1.20 s".
 Formatted format_change(const ViewerOptions *options, double change);

@@ -32,15 +32,21 @@ void changes_restore(Viewer *viewer, const Scene *scene) {
     memcpy(&viewer->scene, scene, sizeof *scene);
     scene_move_room(&viewer->scene, viewer->surroundings.origin);
     surroundings_compose(viewer);
+    gestures_drop_pin(&viewer->gestures);
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
         GraphSetup *setup = graph->setup;
         if (!setup->is_open) {
+            bool was_shown = graph->tree != NULL;
             derive_release(viewer, graph);
+            if (was_shown) {
+                report(viewer, graph, EVENT_CLOSE, SOURCE_COMMAND);
+            }
             continue;
         }
         setup->placement = setup->was_placed_by_user ? setup->placement : viewer->surroundings.automatic;
         if (!graph->tree) {
             graph_place(graph);
+            report(viewer, graph, EVENT_PLACE, SOURCE_COMMAND);
         } else if (!is_same_place(&graph->placement, &setup->placement)) {
             graph_glide_to_place(graph, now);
             viewer->selected_card.placed = false;

@@ -89,11 +89,27 @@ static uint32_t counterpart(Viewer *viewer, const Graph *graph, const Shape *sha
     return shape->tree.nodes[node].depth == length ? node : shape->heaviest_node[function];
 }
 
+// Another order has the same stacks, so the frame that was zoomed to can stay so. Else 0.
+static uint32_t zoom_to_keep(Viewer *viewer, const Graph *graph, const Job *job) {
+    ShapeKey reordered = graph->shaped_by;
+    reordered.lens.order = job->key.lens.order;
+    if (!graph->tree || graph->setup->view.range.length > 0 || !is_key_for(viewer, graph, &reordered)) {
+        return 0;
+    }
+    uint32_t length = write_path(graph->tree, graph->crumbs[graph->crumb_count - 1], viewer->scratch_path);
+    return call_tree_follow(&job->products.shape->tree, viewer->scratch_path, length);
+}
+
 static void take_shape(Viewer *viewer, Graph *graph, const Job *job) {
+    uint32_t zoomed = zoom_to_keep(viewer, graph, job);
     bool had_selection = viewer->selected.active && viewer->selected.graph == graph->index;
     uint32_t node = counterpart(viewer, graph, job->products.shape);
     derive_release(viewer, graph);
     graph_adopt(graph, job->products.shape, &job->key);
+    if (zoomed != 0) {
+        navigation_start(&graph->navigation, graph_view_of(graph, (NodeRun){.node = zoomed}, 0));
+        viewer->changes.amends = true;
+    }
     graph_update(graph, viewer->input->head.position, viewer->input->time);
     viewer->links_are_stale = true;
     report(viewer, graph, EVENT_RESHAPE, SOURCE_COMMAND);
@@ -206,6 +222,22 @@ void derive_collect(Viewer *viewer) {
     }
 }
 
+static bool request_source(Viewer *viewer) {
+    const Attention *selected = &viewer->selected;
+    uint32_t function = selected_function(viewer);
+    if (!viewer->panels[PANEL_SOURCE].is_open || function == 0) {
+        return false;
+    }
+    uint32_t version = graph_version_near(&viewer->graphs[selected->graph], selected->run, selected->x);
+    if (function == viewer->source.frame && version == viewer->source.version) {
+        return false;
+    }
+    worker_start(
+        viewer->worker,
+        &(Job){.kind = JOB_SOURCE, .options = &viewer->options, .frame = function, .version = version});
+    return true;
+}
+
 bool derive_request(Viewer *viewer) {
     if (viewer->links_are_stale) {
         find_links(viewer);
@@ -225,11 +257,5 @@ bool derive_request(Viewer *viewer) {
             return true;
         }
     }
-    uint32_t function = selected_function(viewer);
-    if (viewer->panels[PANEL_SOURCE].is_open && function != 0 && function != viewer->source.frame) {
-        job = (Job){.kind = JOB_SOURCE, .options = &viewer->options, .frame = function};
-        worker_start(viewer->worker, &job);
-        return true;
-    }
-    return viewer->awaited.is_active;
+    return request_source(viewer) || viewer->awaited.is_active;
 }

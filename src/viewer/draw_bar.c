@@ -130,23 +130,41 @@ static void flow_chip(Flow *flow, const char *text, Color color, CommandId comma
     flow_space(flow, GROUP_GAP);
 }
 
+// Side by side, each has its title under its own graph instead.
+static void flow_versions(Flow *flow) {
+    const ViewerOptions *options = &flow->viewer->options;
+    for (uint32_t i = 0; i < options->version_count; i++) {
+        char amount[160];
+        describe_version(flow->viewer, flow->graph, i, amount, sizeof amount);
+        flow_text(flow, (TextStyle){TEXT_SIZE, QUIET_TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY,
+                  i > 0 ? "   →   " : "");
+        flow_text(flow, (TextStyle){TEXT_SIZE, TEXT_COLOR, 0}, LEGEND_PITCH, LONGEST_NAME,
+                  options->versions[i].name);
+        flow_text(flow, (TextStyle){TEXT_SIZE, QUIET_TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY, amount);
+    }
+    flow_break(flow);
+}
+
 static void flow_cut_stacks(Flow *flow) {
     const Viewer *viewer = flow->viewer;
     bool is_repaired = flow->graph->shaped_by.repairs_stacks;
-    uint64_t all = 0;
+    char shares[MAX_VERSIONS * 16] = "";
     uint64_t cut = 0;
     uint64_t repaired = 0;
     for (uint32_t i = 0; i < viewer->options.version_count; i++) {
-        all += viewer->options.versions[i].profile->total_samples;
-        cut += viewer->options.versions[i].cuts.samples;
+        const ViewerVersion *version = &viewer->options.versions[i];
+        size_t used = strlen(shares);
+        snprintf(shares + used, sizeof shares - used, "%s%.8s", used ? " → " : "",
+                 format_share(version->cuts.samples, version->profile->total_samples).text);
+        cut += version->cuts.samples;
         repaired += is_repaired ? viewer->repairs.repaired_samples[i] : 0;
     }
     if (cut > 0) {
-        char text[192];
+        char text[256];
         snprintf(text, sizeof text,
                  is_repaired ? "%s of stacks were cut; %s of those restored"
                              : "%s of stacks were cut by the profiler",
-                 format_share(cut, all).text, format_share(repaired, cut).text);
+                 shares, format_share(repaired, cut).text);
         flow_command(flow, COMMAND_REPAIR);
         flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, LINE_HEIGHT, INFINITY, text);
         flow_space(flow, GROUP_GAP);
@@ -266,6 +284,9 @@ static float lay_out(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
     Flow flow = flow_begin(viewer, graph, canvas, inside);
     flow_title(&flow);
     flow_tools(&flow);
+    if (graph->shape->comparison && graph->laid_out_as != ARRANGE_SIDE) {
+        flow_versions(&flow);
+    }
     flow_chips(&flow);
     flow.right = flow.top <= overview.bottom ? overview.right : flow.right;
     flow_legend(&flow);

@@ -85,7 +85,13 @@ static void draw_label(const RowContext *row, const Span *span, const FrameBox *
         labels_fit(&row->viewer->labels, span->frame, room, &line);
     }
     if (line.width <= room) {
-        float slide = glm_clamp(row->in_view.left - face.left, 0, (room - line.width) * size);
+        // The front of a thick frame leaves the view sooner than its foot.
+        bool is_near_edge = face.left < row->in_view.left + 2 * box->thickness;
+        float edge = is_near_edge
+                         ? row_sight(row->viewer->input, row->canvas, rect_middle_y(face), box->thickness, 0)
+                               .shared.left
+                         : face.left;
+        float slide = glm_clamp(edge - face.left, 0, (room - line.width) * size);
         canvas_text(row->canvas, face.left + LABEL_PADDING_EMS * size + slide, rect_middle_y(face),
                     box->thickness + LAYER_STEP, (TextStyle){size, TEXT_COLOR, 0}, line.text);
     }
@@ -202,7 +208,7 @@ static void draw_rows(const Viewer *viewer, const Graph *graph, const Pane *pane
                           .coloring = graph_coloring(graph)};
     for (uint32_t row = 0; row < spans->row_count && spans->row_starts[row] < spans->count; row++) {
         uint32_t first = spans->row_starts[row];
-        RowSight sight = row_sight(viewer->input, canvas, rect_middle_y(pane->boxes[first].cell),
+        RowSight sight = row_sight(viewer->input, canvas, rect_middle_y(pane->boxes[first].cell), 0,
                                    pane->scale.thickest + ROW_HEIGHT);
         context.in_view = sight.shared;
         context.caller = callers.nodes[row];

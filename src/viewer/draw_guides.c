@@ -65,10 +65,19 @@ static void draw_ruler(const Graph *graph, const Canvas *canvas) {
         if (depth % ROWS_A_TICK == 0 && depth > 0 && rect_height(cell) > ROW_HEIGHT / 2) {
             char text[16];
             float y = rect_middle_y(cell);
+            // Level with the thickest frame beside it, which would else hide it.
+            float z = graph->panes[graph->pane_count - 1].base;
+            float relief = 0;
+            for (uint32_t near = row > 0 ? row - 1 : 0; near <= row + 1 && near < spans->row_count; near++) {
+                uint32_t first = spans->row_starts[near];
+                bool is_beside = first < spans->count && spans->items[first].left < 0.01F;
+                relief = fmaxf(relief, is_beside ? graph->panes[0].boxes[first].thickness : THINNEST_BOX);
+            }
+            z += relief;
             snprintf(text, sizeof text, "%u", depth);
-            canvas_fill(canvas, (Rect){-TICK_LENGTH - STROKE, y - STROKE / 4, -STROKE, y + STROKE / 4},
-                        THINNEST_BOX, 0, QUIET_TEXT_COLOR);
-            canvas_text(canvas, -TICK_LENGTH - 2 * STROKE, y, THINNEST_BOX,
+            canvas_fill(canvas, (Rect){-TICK_LENGTH - STROKE, y - STROKE / 4, -STROKE, y + STROKE / 4}, z, 0,
+                        QUIET_TEXT_COLOR);
+            canvas_text(canvas, -TICK_LENGTH - 2 * STROKE, y, z,
                         (TextStyle){RULER_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, text);
         }
     }

@@ -106,7 +106,10 @@ static void draw_source_line(const Flow *flow, Rect rect, const SourceExcerpt *e
     }
     char text[16];
     snprintf(text, sizeof text, "%u", number);
-    bool is_definition = number == flow->graph->tree->profile->frames[flow->viewer->source.frame].line;
+    const SourceState *source = &flow->viewer->source;
+    bool is_definition =
+        number ==
+        profile_own_frame(flow->viewer->options.versions[source->version].profile, source->frame)->line;
     canvas_text(flow->canvas, x + NUMBER_WIDTH, y, z,
                 (TextStyle){CODE_SIZE, is_definition ? SELECTION_COLOR : QUIET_TEXT_COLOR, 1}, text);
     size_t indent = strspn(line->text, " ");

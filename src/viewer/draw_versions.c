@@ -61,36 +61,48 @@ void draw_true_widths(const Graph *graph, const Canvas *canvas, uint32_t node, R
     }
 }
 
-// Each version's name, and how much of it is in view.
-static void draw_titles(const Viewer *viewer, const Graph *graph, const Canvas *canvas) {
-    const ViewerOptions *options = &viewer->options;
-    const Comparison *comparison = graph->shape->comparison;
-    bool is_side = graph->laid_out_as == ARRANGE_SIDE;
-    float pitch = (graph->placement.bar_right - graph->placement.bar_left) / (float)options->version_count;
+void describe_version(const Viewer *viewer, const Graph *graph, uint32_t version, char *text, size_t size) {
     uint32_t zoomed = graph->crumbs[graph->crumb_count - 1];
-    for (uint32_t version = 0; version < comparison->version_count; version++) {
-        const Pane *pane = &graph->panes[graph->pane_count > 1 ? version : 0];
-        Figures figures = shape_figures(graph->shape, version, zoomed, zoomed);
-        const CallTree *tree = &comparison->versions[version].tree;
-        float x = is_side ? pane->slot_left : graph->placement.bar_left + pitch * (float)version;
-        float room = (is_side ? pane->slot_right - pane->slot_left : pitch) - BUTTON_GAP;
+    snprintf(
+        text, size, zoomed ? "  %s of %s" : "  %s",
+        format_in_version(&viewer->options, version,
+                          shape_figures(graph->shape, version, zoomed, zoomed).total)
+            .text,
+        format_in_version(&viewer->options, version, shape_figures(graph->shape, version, 0, 0).total).text);
+}
+
+static void draw_titles(const Viewer *viewer, const Graph *graph, const Canvas *canvas) {
+    for (uint32_t version = 0; version < graph->pane_count; version++) {
+        const Pane *pane = &graph->panes[version];
+        float room = pane->slot_right - pane->slot_left - BUTTON_GAP;
         char amount[160];
-        snprintf(amount, sizeof amount, zoomed ? "  %s of %s" : "  %s",
-                 format_amount(tree->profile, figures.total, tree->unit).text,
-                 format_in_version(options, version, figures.whole).text);
-        float z = pane->base + THINNEST_BOX;
+        describe_version(viewer, graph, version, amount, sizeof amount);
         float name_room = fmaxf(room - font_measure(viewer->font, amount) * TEXT_SIZE, room / 2);
-        float used = canvas_fitted_text(canvas, x, TITLE_Y, z, (TextStyle){TITLE_SIZE, TEXT_COLOR, 0},
-                                        name_room, options->versions[version].name);
-        canvas_fitted_text(canvas, x + used, TITLE_Y, z, (TextStyle){TEXT_SIZE, QUIET_TEXT_COLOR, 0},
-                           room - used, amount);
+        float used = canvas_fitted_text(canvas, pane->slot_left, TITLE_Y, THINNEST_BOX,
+                                        (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, name_room,
+                                        viewer->options.versions[version].name);
+        canvas_fitted_text(canvas, pane->slot_left + used, TITLE_Y, THINNEST_BOX,
+                           (TextStyle){TEXT_SIZE, QUIET_TEXT_COLOR, 0}, room - used, amount);
     }
 }
 
+// As far as is known: only the first and last versions are counted by function.
+static bool lacks_function(const Graph *graph, uint32_t version, NodeRun run) {
+    const Comparison *comparison = graph->shape->comparison;
+    uint32_t row = comparison->changes.row_of_frame[graph->tree->nodes[run.node].frame];
+    if (run.folded || row == UINT32_MAX || (version > 0 && version < comparison->version_count - 1)) {
+        return false;
+    }
+    const FunctionChange *change = &comparison->changes.rows[row];
+    return (version == 0 ? change->before : change->after).row.total_samples == 0;
+}
+
 static void draw_absence(const Viewer *viewer, const Graph *graph, const Canvas *canvas, const Pane *pane,
-                         Rect place, Color color) {
+                         NodeRun run, Rect place, Color color) {
+    uint32_t version = (uint32_t)(pane - graph->panes);
     char text[LINE_SIZE];
-    snprintf(text, sizeof text, "Not in %s", viewer->options.versions[pane - graph->panes].name);
+    snprintf(text, sizeof text, "Not %sin %s", lacks_function(graph, version, run) ? "" : "on this path ",
+             viewer->options.versions[version].name);
     float width = fminf(font_measure(viewer->font, text) * SMALL_TEXT_SIZE + 2 * BUTTON_GAP,
                         pane->slot_right - pane->slot_left);
     float left = fminf(place.left, pane->slot_right - width);
@@ -115,7 +127,7 @@ static void draw_counterparts(Viewer *viewer, const Graph *graph, const Canvas *
         FrameBox box;
         pane_box_of(pane, graph->tree, attention->run, &box);
         if (node_run_total(pane->tree, attention->run) == 0 && !pane->is_layer) {
-            draw_absence(viewer, graph, canvas, pane, box.cell, color);
+            draw_absence(viewer, graph, canvas, pane, attention->run, box.cell, color);
             box.thickness = graph->thickest;
         }
         if (pane > graph->panes) {
@@ -167,7 +179,7 @@ void draw_versions(Viewer *viewer, const Graph *graph) {
             draw_limit(viewer, graph, &canvas, version);
         }
     }
-    if (graph->shape->comparison) {
+    if (graph->shape->comparison && graph->laid_out_as == ARRANGE_SIDE) {
         draw_titles(viewer, graph, &canvas);
     }
     if (graph->pane_count > 1) {

@@ -292,3 +292,9 @@ void gestures_forget_targets(Gestures *gestures) {
         gestures->hands[side].target = (Target){.kind = TARGET_NONE};
     }
 }
+
+void gestures_drop_pin(Gestures *gestures) {
+    if (gestures->hold.grip.kind == GRIP_PIN) {
+        gestures_forget_targets(gestures);
+    }
+}

@@ -49,3 +49,5 @@ bool gestures_dragging(const Gestures *gestures);
 // Whether time alone may yet decide a pinch.
 bool gestures_undecided(const Gestures *gestures);
 void gestures_forget_targets(Gestures *gestures);
+// For when the pins are renumbered.
+void gestures_drop_pin(Gestures *gestures);

@@ -292,5 +292,5 @@ float graph_view_width(const Graph *graph) {
 }
 
 float graph_bar_top(const Graph *graph) {
-    return graph->shape->comparison ? -0.07F : -0.022F;
+    return graph->shape->comparison && graph->setup->arrangement != ARRANGE_MERGED ? -0.07F : -0.022F;
 }

@@ -75,7 +75,7 @@ bool graph_box_of(const Graph *graph, NodeRun run, FrameBox *out_box);
 double graph_position_at(const Graph *graph, float x);
 // The width that the whole view takes up.
 float graph_view_width(const Graph *graph);
-// The y of the bar's top. Versions have their titles above it.
+// The y of the bar's top. Versions have their titles above it, and layers overhang it.
 float graph_bar_top(const Graph *graph);
 
 static inline vec3s graph_point(const Graph *graph, float x, float y, float z) {

@@ -8,8 +8,10 @@ static const float FURTHEST_PANEL = 1.6F;
 // In a wide headset, the eyes reach this far with ease: 42 degrees to the side and 24 up or down.
 static const vec2s EASY_VIEW = {{1.8F, 0.9F}};
 static const float DEPTH_STEP = 0.012F;
+static const float GIVE_WAY_STEP = 0.02F;
 
 enum {
+    GIVE_WAY_STEPS = 40,
     PLACES_ACROSS = 13,
     PLACES_UP = 9,
 };
@@ -35,6 +37,23 @@ float panels_overlap(const Viewer *viewer, const Viewpoint *viewpoint, Rect rect
                     : 0;
     }
     return area;
+}
+
+void panels_give_way(Viewer *viewer, const Viewpoint *viewpoint, Rect rect) {
+    Pose pivot = pose_from_angles(viewpoint->pose.position, 0, 0);
+    for (Panel *panel = viewer->panels; panel < viewer->panels + PANEL_COUNT; panel++) {
+        if (!panel->gives_way || !panel->is_open || !panel->is_placed) {
+            continue;
+        }
+        Rect seen = floating_as_seen(viewpoint, &panel->place, panel->rect);
+        float step = rect_middle_x(seen) < rect_middle_x(rect) ? GIVE_WAY_STEP : -GIVE_WAY_STEP;
+        Pose turn = pose_compose(pose_from_angles(pivot.position, step, 0), pose_inverse(pivot));
+        for (int i = 0; i < GIVE_WAY_STEPS && rect_overlap_area(seen, rect_grow(rect, BUTTON_GAP)) > 0; i++) {
+            panel->place.pose = pose_compose(turn, panel->place.pose);
+            seen = floating_as_seen(viewpoint, &panel->place, panel->rect);
+        }
+        panel->gives_way = false;
+    }
 }
 
 // What a panel should leave in view.

@@ -24,6 +24,7 @@ typedef enum PanelId {
 
 typedef struct Panel {
     bool is_open, is_placed;
+    bool gives_way; // To the card of a frame that was chosen on it.
     FloatingPanel place;
     Rect rect; // As last drawn.
 } Panel;
@@ -53,7 +54,8 @@ typedef struct ChangesState {
 } ChangesState;
 
 typedef struct SourceState {
-    uint32_t frame;         // That the rest is of; 0 for none.
+    uint32_t frame; // That the rest is of; 0 for none.
+    uint32_t version;
     SourceExcerpt *excerpt; // NULL if there is a problem.
     char problem[MESSAGE_SIZE];
     uint32_t first_row;
@@ -87,6 +89,8 @@ void panel_close(Viewer *viewer, PanelId panel);
 // Nothing if it is closed.
 void panel_draw(Viewer *viewer, const Graph *graph, const PanelDesign *design);
 // How much of a rectangle of the view the open panels cover.
+// Turns the panels that give way about the head, until they are clear of the rectangle.
+void panels_give_way(Viewer *viewer, const Viewpoint *viewpoint, Rect rect);
 float panels_overlap(const Viewer *viewer, const Viewpoint *viewpoint, Rect rect);
 
 void typing_begin(Viewer *viewer, TypingTarget target, uint32_t pin);

@@ -28,13 +28,13 @@ static Interval joined(Interval whole, Interval part) {
                                   : whole;
 }
 
-RowSight row_sight(const FrameInput *input, const Canvas *canvas, float y, float reach) {
+RowSight row_sight(const FrameInput *input, const Canvas *canvas, float y, float z, float reach) {
     RowSight sight = {{INFINITY, -INFINITY}, {INFINITY, -INFINITY}};
     float slack = reach * canvas->scale;
     for (const CanvasFacet *facet = canvas->facets; facet < canvas->facets + canvas->facet_count; facet++) {
         Interval shared = {facet->left, facet->right};
         for (const Eye *eye = input->eyes; eye < input->eyes + input->eye_count; eye++) {
-            Ray row = pose_ray_to_local(eye->pose, (Ray){facet_point(facet, 0, y, 0), facet->across});
+            Ray row = pose_ray_to_local(eye->pose, (Ray){facet_point(facet, 0, y, z), facet->across});
             FieldOfView fov = eye->fov;
             shared = within_side(shared, row, vec3_of(1, 0, fov.left * LABEL_MARGIN), 0);
             shared = within_side(shared, row, vec3_of(-1, 0, -fov.right * LABEL_MARGIN), 0);

@@ -14,5 +14,5 @@ typedef struct RowSight {
     Interval any; // What any eye may see, with room for the runtime to reproject. The rest need not be drawn.
 } RowSight;
 
-// For a row at `y` whose boxes reach no further than `reach` from that line.
-RowSight row_sight(const FrameInput *input, const Canvas *canvas, float y, float reach);
+// For a row at `y` and `z` whose boxes reach no further than `reach` from that line.
+RowSight row_sight(const FrameInput *input, const Canvas *canvas, float y, float z, float reach);

@@ -58,7 +58,9 @@ struct Viewer {
     Gaze gaze;
     Attention inspected, selected;
     AwaitedSelection awaited;
-    int awaited_match_steps; // Asked for while the search was still running.
+    int awaited_match_steps;              // Asked for while the search was still running.
+    Key awaited_keys[MAX_KEYS_PER_FRAME]; // Pressed before the graph that they are for had a tree.
+    uint32_t awaited_key_count;
     Card inspected_card, selected_card;
     Panel panels[PANEL_COUNT];
     Menu menu;

@@ -164,10 +164,24 @@ void notify(Viewer *viewer, const char *format, ...) {
     report(viewer, &viewer->graphs[0], EVENT_NOTICE, SOURCE_COMMAND)->text = event_text(viewer, message);
 }
 
+static void run_key(Viewer *viewer, Key key) {
+    const Graph *graph = &viewer->graphs[viewer->active];
+    if (viewer->active == 0 || graph->tree || !graph->setup->is_open) {
+        command_run_key(viewer, key);
+    } else if (viewer->awaited_key_count < MAX_KEYS_PER_FRAME) {
+        viewer->awaited_keys[viewer->awaited_key_count++] = key;
+    }
+}
+
 static bool run_commands(Viewer *viewer, Error *error) {
     const FrameInput *input = viewer->input;
+    uint32_t awaited_count = viewer->awaited_key_count;
+    viewer->awaited_key_count = 0;
+    for (uint32_t i = 0; i < awaited_count; i++) {
+        run_key(viewer, viewer->awaited_keys[i]);
+    }
     for (uint32_t i = 0; i < input->key_count; i++) {
-        command_run_key(viewer, input->keys[i]);
+        run_key(viewer, input->keys[i]);
     }
     for (uint32_t i = 0; i < input->command_count; i++) {
         if (!command_run_line(viewer, input->commands[i], error)) {

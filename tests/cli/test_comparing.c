@@ -50,13 +50,12 @@ TEST(events_and_the_report_give_true_figures_of_both_versions) {
                              "\"total\":6000,\"self\":6000,\"total_samples\":6000,\"self_samples\":6000",
                              "\"version\":2,\"before\":{\"total\":3000,", "\"after\":{\"total\":0,",
                              "\"total_verdict\":\"gone\"", "\"self_verdict\":\"grew\""));
-    expect_in_file(
-        "r.md",
-        ARGUMENTS(
-            "# Findings in `v1/app.folded vs app.folded`",
-            "1. `v1/app.folded`: 7,000 samples\n2. `app.folded`: 10,000 samples", "Scale: share",
-            "- **Total:** +17.1%, grew\n  - Before: 3,000 samples, 42.9%\n  - After: 6,000 samples, 60.0%\n",
-            "(r-pin-1.png)"));
+    expect_in_file("r.md", ARGUMENTS("# Findings in `v1/app.folded vs app.folded`",
+                                     "1. `v1/app.folded`: 7,000 samples\n2. `app.folded`: 10,000 samples",
+                                     "Scale: share",
+                                     "- **Total:** +17.1 pts, grew\n  - Before: 3,000 samples, 42.9%\n  - "
+                                     "After: 6,000 samples, 60.0%\n",
+                                     "(r-pin-1.png)"));
 }
 
 TEST(no_version_is_overwritten) {

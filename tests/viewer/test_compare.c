@@ -64,8 +64,8 @@ TEST(side_by_side_versions_share_a_scale_and_an_order) {
     rig = compare_two(BEFORE, AFTER, SCALE_SHARE);
     assert_near(rect_width(box_in(rig, 0, "main").cell), rect_width(box_in(rig, 1, "main").cell), 1e-4);
     rig_tap(rig, point_in(rig, 1, "parse"));
-    assert_string_equal(rig->viewer->selected_card.text.total.share.text, "611 ms");
-    assert_string_equal(rig->viewer->selected_card.text.total.samples.text, "+20.3%");
+    assert_string_equal(rig->viewer->selected_card.text.total.share.text, "50.3%");
+    assert_string_equal(rig->viewer->selected_card.text.total.samples.text, "+20.3 pts");
     rig_destroy(rig);
 }
 
@@ -185,6 +185,38 @@ TEST(one_pinch_goes_to_each_change_of_cost_or_depth) {
     rig_destroy(rig);
 }
 
+TEST(in_a_narrow_view_the_list_gives_way_to_the_card) {
+    Rig *rig = compare_two(BEFORE, AFTER, SCALE_ABSOLUTE);
+    rig->input.eyes[0].fov = (FieldOfView){-0.39F, 0.39F, -0.26F, 0.26F};
+    rig_command(rig, "changes");
+    rig_command(rig, "change 1");
+    const Card *card = &rig->viewer->selected_card;
+    Viewpoint viewpoint = viewpoint_of(&rig->input);
+    require(card->shown);
+    assert_true(panels_overlap(rig->viewer, &viewpoint,
+                               floating_as_seen(&viewpoint, &card->panel, card_rect(card))) == 0);
+    rig_destroy(rig);
+}
+
+TEST(each_version_has_its_own_file_and_line) {
+    Profile profiles[] = {counted_profile(BEFORE), counted_profile(AFTER)};
+    for (uint32_t i = 1; i < profiles[0].frame_count; i++) {
+        profiles[0].frames[i].file = "old/parse.js";
+        profiles[0].frames[i].line = 3;
+    }
+    Rig *rig = rig_compare(profiles, 2, SCALE_ABSOLUTE, 0);
+    rig_command(rig, "source");
+    for (uint32_t version = 0; version < 2; version++) {
+        rig_command(rig, "clear");
+        rig_tap(rig, point_in(rig, version, "parse"));
+        rig_wait(rig, 0.1);
+        assert_string_equal(rig->viewer->selected_card.text.place[0].text,
+                            version ? "parse.js:7" : "old/parse.js:3");
+        assert_int_equal(strstr(rig->viewer->source.problem, "old/parse.js") != NULL, version == 0);
+    }
+    rig_destroy(rig);
+}
+
 TEST(the_repair_button_rejoins_cut_stacks_and_hatches_what_it_inferred) {
     Profile profile = counted_profile("a;b;c;d;e;f;g 41\na;b;c 7\nb;c;d;e;f;g;h;i 30\nc;d;e;f;g;h;i;j 29\n");
     Rig *rig = rig_compare(&profile, 1, SCALE_ABSOLUTE, 8);
@@ -247,6 +279,8 @@ int main(void) {
         cmocka_unit_test(layers_start_each_frame_at_one_place_with_its_own_width),
         cmocka_unit_test(merged_keeps_what_vanished_and_leaves_noise_neutral),
         cmocka_unit_test(one_pinch_goes_to_each_change_of_cost_or_depth),
+        cmocka_unit_test(in_a_narrow_view_the_list_gives_way_to_the_card),
+        cmocka_unit_test(each_version_has_its_own_file_and_line),
         cmocka_unit_test(the_repair_button_rejoins_cut_stacks_and_hatches_what_it_inferred),
         cmocka_unit_test(random_versions_stay_true_in_any_view),
     };

@@ -222,8 +222,35 @@ TEST(the_source_card_says_when_there_is_no_file) {
     rig_destroy(rig);
 }
 
+TEST(another_order_keeps_the_zoom) {
+    Rig *rig = rig_create(sample_profile("main;zip 700\nmain;add 300\n"));
+    rig_command(rig, "zoom zip");
+    rig_command(rig, "order name");
+    assert_true(rig_view(rig).range.origin == 300 && rig_view(rig).range.length == 700);
+    rig_command(rig, "undo");
+    assert_true(rig_view(rig).range.origin == 0 && rig_view(rig).range.length == 700);
+    rig_destroy(rig);
+}
+
+TEST(a_key_waits_for_the_graph_that_was_just_pulled) {
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig_command(rig, "select parse");
+    rig->input.keys[0] = 'x';
+    rig->input.keys[1] = 'l';
+    rig->input.key_count = 2;
+    rig_wait(rig, 0.5);
+    const GraphSetup *graphs = rig->viewer->scene.graphs;
+    assert_true(!graphs[0].lens.is_inverted && graphs[1].lens.is_inverted);
+    rig_command(rig, "undo");
+    rig_command(rig, "undo");
+    assert_int_equal(rig->event_counts[EVENT_CLOSE], 1);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(another_order_keeps_the_zoom),
+        cmocka_unit_test(a_key_waits_for_the_graph_that_was_just_pulled),
         cmocka_unit_test(the_view_menu_orders_inverts_and_collapses),
         cmocka_unit_test(an_icicle_hangs_from_the_top_and_its_keys_follow),
         cmocka_unit_test(callers_and_callees_merge_every_call_site_and_back_leaves_them),
