@@ -1,4 +1,6 @@
-find_package(Threads REQUIRED)
 flamewalk_library(base
-    SOURCES arena.c array.c clock.c descriptor.c error.c file.c location.c pose.c process.c thread.c utf8.c
-    LINKS deps::cglm Threads::Threads)
+    SOURCES arena.c array.c error.c file.c location.c pose.c utf8.c
+        clock_${SYSTEM}.c console_${SYSTEM}.c descriptor_${SYSTEM}.c file_${SYSTEM}.c thread_${SYSTEM}.c
+    POSIX_SOURCES process_posix.c
+    WINDOWS_SOURCES win32_windows.c
+    LINKS deps::cglm $<IF:$<BOOL:${WIN32}>,shell32,Threads::Threads>)

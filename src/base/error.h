@@ -4,7 +4,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#if defined(__GNUC__)
+// To MinGW's GCC, plain `printf` means Microsoft's old formats.
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(format_index, first_argument)                                                            \
+    __attribute__((format(gnu_printf, format_index, first_argument)))
+#elif defined(__GNUC__)
 #define PRINTF_LIKE(format_index, first_argument)                                                            \
     __attribute__((format(printf, format_index, first_argument)))
 #else

@@ -1,12 +1,12 @@
 #include "base/file.h"
 
 #include "base/array.h"
+#include "base/file_system.h"
+#include "base/location.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     READ_STEP = 16 * 1024
@@ -22,7 +22,7 @@ static bool fail_with_errno(Error *error, const char *name, const char *action) 
 }
 
 bool file_read(const char *path, size_t max_size, char **out_contents, size_t *out_size, Error *error) {
-    FILE *stream = fopen(path, "rb");
+    FILE *stream = file_open_to_read(path);
     if (!stream) {
         return fail_with_errno(error, path, "open");
     }
@@ -53,21 +53,9 @@ bool file_read(const char *path, size_t max_size, char **out_contents, size_t *o
     return true;
 }
 
-bool file_exists(const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0;
-}
-
-bool file_is_same(const char *first_path, const char *second_path) {
-    struct stat first;
-    struct stat second;
-    return stat(first_path, &first) == 0 && stat(second_path, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
-static bool open_temporary(OutputFile *file, const struct stat *existing, Error *error) {
+static bool open_temporary(OutputFile *file, bool exists, Error *error) {
     // Replace what a symbolic link points to, not the link.
-    file->final_path = existing ? realpath(file->name, NULL) : strdup(file->name);
+    file->final_path = exists ? path_resolve(file->name) : strdup(file->name);
     if (!file->final_path) {
         return fail_with_errno(error, file->name, "write");
     }
@@ -76,17 +64,14 @@ static bool open_temporary(OutputFile *file, const struct stat *existing, Error 
     if (!path) {
         return FAIL_OUT_OF_MEMORY(error);
     }
-    snprintf(path, size, "%s.%ld.tmp", file->final_path, (long)getpid());
-    file->stream = fopen(path, "wbx");
+    snprintf(path, size, "%s.%lu.tmp", file->final_path, own_process_id());
+    file->stream = file_create_new(path, exists ? file->final_path : NULL);
     if (!file->stream) {
         fail_with_errno(error, file->name, "write");
         free(path);
         return false;
     }
     file->temporary_path = path;
-    if (existing) {
-        fchmod(fileno(file->stream), existing->st_mode & 0777);
-    }
     return true;
 }
 
@@ -96,13 +81,12 @@ bool output_file_open(const char *path, OutputFile *out_file, Error *error) {
         return true;
     }
     *out_file = (OutputFile){.name = path};
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) {
-        out_file->stream = fopen(path, "wb");
+    EntryKind kind = location_kind(path, NULL);
+    if (kind != ENTRY_ABSENT && kind != ENTRY_FILE) {
+        out_file->stream = file_open_to_write(path);
         return out_file->stream || fail_with_errno(error, path, "write");
     }
-    if (!open_temporary(out_file, exists ? &status : NULL, error)) {
+    if (!open_temporary(out_file, kind == ENTRY_FILE, error)) {
         output_file_discard(out_file);
         return false;
     }
@@ -112,12 +96,12 @@ bool output_file_open(const char *path, OutputFile *out_file, Error *error) {
 bool output_file_commit(OutputFile *file, Error *error) {
     bool ok = fflush(file->stream) == 0 && !ferror(file->stream);
     if (ok && file->temporary_path) {
-        ok = fsync(fileno(file->stream)) == 0;
+        ok = file_sync(file->stream);
         if (ok) {
             ok = fclose(file->stream) == 0;
             file->stream = NULL;
         }
-        ok = ok && rename(file->temporary_path, file->final_path) == 0;
+        ok = ok && file_replace(file->temporary_path, file->final_path);
     }
     if (ok) {
         free(file->temporary_path);
@@ -134,7 +118,7 @@ void output_file_discard(OutputFile *file) {
         fclose(file->stream);
     }
     if (file->temporary_path) {
-        remove(file->temporary_path);
+        file_remove(file->temporary_path);
     }
     free(file->temporary_path);
     free(file->final_path);

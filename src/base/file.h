@@ -5,6 +5,10 @@
 
 #include <stdio.h>
 
+// In place of fopen, which on Windows takes neither UTF-8 nor long paths everywhere. They set errno.
+FILE *file_open_to_read(const char *path);
+FILE *file_open_to_write(const char *path);
+
 // The caller frees the contents, which are followed by a zero byte.
 bool file_read(const char *path, size_t max_size, char **out_contents, size_t *out_size, Error *error);
 

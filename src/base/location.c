@@ -1,32 +1,15 @@
 #include "base/location.h"
 
 #include "base/file.h"
+#include "base/file_system.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-EntryKind location_kind(const char *path, uint64_t *out_size) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return errno == ENOENT || errno == ENOTDIR ? ENTRY_ABSENT : ENTRY_OTHER;
-    }
-    if (out_size) {
-        *out_size = (uint64_t)status.st_size;
-    }
-    return S_ISREG(status.st_mode) ? ENTRY_FILE : S_ISDIR(status.st_mode) ? ENTRY_FOLDER : ENTRY_OTHER;
-}
-
-// Its last slash included.
-static size_t folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash + 1 - path) : 0;
-}
 
 Location location_beside(const char *file, const char *relative) {
     Location result;
-    if (snprintf(result.text, LOCATION_SIZE, "%.*s%s", (int)folder_length(file), file, relative) >=
+    if (snprintf(result.text, LOCATION_SIZE, "%.*s%s", (int)path_folder_length(file), file, relative) >=
         LOCATION_SIZE) {
         result.text[0] = '\0';
     }
@@ -35,13 +18,13 @@ Location location_beside(const char *file, const char *relative) {
 
 bool location_absolute(const char *path, Location *out_location, Error *error) {
     bool is_folder = location_kind(path, NULL) == ENTRY_FOLDER;
-    const char *name = is_folder ? "" : path + folder_length(path);
-    char *folder = realpath(is_folder ? path : location_beside(path, ".").text, NULL);
+    const char *name = is_folder ? "" : path + path_folder_length(path);
+    char *folder = path_resolve(is_folder ? path : location_beside(path, ".").text);
     if (!folder) {
         return FAIL(error, ERROR_IO, "%s: cannot open its folder: %s", path, strerror(errno));
     }
-    int length =
-        snprintf(out_location->text, LOCATION_SIZE, "%s%s%s", folder, *name && folder[1] ? "/" : "", name);
+    const char *separator = *name && folder[strlen(folder) - 1] != '/' ? "/" : "";
+    int length = snprintf(out_location->text, LOCATION_SIZE, "%s%s%s", folder, separator, name);
     free(folder);
     return length < LOCATION_SIZE || FAIL(error, ERROR_LIMIT, "%.200s: the path is too long", path);
 }
@@ -56,7 +39,9 @@ Location location_relative(const char *from_file, const char *to) {
     }
     Location result;
     size_t used = 0;
-    for (const char *cursor = from_file + shared; *cursor && used + 4 < LOCATION_SIZE; cursor++) {
+    // No way leads from one drive to another.
+    for (const char *cursor = from_file + shared; shared > 0 && *cursor && used + 4 < LOCATION_SIZE;
+         cursor++) {
         used += *cursor == '/' ? (size_t)snprintf(result.text + used, 4, "../") : 0;
     }
     snprintf(result.text + used, LOCATION_SIZE - used, "%s", shared < strlen(to) ? to + shared : ".");
@@ -68,5 +53,5 @@ bool location_is_same_file(const char *first, const char *second) {
     Error error;
     return file_is_same(first, second) ||
            (location_kind(first, NULL) == ENTRY_ABSENT && location_absolute(first, &places[0], &error) &&
-            location_absolute(second, &places[1], &error) && strcmp(places[0].text, places[1].text) == 0);
+            location_absolute(second, &places[1], &error) && path_equals(places[0].text, places[1].text));
 }

@@ -22,9 +22,10 @@ typedef enum EntryKind {
 
 // Follows links. `out_size` may be NULL.
 EntryKind location_kind(const char *path, uint64_t *out_size);
-// Its folder must exist. A link in the last place is kept, as it may be pointed elsewhere later.
+// Its folder must exist. A link in the last place is kept, as it may be pointed elsewhere later. The result
+// has "/" between its parts on every system.
 bool location_absolute(const char *path, Location *out_location, Error *error);
-// Both are absolute. The result starts from the folder that holds `from_file`.
+// Both are absolute. The result starts from the folder that holds `from_file`, or on another drive is `to`.
 Location location_relative(const char *from_file, const char *to);
 // The inverse. It is empty if it does not fit.
 Location location_beside(const char *file, const char *relative);

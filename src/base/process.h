@@ -1,4 +1,4 @@
-// Runs another program, with an argument vector and no shell, and reads what it prints.
+// Runs another program, with an argument vector and no shell, and reads what it prints. Not on Windows.
 #pragma once
 
 #include "base/descriptor.h"

@@ -19,7 +19,7 @@ flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/de
 flamewalk_embed(flamewalk_cli demo_invoices "${PROJECT_SOURCE_DIR}/assets/demo/invoices.cpuprofile.gz")
 flamewalk_embed(flamewalk_cli demo_invoices_fixed "${PROJECT_SOURCE_DIR}/assets/demo/invoices-fixed.cpuprofile.gz")
 
-add_executable(flamewalk main.c)
+flamewalk_executable(flamewalk main.c)
 target_link_libraries(flamewalk PRIVATE flamewalk_cli)
 target_compile_definitions(flamewalk PRIVATE "FLAMEWALK_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(flamewalk PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

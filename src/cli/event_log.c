@@ -1,5 +1,6 @@
 #include "cli/event_log.h"
 
+#include "base/file.h"
 #include "base/pose.h"
 #include "cli/print.h"
 #include "profile/format.h"
@@ -41,7 +42,7 @@ bool event_log_open(const char *path, const Subject *subject, EventLog *out_log,
         return true;
     }
     // Written in place, unlike other output: another program follows it as it grows.
-    out_log->stream = fopen(path, "wb");
+    out_log->stream = file_open_to_write(path);
     return out_log->stream || fail_to_write(path, error);
 }
 

@@ -3,9 +3,7 @@
 #include "cli/print.h"
 #include "cli/suggest.h"
 
-#include <signal.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     STATUS_DONE = 0,
@@ -66,8 +64,7 @@ static int refuse_command(const char *word) {
 
 // Whether a first word that is no command begins the arguments of `view`: a path, an option or a file's name.
 static bool is_for_view(const char *word) {
-    struct stat status;
-    return strpbrk(word, "./\\") || (word[0] == '-' && !nearest_command(word)) || stat(word, &status) == 0;
+    return strpbrk(word, "./\\") || (word[0] == '-' && !nearest_command(word)) || file_exists(word);
 }
 
 static int show_help(const char *topic) {
@@ -83,11 +80,7 @@ static int show_help(const char *topic) {
     return finish(true, NULL, &(Error){0});
 }
 
-int main(int argc, char **argv) {
-#ifdef SIGPIPE
-    // A closed pipe is then a failed write like any other, and unfinished files are cleaned up.
-    signal(SIGPIPE, SIG_IGN);
-#endif
+static int run(int argc, char **argv) {
     if (argc < 2) {
         help_print_overview(stderr);
         return STATUS_BAD_USAGE;
@@ -106,4 +99,13 @@ int main(int argc, char **argv) {
     }
     const Command *view = command_find("view");
     return view && is_for_view(first) ? run_command(view, argv + 1, (size_t)argc - 1) : refuse_command(first);
+}
+
+int main(int argc, char **argv) {
+    Console console = console_prepare();
+    int status = command_line_read(&argc, &argv)
+                     ? run(argc, argv)
+                     : finish(false, NULL, &(Error){ERROR_OUT_OF_MEMORY, "out of memory"});
+    console_restore(console);
+    return status;
 }

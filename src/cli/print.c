@@ -3,12 +3,6 @@
 #include "base/utf8.h"
 #include "formats/json/json_write.h"
 
-#include <unistd.h>
-
-bool stream_is_terminal(FILE *stream) {
-    return isatty(fileno(stream)) != 0;
-}
-
 void print_harmless(FILE *stream, const char *text) {
     while (*text) {
         const char *start = text;
@@ -32,6 +26,7 @@ static void print_message(const char *prefix, const char *message) {
     fputs(prefix, stderr);
     print_harmless(stderr, message);
     fputc('\n', stderr);
+    fflush(stderr);
 }
 
 const char *path_ending(const char *path, unsigned parts) {
@@ -57,5 +52,6 @@ void print_warnings(const Warnings *warnings) {
     }
     if (warnings->count > MAX_WARNINGS) {
         fprintf(stderr, "flamewalk: warning: and %zu more\n", warnings->count - MAX_WARNINGS);
+        fflush(stderr);
     }
 }

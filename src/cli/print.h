@@ -1,13 +1,12 @@
 // Names and paths are untrusted. Whatever may reach a terminal is printed through here.
 #pragma once
 
+#include "base/console.h"
 #include "base/error.h"
 
 #include <stdio.h>
 
 #define ERASE_LINE "\r\x1b[K"
-
-bool stream_is_terminal(FILE *stream);
 
 // Shows control characters, and bytes that are not UTF-8, as escapes such as \x1b.
 void print_harmless(FILE *stream, const char *text);

@@ -21,6 +21,7 @@ static void draw(const Progress *progress) {
         snprintf(cells, sizeof cells, "[%-*.*s] ", BAR_CELLS, filled, "########################");
     }
     fprintf(stderr, ERASE_LINE "Loading %s%s", cells, format_progress(done, total).text);
+    fflush(stderr);
 }
 
 static void run(void *context) {
@@ -34,6 +35,7 @@ static void run(void *context) {
         }
     }
     fputs(is_shown ? ERASE_LINE : "", stderr);
+    fflush(stderr);
 }
 
 void progress_bar_start(ProgressBar *bar, const Progress *progress) {

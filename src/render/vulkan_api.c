@@ -3,9 +3,9 @@
 #include <string.h>
 
 #ifdef _WIN32
-#include <windows.h>
+#include "base/win32.h"
 #define LIBRARY_NAME "vulkan-1.dll"
-#define OPEN_LIBRARY(name) LoadLibraryA(name)
+#define OPEN_LIBRARY(name) LoadLibraryExA(name, NULL, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS)
 #define FIND_SYMBOL(library, name) (void *)GetProcAddress(library, name)
 #define CLOSE_LIBRARY(library) FreeLibrary(library)
 #else

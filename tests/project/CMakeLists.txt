@@ -1,3 +1,8 @@
+# These run Linux programs. scripts/test-windows checks the zip.
+if(WIN32)
+    return()
+endif()
+
 get_property(libraries GLOBAL PROPERTY FLAMEWALK_LIBRARIES)
 set(description "set(libraries ${libraries})\n")
 foreach(library IN LISTS libraries)

@@ -3,7 +3,6 @@
 
 #include <stdbool.h>
 #include <stdio.h>
-#include <sys/types.h>
 
 // A NULL-ended list of strings: process_run(ARGUMENTS(program, "top", path.text)).
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -15,12 +14,14 @@ typedef struct ProcessOptions {
     const char *output_path;        // Standard output, which is then not captured.
     const char *errors_path;        // The same for standard error.
     bool output_is_closed_pipe;
-    unsigned timeout_seconds; // 300 by default. A program that is still running then gets SIGALRM.
+    unsigned timeout_seconds; // 300 by default. A program that is still running then is ended.
 } ProcessOptions;
 
 typedef struct Process {
-    pid_t id;
+    int id;
     FILE *output, *errors;
+    void *handle; // These two are for Windows.
+    double deadline;
 } Process;
 
 typedef struct ProcessResult {
@@ -36,4 +37,7 @@ void process_result_free(ProcessResult *result);
 
 // For a program that runs beside the test.
 Process process_start(const char *const *arguments, ProcessOptions options);
+// As Ctrl-C does.
+void process_interrupt(const Process *process);
+void process_kill(const Process *process);
 ProcessResult process_wait(Process *process);

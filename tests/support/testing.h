@@ -17,7 +17,11 @@ enum {
 };
 
 // Defines a test that takes no state.
+#ifdef _MSC_VER
+#define TEST(name) static void name(__pragma(warning(suppress : 4100)) void **state)
+#else
 #define TEST(name) static void name(void **state __attribute__((unused)))
+#endif
 
 // cmocka's failures jump out of the test, which the static analyser cannot see. It can see this.
 #define require(condition)                                                                                   \

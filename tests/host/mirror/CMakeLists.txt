@@ -1,1 +1,1 @@
-flamewalk_gpu_test(mirror USES mirror LINKS test_desktop)
+flamewalk_gpu_test(mirror LINUX_ONLY USES mirror LINKS test_desktop)

@@ -1,5 +1,10 @@
 flamewalk_test(simulator USES window)
 
+# The others look at the X display.
+if(WIN32)
+    return()
+endif()
+
 find_package(X11 REQUIRED)
 add_library(test_desktop STATIC desktop.c)
 target_include_directories(test_desktop PUBLIC .)

@@ -1,3 +1,7 @@
+if(WIN32)
+    return()
+endif()
+
 # It stays loaded, so that a sanitizer can still name its functions at exit.
 add_library(stand_in_runtime MODULE
     stand_in/graphics.c stand_in/handles.c stand_in/input.c stand_in/instance.c stand_in/session.c)

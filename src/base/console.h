@@ -1,0 +1,23 @@
+// The standard streams and the command line, made alike on every system: bytes pass unchanged, text is UTF-8,
+// and a closed pipe is a failed write like any other.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+// A Windows console is shared with the shell, so its settings are put back.
+typedef struct Console {
+    uint32_t code_page, modes[2];
+} Console;
+
+// Before anything is printed. From then on, standard error needs fflush.
+Console console_prepare(void);
+void console_restore(Console console);
+
+// Whether someone sees the stream as it is written, on a terminal that obeys escape sequences.
+bool stream_is_terminal(FILE *stream);
+
+// Replaces the arguments of `main` where those are not UTF-8. They last as long as the program. False if
+// memory runs out.
+bool command_line_read(int *count, char ***words);
