@@ -26,7 +26,8 @@ static bool is_available(CommandId id, Invocation invocation) {
     if (invocation.viewer->options.loading || id == COMMAND_CANCEL) {
         return invocation.viewer->options.loading && id == COMMAND_CANCEL;
     }
-    return invocation.graph->tree && (!command_get(id)->is_available || command_get(id)->is_available(invocation));
+    return invocation.graph->tree &&
+           (!command_get(id)->is_available || command_get(id)->is_available(invocation));
 }
 
 bool action_is_available(Viewer *viewer, Action action) {
@@ -77,7 +78,8 @@ void command_run_key(Viewer *viewer, Key key) {
         const ViewerCommand *command = command_get((CommandId)id);
         for (size_t i = 0; i < COUNT_OF(command->keys); i++) {
             if (command->keys[i] == key) {
-                Invocation invocation = invocation_of(viewer, action_of((CommandId)id, active_graph(viewer)), SOURCE_COMMAND);
+                Invocation invocation =
+                    invocation_of(viewer, action_of((CommandId)id, active_graph(viewer)), SOURCE_COMMAND);
                 invocation.is_from_key = true;
                 invoke((CommandId)id, invocation);
             }
@@ -92,9 +94,11 @@ static bool parse_number(const ViewerCommand *command, const char *text, double 
         return FAIL(error, ERROR_BAD_INPUT, "`%s` needs one number", command->name);
     }
     if (command->argument == ARGUMENT_NUMBER || command->argument == ARGUMENT_POSITIVE_NUMBER) {
-        return command->argument == ARGUMENT_NUMBER || number > 0 || FAIL(error, ERROR_BAD_INPUT, "`%s` needs a number above 0", command->name);
+        return command->argument == ARGUMENT_NUMBER || number > 0 ||
+               FAIL(error, ERROR_BAD_INPUT, "`%s` needs a number above 0", command->name);
     }
-    return (number >= 1 && number <= LARGEST_ORDINAL && number == floor(number)) || FAIL(error, ERROR_BAD_INPUT, "`%s` needs a whole number from 1", command->name);
+    return (number >= 1 && number <= LARGEST_ORDINAL && number == floor(number)) ||
+           FAIL(error, ERROR_BAD_INPUT, "`%s` needs a whole number from 1", command->name);
 }
 
 static bool parse_choice(const ViewerCommand *command, const char *text, double *out_number, Error *error) {
@@ -120,17 +124,21 @@ static bool parse_argument(ParsedCommand *parsed, Error *error) {
     case ARGUMENT_POSITIVE_NUMBER:
     case ARGUMENT_ORDINAL:
     case ARGUMENT_OPTIONAL_ORDINAL:
-        return (!*text && command->argument == ARGUMENT_OPTIONAL_ORDINAL) || parse_number(command, text, &parsed->number, error);
+        return (!*text && command->argument == ARGUMENT_OPTIONAL_ORDINAL) ||
+               parse_number(command, text, &parsed->number, error);
     case ARGUMENT_CHOICE:
     case ARGUMENT_OPTIONAL_CHOICE:
-        return (!*text && command->argument == ARGUMENT_OPTIONAL_CHOICE) || parse_choice(command, text, &parsed->number, error);
+        return (!*text && command->argument == ARGUMENT_OPTIONAL_CHOICE) ||
+               parse_choice(command, text, &parsed->number, error);
     case ARGUMENT_OPTIONAL_TEXT:
-        return command->run == act_save || strlen(text) < PATTERN_SIZE || FAIL(error, ERROR_BAD_INPUT, "`%s` takes at most %d bytes", command->name, PATTERN_SIZE - 1);
+        return command->run == act_save || strlen(text) < PATTERN_SIZE ||
+               FAIL(error, ERROR_BAD_INPUT, "`%s` takes at most %d bytes", command->name, PATTERN_SIZE - 1);
     case ARGUMENT_OPTIONAL_FRAME:
     case ARGUMENT_FRAME:
         break;
     }
-    return *text || command->argument == ARGUMENT_OPTIONAL_FRAME || FAIL(error, ERROR_BAD_INPUT, "`%s` needs a function's name", command->name);
+    return *text || command->argument == ARGUMENT_OPTIONAL_FRAME ||
+           FAIL(error, ERROR_BAD_INPUT, "`%s` needs a function's name", command->name);
 }
 _Static_assert((int)NOTE_SIZE >= (int)PATTERN_SIZE, "any text argument fits in a note");
 
@@ -139,7 +147,8 @@ static bool parse_line(const char *line, ParsedCommand *out_parsed, Error *error
     for (int id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
         const ViewerCommand *command = command_get((CommandId)id);
         if (text_equals(name, command->name)) {
-            *out_parsed = (ParsedCommand){(CommandId)id, command->number, line + name.length + strspn(line + name.length, " \t")};
+            *out_parsed = (ParsedCommand){(CommandId)id, command->number,
+                                          line + name.length + strspn(line + name.length, " \t")};
             return parse_argument(out_parsed, error);
         }
     }
@@ -156,7 +165,8 @@ bool command_run_line(Viewer *viewer, const char *line, Error *error) {
     if (!parse_line(line, &parsed, error)) {
         return false;
     }
-    Invocation invocation = {viewer, active_graph(viewer), SOURCE_COMMAND, parsed.number, .text = parsed.text};
+    Invocation invocation = {viewer, active_graph(viewer), SOURCE_COMMAND, parsed.number,
+                             .text = parsed.text};
     ArgumentKind argument = command_get(parsed.id)->argument;
     bool names_frame = *parsed.text && (argument == ARGUMENT_FRAME || argument == ARGUMENT_OPTIONAL_FRAME);
     if (names_frame && invocation.graph->tree && !select_named(viewer, invocation.graph, parsed.text)) {

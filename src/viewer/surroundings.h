@@ -7,7 +7,7 @@ typedef struct Surroundings {
     bool is_known;
     bool is_reported;
     Room base;
-    Room room; // With the marked surfaces.
+    Room room;    // With the marked surfaces.
     bool is_seen; // Its surfaces are real, or drawn. Ones that we made up must not stop a ray.
     Pose origin;
     PlaceKind start_kind;

@@ -8,7 +8,7 @@ enum {
 
 Changes changes_between(const Profile *profiles, size_t before_count, size_t after_count, Scale scale) {
     size_t count = before_count + after_count;
-    const Profile *pointers[MAX_RUNS];
+    const Profile *pointers[MAX_RUNS] = {0};
     Scaling scalings[MAX_RUNS];
     Run runs[MAX_RUNS];
     require(count <= MAX_RUNS);
