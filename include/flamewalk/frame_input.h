@@ -92,6 +92,7 @@ typedef struct FrameInput {
     Key keys[MAX_KEYS_PER_FRAME];
     uint32_t command_count;
     const char *commands[MAX_COMMANDS_PER_FRAME]; // "NAME [ARGUMENT]", from a script or speech.
+    bool hears_speech;
 
     const Room *room; // NULL while the host knows of no surfaces.
     BlendMode blend;

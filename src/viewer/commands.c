@@ -133,6 +133,10 @@ static bool parse_argument(ParsedCommand *parsed, Error *error) {
     case ARGUMENT_OPTIONAL_TEXT:
         return command->run == act_save || strlen(text) < PATTERN_SIZE ||
                FAIL(error, ERROR_BAD_INPUT, "`%s` takes at most %d bytes", command->name, PATTERN_SIZE - 1);
+    case ARGUMENT_PHRASE:
+        parsed->number = command_with_phrase(text);
+        return parsed->number != COMMAND_NONE ||
+               FAIL(error, ERROR_BAD_INPUT, "“%.100s” is not one of the phrases", text);
     case ARGUMENT_OPTIONAL_FRAME:
     case ARGUMENT_FRAME:
         break;

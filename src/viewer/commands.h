@@ -1,4 +1,4 @@
-// Every action is one row of this table. Buttons, keys, scripts and the help panel all come from it.
+// Every action is one row of this table. Buttons, keys, phrases, scripts and the help panel all come from it.
 #pragma once
 
 #include "viewer/graph.h"
@@ -88,6 +88,7 @@ typedef enum CommandId {
     COMMAND_MENU,
     COMMAND_DISMISS,
     COMMAND_HELP,
+    COMMAND_SAY,
     COMMAND_CANCEL,
     COMMAND_COUNT,
 } CommandId;
@@ -103,6 +104,7 @@ typedef enum ArgumentKind {
     ARGUMENT_OPTIONAL_TEXT,
     ARGUMENT_OPTIONAL_FRAME, // Names a frame, which is selected before the command runs.
     ARGUMENT_FRAME,
+    ARGUMENT_PHRASE, // The number is the command that has it.
 } ArgumentKind;
 
 typedef struct Invocation {
@@ -129,6 +131,8 @@ typedef struct ViewerCommand {
     CommandTest *is_available; // NULL if it always is.
     CommandTest *is_on;        // For a switch or a choice.
     double number;             // When the user gives none.
+    const char *phrase; // That runs it when spoken. Two words or more, as one is too easily heard by mistake.
+    bool phrase_points; // The frame that is pointed or gazed at is selected first.
 } ViewerCommand;
 
 // A command as a button holds it.
@@ -139,6 +143,8 @@ typedef struct Action {
 } Action;
 
 const ViewerCommand *command_get(CommandId id);
+// Whatever the case, and any closing punctuation. COMMAND_NONE if none has it.
+CommandId command_with_phrase(const char *text);
 // With its usual number.
 Action action_of(CommandId id, const Graph *graph);
 // Arrows and words follow the way up that the graph is.

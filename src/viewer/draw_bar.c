@@ -116,6 +116,18 @@ static void flow_tools(Flow *flow) {
     flow_break(flow);
 }
 
+// The commonest. The help panel lists them all.
+static void flow_phrases(Flow *flow) {
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY, "Say");
+    flow_space(flow, GROUP_GAP);
+    flow_phrase(flow, COMMAND_ZOOM, LEGEND_PITCH);
+    flow_phrase(flow, COMMAND_BACK, LEGEND_PITCH);
+    flow_phrase(flow, COMMAND_PIN, LEGEND_PITCH);
+    flow_phrase(flow, flow->graph->shape->comparison ? COMMAND_CHANGES : COMMAND_FIND_THIS, LEGEND_PITCH);
+    flow_phrase(flow, COMMAND_HELP, LEGEND_PITCH);
+    flow_break(flow);
+}
+
 // Says what is narrowing or turning the view, with a button that undoes just that.
 static void flow_chip(Flow *flow, const char *text, Color color, CommandId command, double number) {
     const char *label = command_get(COMMAND_CLEAR)->label;
@@ -284,6 +296,9 @@ static float lay_out(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
     Flow flow = flow_begin(viewer, graph, canvas, inside);
     flow_title(&flow);
     flow_tools(&flow);
+    if (graph->index == 0 && shows_phrases(viewer)) {
+        flow_phrases(&flow);
+    }
     if (graph->shape->comparison && graph->laid_out_as != ARRANGE_SIDE) {
         flow_versions(&flow);
     }

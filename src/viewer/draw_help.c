@@ -129,10 +129,27 @@ static void draw_desktop_hint(Viewer *viewer) {
     canvas_text(&canvas, size, rect_middle_y(rect), ON_PLATE, (TextStyle){size, QUIET_TEXT_COLOR, 0}, hint);
 }
 
+// Returns the y of their foot.
+static float lay_out_phrases(Viewer *viewer, const Canvas *canvas, Rect bounds) {
+    Flow flow = flow_begin(viewer, active_graph(viewer), canvas, bounds);
+    flow_text(&flow, (TextStyle){TEXT_SIZE, SELECTION_COLOR, 0}, ROW_PITCH, INFINITY, "Say");
+    flow_space(&flow, COLUMN_GAP / 2);
+    for (CommandId id = COMMAND_NONE + 1; id < COMMAND_COUNT; id++) {
+        if (command_get(id)->phrase) {
+            flow_phrase(&flow, id, ROW_PITCH);
+        }
+    }
+    return flow.bottom;
+}
+
 static void draw_headset_help(Viewer *viewer) {
     Panel *help = &viewer->panels[PANEL_HELP];
     HelpColumn column = {"Hands and eyes", HAND_ROWS, COUNT_OF(HAND_ROWS)};
     Rect rect = measure(viewer->font, &column, 1);
+    Rect phrases = {PADDING, 0, rect.right - PADDING, rect.bottom + PADDING / 2};
+    if (shows_phrases(viewer)) {
+        rect.bottom = lay_out_phrases(viewer, NULL, phrases) - PADDING * 0.6F;
+    }
     if (!help->is_placed) {
         Viewpoint viewpoint = viewpoint_of(viewer->input);
         Rect place = rect_around(0, 0, rect_width(rect), rect_height(rect));
@@ -143,6 +160,10 @@ static void draw_headset_help(Viewer *viewer) {
         help->is_placed = true;
     }
     draw_columns(viewer, &help->place, rect, &column, 1);
+    if (shows_phrases(viewer)) {
+        Canvas canvas = canvas_at(&viewer->list, viewer->font, help->place.pose, help->place.scale);
+        lay_out_phrases(viewer, &canvas, phrases);
+    }
 }
 
 void draw_help(Viewer *viewer) {

@@ -2,6 +2,8 @@
 
 #include "viewer/state.h"
 
+#include <stdio.h>
+
 static const float HEADING_WIDTH = 0.2F;
 static const float LINE_PITCH_EMS = 1.45F;
 
@@ -81,4 +83,12 @@ void flow_button(Flow *flow, CommandId command, double number, const char *label
 
 void flow_command(Flow *flow, CommandId command) {
     flow_button(flow, command, command_get(command)->number, command_label(command, flow->graph));
+}
+
+void flow_phrase(Flow *flow, CommandId id, float height) {
+    char text[64];
+    snprintf(text, sizeof text, "“%s”", command_get(id)->phrase);
+    Color color = id == flow->viewer->last_spoken ? SELECTION_COLOR : QUIET_TEXT_COLOR;
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, color, 0}, height, INFINITY, text);
+    flow_space(flow, 2 * BUTTON_GAP);
 }

@@ -29,3 +29,5 @@ void flow_heading(Flow *flow, const char *text);
 
 void flow_command(Flow *flow, CommandId command);
 void flow_button(Flow *flow, CommandId command, double number, const char *label);
+// What to say for it, lit if it was the last to be heard.
+void flow_phrase(Flow *flow, CommandId id, float height);

@@ -68,6 +68,7 @@ struct Viewer {
     ChangesState changes_list;
     SourceState source;
     Typing typing;
+    CommandId last_spoken;
     char notice[MESSAGE_SIZE];
     Widgets widgets; // As last drawn, which is what the user aims at.
 
@@ -93,6 +94,10 @@ static inline uint32_t selected_function(const Viewer *viewer) {
     return selected->active && !selected->run.folded
                ? viewer->graphs[selected->graph].tree->nodes[selected->run.node].frame
                : 0;
+}
+
+static inline bool shows_phrases(const Viewer *viewer) {
+    return viewer->input->hears_speech || viewer->last_spoken != COMMAND_NONE;
 }
 
 // Adds to this frame's events, and returns the entry for the caller to fill further.

@@ -116,3 +116,5 @@ const PathStore *viewer_paths(const Viewer *viewer);
 
 // Whether "NAME [ARGUMENT]" is a well-formed command.
 bool viewer_check_command(const char *line, Error *error);
+// What can follow `say`, for a speech recogniser. Returns how many.
+uint32_t viewer_list_phrases(const char **out_phrases, uint32_t capacity);
