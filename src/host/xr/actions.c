@@ -3,8 +3,8 @@
 #include <assert.h>
 #include <stdio.h>
 
-bool xr_action_set_create(ActionSet *out_set, XrInstance instance, XrSession session, Error *error) {
-    *out_set = (ActionSet){.instance = instance, .session = session};
+bool xr_action_set_create(ActionSet *out_set, XrInstance instance, Error *error) {
+    *out_set = (ActionSet){.instance = instance};
     XrActionSetCreateInfo info = {
         .type = XR_TYPE_ACTION_SET_CREATE_INFO,
         .actionSetName = "viewer",
@@ -21,17 +21,13 @@ bool xr_action_create(const ActionSet *set, XrActionType type, const char *name,
     return XR_CALL(error, xrCreateAction, set->handle, &info, out_action);
 }
 
-bool xr_pose_action_create(const ActionSet *set, const char *name, const char *title, PoseAction *out_action,
-                           Error *error) {
-    if (!xr_action_create(set, XR_ACTION_TYPE_POSE_INPUT, name, title, &out_action->action, error)) {
-        return false;
-    }
+bool xr_pose_action_open(const ActionSet *set, PoseAction *action, Error *error) {
     XrActionSpaceCreateInfo info = {
         .type = XR_TYPE_ACTION_SPACE_CREATE_INFO,
-        .action = out_action->action,
+        .action = action->action,
         .poseInActionSpace = XR_POSE_IDENTITY,
     };
-    return XR_CALL(error, xrCreateActionSpace, set->session, &info, &out_action->space);
+    return XR_CALL(error, xrCreateActionSpace, set->session, &info, &action->space);
 }
 
 bool xr_action_set_bind(const ActionSet *set, const char *profile, const Binding *bindings, uint32_t count,
@@ -60,7 +56,8 @@ bool xr_action_set_bind(const ActionSet *set, const char *profile, const Binding
            xr_check(result, "xrSuggestInteractionProfileBindings", error);
 }
 
-bool xr_action_set_attach(const ActionSet *set, Error *error) {
+bool xr_action_set_attach(ActionSet *set, XrSession session, Error *error) {
+    set->session = session;
     XrSessionActionSetsAttachInfo info = {
         .type = XR_TYPE_SESSION_ACTION_SETS_ATTACH_INFO,
         .countActionSets = 1,

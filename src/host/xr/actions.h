@@ -5,7 +5,7 @@
 
 typedef struct ActionSet {
     XrInstance instance;
-    XrSession session;
+    XrSession session;  // Null until the set is attached to one.
     XrActionSet handle; // Ends with the instance, and so do its actions.
 } ActionSet;
 
@@ -24,17 +24,17 @@ enum {
     MAX_BINDINGS = 4
 };
 
-bool xr_action_set_create(ActionSet *out_set, XrInstance instance, XrSession session, Error *error);
+bool xr_action_set_create(ActionSet *out_set, XrInstance instance, Error *error);
 // The title is what a runtime shows when the user rebinds the action.
 bool xr_action_create(const ActionSet *set, XrActionType type, const char *name, const char *title,
                       XrAction *out_action, Error *error);
-bool xr_pose_action_create(const ActionSet *set, const char *name, const char *title, PoseAction *out_action,
-                           Error *error);
 // Once for each profile: a second call would replace the first.
 bool xr_action_set_bind(const ActionSet *set, const char *profile, const Binding *bindings, uint32_t count,
                         Error *error);
-// After this, nothing can be added.
-bool xr_action_set_attach(const ActionSet *set, Error *error);
+// Once for each session. After the first, nothing can be added.
+bool xr_action_set_attach(ActionSet *set, XrSession session, Error *error);
+// Makes the action's space, which ends with the session.
+bool xr_pose_action_open(const ActionSet *set, PoseAction *action, Error *error);
 
 // Takes this frame's snapshot. Without the focus, every action is inactive in it.
 bool xr_action_set_sync(const ActionSet *set, bool *out_focused, Error *error);

@@ -29,6 +29,13 @@ bool xr_check_not_lost(XrResult result, const char *function_name, Error *error)
     return !is_loss(result) || xr_check(result, function_name, error);
 }
 
+bool xr_fail_as_fault(Error *error) {
+    if (error->code == ERROR_UNAVAILABLE) {
+        error->code = ERROR_DEVICE;
+    }
+    return false;
+}
+
 bool xr_load_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function, Error *error) {
     if (XR_FAILED(xrGetInstanceProcAddr(instance, name, out_function))) {
         return FAIL(error, ERROR_DEVICE, "the OpenXR runtime lacks %s, though it lists the extension", name);

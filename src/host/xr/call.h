@@ -14,6 +14,9 @@ bool xr_check(XrResult result, const char *function_name, Error *error);
 // that has died in another way fails the frame's next call too.
 bool xr_check_not_lost(XrResult result, const char *function_name, Error *error);
 
+// There is a headset, so the error is a fault to report, and not the everyday lack of one. Returns false.
+bool xr_fail_as_fault(Error *error);
+
 // The loader exports no extension's functions.
 bool xr_load_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function, Error *error);
 #define XR_LOAD(error, instance, function, out_function)                                                     \

@@ -5,13 +5,14 @@
 // Longer than a blink, during which the gaze must not jump to the head's direction and back.
 static const double BRIDGED_SECONDS = 0.5;
 
-bool xr_eye_gaze_open(EyeGaze *out_gaze, const Runtime *runtime, const ActionSet *actions, Error *error) {
+bool xr_eye_gaze_declare(EyeGaze *out_gaze, const Runtime *runtime, const ActionSet *actions, Error *error) {
     *out_gaze = (EyeGaze){0};
     if (!xr_runtime_has(runtime, FEATURE_EYE_GAZE)) {
         return true;
     }
     PoseAction pose = {0};
-    if (!xr_pose_action_create(actions, "gaze", "Look at a frame", &pose, error)) {
+    if (!xr_action_create(actions, XR_ACTION_TYPE_POSE_INPUT, "gaze", "Look at a frame", &pose.action,
+                          error)) {
         return false;
     }
     Binding binding = {pose.action, "/user/eyes_ext", "gaze_ext/pose"};
@@ -19,6 +20,23 @@ bool xr_eye_gaze_open(EyeGaze *out_gaze, const Runtime *runtime, const ActionSet
         return false;
     }
     out_gaze->pose = pose;
+    return true;
+}
+
+bool xr_eye_gaze_open(EyeGaze *gaze, Runtime *runtime, const ActionSet *actions, Error *error) {
+    PoseAction pose = gaze->pose;
+    gaze->pose = (PoseAction){0};
+    if (!xr_runtime_has(runtime, FEATURE_EYE_GAZE)) {
+        return true;
+    }
+    if (!pose.action) {
+        runtime->offer.features[FEATURE_EYE_GAZE] = SUPPORT_RUNTIME_ONLY;
+        return true;
+    }
+    if (!xr_pose_action_open(actions, &pose, error)) {
+        return false;
+    }
+    gaze->pose = pose;
     return true;
 }
 

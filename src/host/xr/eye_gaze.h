@@ -10,8 +10,10 @@ typedef struct EyeGaze {
     XrTime last_tracked; // Zero if the last ray is of no use.
 } EyeGaze;
 
-// If this fails, the gaze can still be read, and follows the head.
-bool xr_eye_gaze_open(EyeGaze *out_gaze, const Runtime *runtime, const ActionSet *actions, Error *error);
+// Once for the instance, and then on a copy for each session. If either fails, the gaze can still be read,
+// and follows the head.
+bool xr_eye_gaze_declare(EyeGaze *out_gaze, const Runtime *runtime, const ActionSet *actions, Error *error);
+bool xr_eye_gaze_open(EyeGaze *gaze, Runtime *runtime, const ActionSet *actions, Error *error);
 // Fills the input's gaze. Its head and `recentred` must be set.
 bool xr_eye_gaze_read(EyeGaze *gaze, const ActionSet *actions, const World *world, XrTime time,
                       FrameInput *input, Error *error);

@@ -57,17 +57,23 @@ static bool bind_profiles(const Hands *hands, const Runtime *runtime, const Acti
     return true;
 }
 
-bool xr_hands_open(Hands *out_hands, const Runtime *runtime, const ActionSet *actions, Error *error) {
+bool xr_hands_declare(Hands *out_hands, const Runtime *runtime, const ActionSet *actions, Error *error) {
     *out_hands = (Hands){0};
     for (HandSide side = 0; side < HAND_COUNT; side++) {
         Hand *hand = &out_hands->sides[side];
-        if (!xr_pose_action_create(actions, SIDES[side].aim_name, SIDES[side].aim_title, &hand->aim, error) ||
+        if (!xr_action_create(actions, XR_ACTION_TYPE_POSE_INPUT, SIDES[side].aim_name, SIDES[side].aim_title,
+                              &hand->aim.action, error) ||
             !xr_action_create(actions, XR_ACTION_TYPE_FLOAT_INPUT, SIDES[side].pinch_name,
                               SIDES[side].pinch_title, &hand->pinch, error)) {
             return false;
         }
     }
     return bind_profiles(out_hands, runtime, actions, error);
+}
+
+bool xr_hands_open(Hands *hands, const ActionSet *actions, Error *error) {
+    return xr_pose_action_open(actions, &hands->sides[HAND_LEFT].aim, error) &&
+           xr_pose_action_open(actions, &hands->sides[HAND_RIGHT].aim, error);
 }
 
 static bool read_pinch_action(const Hand *hand, const ActionSet *actions, XrTime time,

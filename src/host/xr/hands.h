@@ -18,8 +18,10 @@ typedef struct Hands {
     HandJoints joints;
 } Hands;
 
-// The joints are opened afterwards, as the hands work without them.
-bool xr_hands_open(Hands *out_hands, const Runtime *runtime, const ActionSet *actions, Error *error);
+// Once for the instance.
+bool xr_hands_declare(Hands *out_hands, const Runtime *runtime, const ActionSet *actions, Error *error);
+// Readies a copy of those for a session. The joints are opened afterwards, as the hands work without them.
+bool xr_hands_open(Hands *hands, const ActionSet *actions, Error *error);
 // Fills the input's hands. Its time, head and `focus_lost` must be set.
 bool xr_hands_read(Hands *hands, const ActionSet *actions, const World *world, XrTime time, FrameInput *input,
                    Error *error);

@@ -3,8 +3,6 @@
 #include "base/clock.h"
 #include "base/pose.h"
 #include "host/xr/display.h"
-#include "host/xr/eye_gaze.h"
-#include "host/xr/hands.h"
 #include "host/xr/wearer.h"
 
 #include <math.h>
@@ -14,8 +12,8 @@ static const double IDLE_POLL_SECONDS = 0.02;
 static const double EXIT_WAIT_SECONDS = 2;
 
 struct Headset {
-    Runtime runtime;
-    Graphics *graphics;
+    Instance *instance;
+    Runtime *runtime; // The instance's.
     XrSession session;
     Display display;
     World world;
@@ -36,17 +34,13 @@ struct Headset {
 };
 
 static bool create_session(Headset *headset, Error *error) {
-    headset->graphics = xr_graphics_create(&headset->runtime, HANDOVER_AUTO, error);
-    if (!headset->graphics) {
-        return false;
-    }
     XrSessionCreateInfo info = {
         .type = XR_TYPE_SESSION_CREATE_INFO,
-        .next = headset->graphics->session_binding,
-        .systemId = headset->runtime.system,
+        .next = headset->instance->graphics->session_binding,
+        .systemId = headset->runtime->system,
     };
     XrSession session = XR_NULL_HANDLE;
-    if (!XR_CALL(error, xrCreateSession, headset->runtime.instance, &info, &session)) {
+    if (!XR_CALL(error, xrCreateSession, headset->runtime->instance, &info, &session)) {
         return false;
     }
     headset->session = session;
@@ -54,10 +48,13 @@ static bool create_session(Headset *headset, Error *error) {
 }
 
 static bool open_input(Headset *headset, Error *error) {
-    Runtime *runtime = &headset->runtime;
+    Runtime *runtime = headset->runtime;
+    headset->actions = headset->instance->actions;
+    headset->hands = headset->instance->hands;
+    headset->gaze = headset->instance->gaze;
     if (!xr_world_open(&headset->world, headset->session, error) ||
-        !xr_action_set_create(&headset->actions, runtime->instance, headset->session, error) ||
-        !xr_hands_open(&headset->hands, runtime, &headset->actions, error)) {
+        !xr_action_set_attach(&headset->actions, headset->session, error) ||
+        !xr_hands_open(&headset->hands, &headset->actions, error)) {
         return false;
     }
     Error refusal;
@@ -67,31 +64,24 @@ static bool open_input(Headset *headset, Error *error) {
     if (!xr_eye_gaze_open(&headset->gaze, runtime, &headset->actions, &refusal)) {
         xr_runtime_go_without(runtime, FEATURE_EYE_GAZE, &refusal);
     }
-    return xr_action_set_attach(&headset->actions, error);
+    return true;
 }
 
 static bool open_parts(Headset *headset, Error *error) {
-    if (!xr_runtime_open(&headset->runtime, error)) {
-        return false;
-    }
-    if (create_session(headset, error) && xr_runtime_describe_headset(&headset->runtime, error) &&
-        open_input(headset, error) &&
-        xr_display_open(&headset->display, &headset->runtime, headset->session, headset->graphics, error)) {
-        return true;
-    }
-    // There is a headset, so this is a fault to report, and not the everyday lack of one.
-    if (error->code == ERROR_UNAVAILABLE) {
-        error->code = ERROR_DEVICE;
-    }
-    return false;
+    return create_session(headset, error) && xr_runtime_describe_headset(headset->runtime, error) &&
+           open_input(headset, error) &&
+           xr_display_open(&headset->display, headset->runtime, headset->session, headset->instance->graphics,
+                           error);
 }
 
-Headset *xr_headset_open(Error *error) {
+Headset *xr_headset_open(Instance *instance, Error *error) {
     Headset *headset = calloc(1, sizeof *headset);
     if (!headset) {
         (void)FAIL_OUT_OF_MEMORY(error);
         return NULL;
     }
+    headset->instance = instance;
+    headset->runtime = &instance->runtime;
     if (!open_parts(headset, error)) {
         xr_headset_close(headset);
         return NULL;
@@ -99,41 +89,15 @@ Headset *xr_headset_open(Error *error) {
     return headset;
 }
 
-bool xr_probe(Offer *out_offer, Error *error) {
-    *out_offer = (Offer){0};
-    Headset *headset = calloc(1, sizeof *headset);
-    if (!headset) {
-        return FAIL_OUT_OF_MEMORY(error);
-    }
-    bool ok = open_parts(headset, error);
-    if (headset->runtime.system && !headset->session) {
-        // A headset that gives no session may still say what it is.
-        Error ignored;
-        (void)xr_runtime_describe_headset(&headset->runtime, &ignored);
-    }
-    *out_offer = headset->runtime.offer;
-    xr_headset_close(headset);
-    return ok;
-}
-
 void xr_headset_close(Headset *headset) {
+    if (!headset) {
+        return;
+    }
     xr_display_close(&headset->display);
     if (headset->session) {
         xrDestroySession(headset->session);
     }
-    if (headset->graphics) {
-        headset->graphics->destroy(headset->graphics);
-    }
-    xr_runtime_close(&headset->runtime);
     free(headset);
-}
-
-const Offer *xr_headset_offer(const Headset *headset) {
-    return &headset->runtime.offer;
-}
-
-const Warnings *xr_headset_warnings(const Headset *headset) {
-    return &headset->runtime.warnings;
 }
 
 static bool enter_state(Headset *headset, XrSessionState state, Error *error) {
@@ -164,34 +128,35 @@ typedef union Event {
 } Event;
 
 static bool handle_event(Headset *headset, const Event *event, Error *error) {
+    if (xr_remoting_hear(&headset->instance->remoting, &event->buffer)) {
+        return FAIL(error, ERROR_UNAVAILABLE, "the link is gone");
+    }
     // Not a case below, as older headers do not have it in the enumeration.
     if (event->buffer.type == XR_TYPE_EVENT_DATA_USER_PRESENCE_CHANGED_EXT) {
         headset->wearer.present = event->presence_change.isUserPresent;
     }
     switch (event->buffer.type) {
     case XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED:
-        return enter_state(headset, event->state_change.state, error);
+        return event->state_change.session != headset->session ||
+               enter_state(headset, event->state_change.state, error);
     case XR_TYPE_EVENT_DATA_REFERENCE_SPACE_CHANGE_PENDING:
         xr_world_expect_change(&headset->world, &event->space_change);
         return true;
-    case XR_TYPE_EVENT_DATA_INSTANCE_LOSS_PENDING:
-        return FAIL(error, ERROR_UNAVAILABLE, "the runtime is shutting down");
     default:
         return true;
     }
 }
 
 static bool handle_events(Headset *headset, Error *error) {
-    for (;;) {
-        Event event = {.buffer.type = XR_TYPE_EVENT_DATA_BUFFER};
-        XrResult result = xrPollEvent(headset->runtime.instance, &event.buffer);
-        if (result == XR_EVENT_UNAVAILABLE) {
-            return true;
-        }
-        if (!xr_check(result, "xrPollEvent", error) || !handle_event(headset, &event, error)) {
+    Event event;
+    bool has_event = true;
+    while (has_event) {
+        if (!xr_runtime_poll(headset->runtime, &event.buffer, &has_event, error) ||
+            (has_event && !handle_event(headset, &event, error))) {
             return false;
         }
     }
+    return true;
 }
 
 static bool start_frame(Headset *headset, bool *out_should_render, Error *error) {

@@ -1,19 +1,17 @@
-// One connection to a headset, from the instance to the swapchains, and its session's lifecycle.
+// One session with a headset: its parts, its states and its frames.
 #pragma once
 
 #include "host/host.h"
-#include "host/xr/offer.h"
+#include "host/xr/instance.h"
 
 typedef struct Headset Headset;
 
-Headset *xr_headset_open(Error *error);
+// Completes the offer and the warnings of the instance's runtime. The instance must outlive it.
+Headset *xr_headset_open(Instance *instance, Error *error);
 // Asks a running session to end, and gives the runtime a moment to do that.
 void xr_headset_request_exit(Headset *headset);
+// NULL is allowed.
 void xr_headset_close(Headset *headset);
-
-const Offer *xr_headset_offer(const Headset *headset);
-// The optional features that failed to open.
-const Warnings *xr_headset_warnings(const Headset *headset);
 
 // As a host's, except that the loss of the headset is a failure, with ERROR_UNAVAILABLE. The first frame's
 // time is `first_time`, and the runtime's clock runs on from there.

@@ -48,6 +48,10 @@ typedef struct Offer {
 // Opens the headset as the host does, but never begins the session, so nothing is shown. On failure, the
 // offer holds what was learnt until then.
 bool xr_probe(Offer *out_offer, Error *error);
+// The same for the remoting runtime, up to where it would connect. It stays this process's runtime.
+bool xr_probe_remoting(const char *runtime_path, Offer *out_offer, Error *error);
+// Only the runtime's extensions, for which it is loaded but not started.
+bool xr_list_features(Offer *offer, Error *error);
 
 const char *xr_feature_extension(Feature feature);
 const char *xr_blend_mode_name(BlendMode mode);

@@ -77,7 +77,8 @@ static bool fail_without_runtime(Error *error) {
                 "SteamVR) and make it the active one, or name its manifest in XR_RUNTIME_JSON");
 }
 
-static bool find_extensions(Offer *offer, Error *error) {
+bool xr_list_features(Offer *offer, Error *error) {
+    silence_loader();
     uint32_t count = 0;
     if (XR_FAILED(xrEnumerateInstanceExtensionProperties(NULL, 0, &count, NULL))) {
         return fail_without_runtime(error);
@@ -165,8 +166,7 @@ static bool find_headset(Runtime *runtime, Error *error) {
 }
 
 bool xr_runtime_open(Runtime *runtime, Error *error) {
-    silence_loader();
-    return find_extensions(&runtime->offer, error) && create_instance(runtime, error) &&
+    return xr_list_features(&runtime->offer, error) && create_instance(runtime, error) &&
            name_runtime(runtime, error) && find_headset(runtime, error);
 }
 
@@ -174,6 +174,18 @@ void xr_runtime_close(Runtime *runtime) {
     if (runtime->instance) {
         xrDestroyInstance(runtime->instance);
     }
+}
+
+bool xr_runtime_poll(Runtime *runtime, XrEventDataBuffer *out_event, bool *out_has_event, Error *error) {
+    out_event->type = XR_TYPE_EVENT_DATA_BUFFER;
+    out_event->next = NULL;
+    XrResult result = xrPollEvent(runtime->instance, out_event);
+    *out_has_event = result == XR_SUCCESS;
+    if (*out_has_event && out_event->type == XR_TYPE_EVENT_DATA_INSTANCE_LOSS_PENDING) {
+        runtime->is_lost = true;
+        return FAIL(error, ERROR_UNAVAILABLE, "the runtime is shutting down");
+    }
+    return xr_check(result, "xrPollEvent", error);
 }
 
 // Asks about one extension at a time, because the 1.0.20 validation layer rejects a longer chain.
@@ -242,6 +254,12 @@ static bool describe_blend_modes(Runtime *runtime, Error *error) {
 }
 
 bool xr_runtime_describe_headset(Runtime *runtime, Error *error) {
+    runtime->offer.blend_mode_count = 0;
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        if (runtime->offer.features[feature] == SUPPORT_RUNTIME_ONLY) {
+            runtime->offer.features[feature] = SUPPORT_FULL;
+        }
+    }
     return describe_system(runtime, error) && describe_views(runtime, error) &&
            describe_blend_modes(runtime, error);
 }

@@ -5,6 +5,7 @@ endif()
 # It stays loaded, so that a sanitizer can still name its functions at exit.
 add_library(stand_in_runtime MODULE
     stand_in/graphics.c stand_in/handles.c stand_in/input.c stand_in/instance.c stand_in/session.c)
+target_sources(stand_in_runtime PRIVATE stand_in/remoting.c)
 set_target_properties(flamewalk_base flamewalk_render PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set_target_properties(stand_in_runtime PROPERTIES C_VISIBILITY_PRESET hidden)
 target_link_options(stand_in_runtime PRIVATE "LINKER:-z,nodelete")
@@ -43,6 +44,7 @@ endfunction()
 stand_in_test(xr_display)
 stand_in_test(xr_input)
 stand_in_test(xr_lifecycle)
+stand_in_test(xr_remoting)
 flamewalk_test(xr_rigs LINKS test_xr_support LAUNCHER ${with_known_leaks})
 monado_test(monado_host)
 

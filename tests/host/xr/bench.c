@@ -34,7 +34,16 @@ static void keep_notice(void *context, const char *message) {
 
 bool bench_try_start(Bench *bench, Error *error) {
     bench->notices[0] = 0;
-    bench->host = xr_host_create(&(XrHostOptions){keep_notice, bench}, error);
+    XrHostOptions options = bench->options;
+    options.notice = keep_notice;
+    options.notice_context = bench;
+    if (bench->rig && bench->rig->offer.is_remoting && options.remoting.mode == REMOTING_OFF) {
+        options.remoting = (RemotingOptions){.mode = REMOTING_CONNECT,
+                                             .host = "headset.invalid",
+                                             .port = REMOTING_DEFAULT_PORT,
+                                             .bitrate_kbps = REMOTING_DEFAULT_KBPS};
+    }
+    bench->host = xr_host_create(&options, error);
     return bench->host != NULL;
 }
 

@@ -12,7 +12,8 @@
 typedef struct Bench {
     Rig *rig; // NULL on a real runtime.
     Host *host;
-    vec3s box_front; // The middle of the box's front face.
+    XrHostOptions options; // For the next start. On a remoting rig, zero connects to a made-up name.
+    vec3s box_front;       // The middle of the box's front face.
     char notices[4 * MESSAGE_SIZE];
 } Bench;
 

@@ -40,8 +40,7 @@ TEST(the_stand_in_objects_to_another_profiles_path) {
     ActionSet set;
     Binding binding = {.device = "/user/hand/left", .component = "trigger/value"};
     Error error = {0};
-    require(xr_runtime_open(&runtime, &error) &&
-            xr_action_set_create(&set, runtime.instance, XR_NULL_HANDLE, &error) &&
+    require(xr_runtime_open(&runtime, &error) && xr_action_set_create(&set, runtime.instance, &error) &&
             xr_action_create(&set, XR_ACTION_TYPE_FLOAT_INPUT, "pinch", "Pinch", &binding.action, &error));
     xr_action_set_bind(&set, "/interaction_profiles/oculus/touch_controller", &binding, 1, &error);
     assert_string_equal(rig->violation, "");

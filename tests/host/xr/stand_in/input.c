@@ -68,7 +68,7 @@ static XrResult create_action(XrActionSet set, const XrActionCreateInfo *info, X
     MAY_FAIL(xrCreateAction);
     DEMAND_LIVE(set, XR_OBJECT_TYPE_ACTION_SET);
     DEMAND_TYPE(info, XR_TYPE_ACTION_CREATE_INFO);
-    DEMAND(!stand_in.session.actions_attached, XR_ERROR_ACTIONSETS_ALREADY_ATTACHED);
+    DEMAND(!stand_in.actions_are_fixed, XR_ERROR_ACTIONSETS_ALREADY_ATTACHED);
     DEMAND(is_well_formed_name(info->actionName), XR_ERROR_PATH_FORMAT_INVALID);
     DEMAND(info->localizedActionName[0], XR_ERROR_LOCALIZED_NAME_INVALID);
     DEMAND(stand_in.action_count < MAX_OBJECTS, XR_ERROR_LIMIT_REACHED);
@@ -112,7 +112,7 @@ static XrResult suggest_bindings(XrInstance instance, const XrInteractionProfile
     MAY_FAIL(xrSuggestInteractionProfileBindings);
     DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     DEMAND_TYPE(info, XR_TYPE_INTERACTION_PROFILE_SUGGESTED_BINDING);
-    DEMAND(!stand_in.session.actions_attached, XR_ERROR_ACTIONSETS_ALREADY_ATTACHED);
+    DEMAND(!stand_in.actions_are_fixed, XR_ERROR_ACTIONSETS_ALREADY_ATTACHED);
     const Profile *profile = NULL;
     for (size_t i = 0; i < COUNT_OF(PROFILES); i++) {
         profile = strcmp(PROFILES[i].path, path_text(info->interactionProfile)) == 0 ? &PROFILES[i] : profile;
@@ -148,7 +148,7 @@ static XrResult attach_action_sets(XrSession handle, const XrSessionActionSetsAt
     DEMAND_LIVE(info->actionSets[0], XR_OBJECT_TYPE_ACTION_SET);
     Session *session = object_of(handle);
     DEMAND(!session->actions_attached, XR_ERROR_ACTIONSETS_ALREADY_ATTACHED);
-    session->actions_attached = true;
+    session->actions_attached = stand_in.actions_are_fixed = true;
     return XR_SUCCESS;
 }
 

@@ -1,6 +1,8 @@
 // The loader's way in, the instance and the system.
 #include "stand_in.h"
 
+#include "base/clock.h"
+
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -36,7 +38,13 @@ static const struct {
 
 XrResult count_call(const char *name) {
     Rig *rig = stand_in.rig;
-    if (++rig->call_count != rig->failing_call && strcmp(name, rig->failing_function) != 0) {
+    while (rig->blocks && strcmp(name, rig->blocking_function) == 0) {
+        rig->is_blocked = true;
+        clock_sleep(0.01);
+    }
+    rig->call_count++;
+    steer_link(name);
+    if (rig->call_count != rig->failing_call && strcmp(name, rig->failing_function) != 0) {
         return XR_SUCCESS;
     }
     snprintf(rig->failed_function, sizeof rig->failed_function, "%s", name);
@@ -134,6 +142,7 @@ static XrResult destroy_instance(XrInstance instance) {
     DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     end_handle(__func__, instance, XR_OBJECT_TYPE_INSTANCE);
     stand_in.rig->live_instances--;
+    stand_in.rig->link.state = RIG_DISCONNECTED;
     // The specification allows it, but the program's Vulkan device would have gone before its session.
     DEMAND(!stand_in.session.alive, XR_SUCCESS);
     return XR_SUCCESS;
@@ -163,16 +172,18 @@ static XrResult get_system_properties(XrInstance instance, XrSystemId system,
     DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     DEMAND_TYPE(properties, XR_TYPE_SYSTEM_PROPERTIES);
     DEMAND(system == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
-    snprintf(properties->systemName, sizeof properties->systemName, "Test headset");
+    snprintf(properties->systemName, sizeof properties->systemName, "%s",
+             has_placeholders() ? "Placeholder" : "Test headset");
     const RigOffer *offer = &stand_in.rig->offer;
     for (XrBaseOutStructure *next = properties->next; next; next = next->next) {
         if (next->type == XR_TYPE_SYSTEM_HAND_TRACKING_PROPERTIES_EXT) {
             DEMAND(is_enabled("XR_EXT_hand_tracking"), XR_ERROR_VALIDATION_FAILURE);
-            ((XrSystemHandTrackingPropertiesEXT *)next)->supportsHandTracking = !offer->no_hand_tracker;
+            ((XrSystemHandTrackingPropertiesEXT *)next)->supportsHandTracking =
+                !offer->no_hand_tracker && !has_placeholders();
         } else if (next->type == XR_TYPE_SYSTEM_EYE_GAZE_INTERACTION_PROPERTIES_EXT) {
             DEMAND(is_enabled("XR_EXT_eye_gaze_interaction"), XR_ERROR_VALIDATION_FAILURE);
             ((XrSystemEyeGazeInteractionPropertiesEXT *)next)->supportsEyeGazeInteraction =
-                !offer->no_eye_tracker;
+                !offer->no_eye_tracker && !has_placeholders();
         }
     }
     return XR_SUCCESS;
@@ -195,6 +206,9 @@ static XrResult enumerate_views(XrInstance instance, XrSystemId system, XrViewCo
         .recommendedSwapchainSampleCount = 1,
         .maxSwapchainSampleCount = 1,
     };
+    if (has_placeholders()) {
+        view.recommendedImageRectWidth = view.recommendedImageRectHeight = 16;
+    }
     XrViewConfigurationView views[MAX_EYES] = {view, view};
     return copy_list(views, MAX_EYES, sizeof view, capacity, out_count, out_views);
 }
@@ -205,12 +219,15 @@ static const XrEnvironmentBlendMode *blend_modes(void) {
     static const XrEnvironmentBlendMode ADDITIVE_ONLY[] = {XR_ENVIRONMENT_BLEND_MODE_ADDITIVE, 0};
     const RigOffer *offer = &stand_in.rig->offer;
     if (offer->is_remoting) {
-        return ADDITIVE_ONLY;
+        return has_placeholders() ? OPAQUE_ONLY : ADDITIVE_ONLY;
     }
     return offer->blend_modes[0] ? offer->blend_modes : OPAQUE_ONLY;
 }
 
 bool offers_blend_mode(XrEnvironmentBlendMode mode) {
+    if (stand_in.rig->offer.is_remoting) {
+        return mode == XR_ENVIRONMENT_BLEND_MODE_ADDITIVE;
+    }
     const XrEnvironmentBlendMode *modes = blend_modes();
     for (size_t i = 0; modes[i]; i++) {
         if (modes[i] == mode) {
@@ -249,7 +266,9 @@ static const Function INSTANCE_FUNCTIONS[] = {
 
 static XrResult get_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function) {
     (void)instance;
-    const Function *tables[] = {INSTANCE_FUNCTIONS, SESSION_FUNCTIONS, INPUT_FUNCTIONS, GRAPHICS_FUNCTIONS};
+    const Function *tables[] = {
+        INSTANCE_FUNCTIONS, SESSION_FUNCTIONS, INPUT_FUNCTIONS, GRAPHICS_FUNCTIONS, REMOTING_FUNCTIONS,
+    };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Function *entry = tables[i]; entry->name; entry++) {
             if (strcmp(entry->name, name) == 0 && is_enabled(entry->extension) &&

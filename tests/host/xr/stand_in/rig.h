@@ -3,6 +3,7 @@
 #pragma once
 
 #include "flamewalk/frame_input.h"
+#include "remoting_rig.h"
 
 #include <openxr/openxr.h>
 
@@ -58,6 +59,7 @@ typedef struct RigEvent {
     XrReferenceSpaceType space;
     XrTime time;
     bool user_present;
+    uint32_t value; // A remoting event's port or reason.
 } RigEvent;
 
 // XR_TYPE_EVENT_DATA_USER_PRESENCE_CHANGED_EXT: the first type of extension 471.
@@ -80,6 +82,7 @@ typedef struct RigFrame {
 
 typedef struct Rig {
     RigOffer offer;
+    RigLink link; // If the offer is that of remoting.
 
     Pose head;
     float cant; // Each display is turned outwards by this angle.
@@ -97,6 +100,9 @@ typedef struct Rig {
     char failing_function[RIG_TEXT_SIZE];
     XrResult failure;
     char failed_function[RIG_TEXT_SIZE];
+    // While `blocks` is set, a call of this function does not return.
+    char blocking_function[RIG_TEXT_SIZE];
+    atomic_bool blocks, is_blocked;
 
     RigEvent events[RIG_MAX_EVENTS];
     uint32_t events_pushed, events_polled;

@@ -10,16 +10,23 @@ static XrResult create_session(XrInstance instance, const XrSessionCreateInfo *i
     DEMAND(info->systemId == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     const XrGraphicsBindingVulkan2KHR *binding = info->next;
     DEMAND(!stand_in.session.alive, XR_ERROR_LIMIT_REACHED);
+    // The remoting runtime would block for up to ten seconds.
+    DEMAND(stand_in.rig->link.state != RIG_CONNECTING, XR_ERROR_CALL_ORDER_INVALID);
     DEMAND(stand_in.requirements_read, XR_ERROR_GRAPHICS_REQUIREMENTS_CALL_MISSING);
     DEMAND(binding && binding->physicalDevice == stand_in.physical_device, XR_ERROR_GRAPHICS_DEVICE_INVALID);
     stand_in.binding = *binding;
     stand_in.session =
         (Session){.alive = true, .handle = make_handle(XR_OBJECT_TYPE_SESSION, &stand_in.session, instance)};
+    *out_session = stand_in.session.handle;
+    if (has_placeholders()) {
+        stand_in.rig->link.sessions_without_link++;
+        rig_push_state(stand_in.rig, XR_SESSION_STATE_LOSS_PENDING);
+        return XR_SUCCESS;
+    }
     rig_push_state(stand_in.rig, XR_SESSION_STATE_IDLE);
     if (!stand_in.rig->stays_idle) {
         rig_push_state(stand_in.rig, XR_SESSION_STATE_READY);
     }
-    *out_session = stand_in.session.handle;
     return XR_SUCCESS;
 }
 
@@ -85,6 +92,7 @@ static XrResult poll_event(XrInstance instance, XrEventDataBuffer *buffer) {
     RigEvent event = rig->events[rig->events_polled++ % RIG_MAX_EVENTS];
     XrSession session = stand_in.session.handle;
     *buffer = (XrEventDataBuffer){.type = event.type};
+    fill_remoting_event(event, buffer);
     if (event.type == XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED) {
         XrEventDataSessionStateChanged change = {event.type, NULL, session, event.state, rig->time};
         memcpy(buffer, &change, sizeof change);

@@ -59,13 +59,20 @@ typedef struct Session {
     Swapchain swapchains[2];
 } Session;
 
+typedef struct LinkProgress {
+    bool has_properties, is_dropping;
+    int polls_left, last_reason;
+} LinkProgress;
+
 typedef struct StandIn {
     Rig *rig;
+    LinkProgress link;
     char extensions[MAX_OBJECTS * RIG_TEXT_SIZE]; // The enabled ones.
     char paths[MAX_OBJECTS][XR_MAX_PATH_LENGTH];
     Action actions[MAX_OBJECTS];
     Suggestion suggestions[MAX_OBJECTS];
     uint32_t path_count, action_count, suggestion_count;
+    bool actions_are_fixed; // They have been attached to a session, this or an earlier one.
 
     VulkanApi vk;
     bool requirements_read;
@@ -86,6 +93,7 @@ typedef struct Function {
 
 // Each ends with a zero.
 extern const Function SESSION_FUNCTIONS[], INPUT_FUNCTIONS[], GRAPHICS_FUNCTIONS[];
+extern const Function REMOTING_FUNCTIONS[];
 #define FUNCTION(name, function, extension)                                                                  \
     { #name, (PFN_xrVoidFunction)(1 ? (function) : (PFN_##name)NULL), extension }
 
@@ -136,6 +144,12 @@ bool offers_blend_mode(XrEnvironmentBlendMode mode);
 // The second half of the two-call idiom, for items with no structure type.
 XrResult copy_list(const void *items, uint32_t count, size_t item_size, uint32_t capacity,
                    uint32_t *out_count, void *out_items);
+
+// The remoting link moves on before each call, as the rig says.
+void steer_link(const char *function);
+// Until it is connected, the remoting runtime does not know what the headset is like.
+bool has_placeholders(void);
+void fill_remoting_event(RigEvent event, XrEventDataBuffer *buffer);
 
 // These give a pose in STAGE space, and the flags that say how far it is known.
 XrSpaceLocationFlags locate_in_stage(XrSpace space, XrTime time, Pose *out_pose);
