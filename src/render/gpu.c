@@ -6,6 +6,8 @@
 enum {
     MAX_DEVICES = 32,
     MAX_QUEUE_FAMILIES = 32,
+    MAX_DEVICE_EXTENSIONS = 8,
+    ON_ADAPTER_PREFERENCE = 5,
 };
 
 static bool fail_without_driver(Error *error) {
@@ -97,7 +99,18 @@ static const char *find_obstacle(const Gpu *gpu, const GpuHooks *hooks, VkPhysic
     return NULL;
 }
 
-static int preference(const Gpu *gpu, VkPhysicalDevice device) {
+static bool is_on_adapter(const Gpu *gpu, VkPhysicalDevice device, const uint8_t *luid) {
+    if (!luid) {
+        return false;
+    }
+    VkPhysicalDeviceIDProperties id = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+    VkPhysicalDeviceProperties2 properties = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                              .pNext = &id};
+    gpu->vk.vkGetPhysicalDeviceProperties2(device, &properties);
+    return id.deviceLUIDValid && memcmp(id.deviceLUID, luid, VK_LUID_SIZE) == 0;
+}
+
+static int type_preference(const Gpu *gpu, VkPhysicalDevice device) {
     VkPhysicalDeviceProperties properties;
     gpu->vk.vkGetPhysicalDeviceProperties(device, &properties);
     switch (properties.deviceType) {
@@ -112,8 +125,13 @@ static int preference(const Gpu *gpu, VkPhysicalDevice device) {
     }
 }
 
+static int preference(const Gpu *gpu, const GpuOptions *options, VkPhysicalDevice device) {
+    return is_on_adapter(gpu, device, options->adapter_luid) ? ON_ADAPTER_PREFERENCE
+                                                             : type_preference(gpu, device);
+}
+
 // With no usable device it gives the first, whose obstacle is then reported.
-static bool find_best_device(const Gpu *gpu, const GpuHooks *hooks, VkPhysicalDevice *out_device,
+static bool find_best_device(const Gpu *gpu, const GpuOptions *options, VkPhysicalDevice *out_device,
                              Error *error) {
     VkPhysicalDevice devices[MAX_DEVICES] = {0};
     uint32_t count;
@@ -124,7 +142,9 @@ static bool find_best_device(const Gpu *gpu, const GpuHooks *hooks, VkPhysicalDe
     int best = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t family;
-        int score = find_obstacle(gpu, hooks, devices[i], &family) ? 0 : preference(gpu, devices[i]);
+        int score = find_obstacle(gpu, &options->hooks, devices[i], &family)
+                        ? 0
+                        : preference(gpu, options, devices[i]);
         if (score > best) {
             best = score;
             *out_device = devices[i];
@@ -133,10 +153,11 @@ static bool find_best_device(const Gpu *gpu, const GpuHooks *hooks, VkPhysicalDe
     return true;
 }
 
-static bool choose_device(Gpu *gpu, const GpuHooks *hooks, Error *error) {
+static bool choose_device(Gpu *gpu, const GpuOptions *options, Error *error) {
+    const GpuHooks *hooks = &options->hooks;
     bool chosen = hooks->choose_device
                       ? hooks->choose_device(hooks->context, gpu->instance, &gpu->physical_device, error)
-                      : find_best_device(gpu, hooks, &gpu->physical_device, error);
+                      : find_best_device(gpu, options, &gpu->physical_device, error);
     if (!chosen) {
         return false;
     }
@@ -146,7 +167,43 @@ static bool choose_device(Gpu *gpu, const GpuHooks *hooks, Error *error) {
         return FAIL(error, ERROR_UNAVAILABLE, "%s cannot be used, as %s; " VULKAN_INSTALL_ADVICE,
                     gpu->properties.deviceName, obstacle);
     }
+    gpu->is_on_adapter = is_on_adapter(gpu, gpu->physical_device, options->adapter_luid);
     return true;
+}
+
+// The first of the names that the device lacks, or NULL.
+static const char *find_missing_extension(const Gpu *gpu, const char *const *names, uint32_t name_count) {
+    uint32_t count = 0;
+    (void)gpu->vk.vkEnumerateDeviceExtensionProperties(gpu->physical_device, NULL, &count, NULL);
+    VkExtensionProperties *listed = calloc((size_t)count + 1, sizeof *listed);
+    if (!listed || gpu->vk.vkEnumerateDeviceExtensionProperties(gpu->physical_device, NULL, &count, listed) <
+                       VK_SUCCESS) {
+        count = 0;
+    }
+    const char *missing = NULL;
+    for (uint32_t name = 0; name < name_count && !missing; name++) {
+        uint32_t i = 0;
+        while (i < count && strcmp(listed[i].extensionName, names[name]) != 0) {
+            i++;
+        }
+        missing = i == count ? names[name] : NULL;
+    }
+    free(listed);
+    return missing;
+}
+
+// Returns how many it put in `out_names`: all that sharing needs, or none.
+static uint32_t list_sharing_extensions(Gpu *gpu, const GpuOptions *options, const char **out_names) {
+    if (!options->sharing_extensions) {
+        return 0;
+    }
+    uint32_t count = 0;
+    for (; options->sharing_extensions[count] && count < MAX_DEVICE_EXTENSIONS - 2; count++) {
+        out_names[count] = options->sharing_extensions[count];
+    }
+    out_names[count++] = VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME;
+    gpu->missing_extension = find_missing_extension(gpu, out_names, count);
+    return gpu->missing_extension ? 0 : count;
 }
 
 static bool create_device(Gpu *gpu, const GpuOptions *options, Error *error) {
@@ -157,18 +214,28 @@ static bool create_device(Gpu *gpu, const GpuOptions *options, Error *error) {
         .queueCount = 1,
         .pQueuePriorities = &priority,
     };
+    const char *extensions[MAX_DEVICE_EXTENSIONS];
+    uint32_t extension_count = list_sharing_extensions(gpu, options, extensions);
+    // A device that has the extension has the feature.
+    VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES,
+        .timelineSemaphore = VK_TRUE,
+    };
     VkPhysicalDeviceMultiviewFeatures multiview = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES,
+        .pNext = extension_count > 0 ? &timelines : NULL,
         .multiview = VK_TRUE,
     };
-    const char *swapchain_extension = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    if (options->presents) {
+        extensions[extension_count++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
+    }
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &multiview,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = options->presents ? 1 : 0,
-        .ppEnabledExtensionNames = &swapchain_extension,
+        .enabledExtensionCount = extension_count,
+        .ppEnabledExtensionNames = extensions,
     };
     const GpuHooks *hooks = &options->hooks;
     VkDevice device = VK_NULL_HANDLE;
@@ -202,7 +269,7 @@ Gpu *gpu_create(const GpuOptions *options, Error *error) {
         (void)FAIL_OUT_OF_MEMORY(error);
         return NULL;
     }
-    if (!create_instance(gpu, options, error) || !choose_device(gpu, &options->hooks, error) ||
+    if (!create_instance(gpu, options, error) || !choose_device(gpu, options, error) ||
         !create_device(gpu, options, error)) {
         gpu_destroy(gpu);
         return NULL;

@@ -22,6 +22,11 @@ typedef struct GpuOptions {
     uint32_t instance_extension_count;
     bool presents; // Enables VK_KHR_swapchain.
     GpuHooks hooks;
+
+    // For sharing images with another API. The device of that API's adapter is preferred to any other.
+    // The extensions are enabled, along with timeline semaphores, if the device has them all.
+    const uint8_t *adapter_luid;           // VK_LUID_SIZE bytes.
+    const char *const *sharing_extensions; // Up to a NULL.
 } GpuOptions;
 
 typedef struct Gpu {
@@ -32,6 +37,9 @@ typedef struct Gpu {
     VkDevice device;
     uint32_t queue_family;
     VkQueue queue; // Index 0 of its family.
+
+    bool is_on_adapter;
+    const char *missing_extension; // One that sharing needs, or NULL.
 } Gpu;
 
 Gpu *gpu_create(const GpuOptions *options, Error *error);

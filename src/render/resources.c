@@ -1,7 +1,6 @@
 #include "render/resources.h"
 
-static bool find_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags flags,
-                             uint32_t *out_type) {
+bool gpu_find_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags flags, uint32_t *out_type) {
     VkPhysicalDeviceMemoryProperties memory;
     gpu->vk.vkGetPhysicalDeviceMemoryProperties(gpu->physical_device, &memory);
     for (uint32_t type = 0; type < memory.memoryTypeCount; type++) {
@@ -14,17 +13,19 @@ static bool find_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPropertyF
 }
 
 static bool allocate(const Gpu *gpu, VkMemoryRequirements needs, VkMemoryPropertyFlags flags,
-                     VkDeviceMemory *out_memory, Error *error) {
+                     VkMemoryPropertyFlags wishes, VkDeviceMemory *out_memory, Error *error) {
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                  .allocationSize = needs.size};
-    if (!find_memory_type(gpu, needs.memoryTypeBits, flags, &info.memoryTypeIndex)) {
+    if (!gpu_find_memory_type(gpu, needs.memoryTypeBits, flags | wishes, &info.memoryTypeIndex) &&
+        !gpu_find_memory_type(gpu, needs.memoryTypeBits, flags, &info.memoryTypeIndex)) {
         return FAIL(error, ERROR_DEVICE, "%s has no suitable type of memory", gpu->properties.deviceName);
     }
     return VULKAN_CALL(&gpu->vk, error, vkAllocateMemory, gpu->device, &info, NULL, out_memory);
 }
 
-bool gpu_buffer_create(const Gpu *gpu, VkDeviceSize size, VkBufferUsageFlags usage, GpuBuffer *out_buffer,
-                       Error *error) {
+static bool create_buffer(const Gpu *gpu, VkDeviceSize size, VkBufferUsageFlags usage,
+                          VkMemoryPropertyFlags flags, VkMemoryPropertyFlags wishes, GpuBuffer *out_buffer,
+                          Error *error) {
     const VulkanApi *vk = &gpu->vk;
     *out_buffer = (GpuBuffer){0};
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
@@ -34,15 +35,30 @@ bool gpu_buffer_create(const Gpu *gpu, VkDeviceSize size, VkBufferUsageFlags usa
     VkMemoryRequirements needs;
     vk->vkGetBufferMemoryRequirements(gpu->device, out_buffer->buffer, &needs);
     void *bytes = NULL;
-    if (!allocate(gpu, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                  &out_buffer->memory, error) ||
+    if (!allocate(gpu, needs, flags, wishes, &out_buffer->memory, error) ||
         !VULKAN_CALL(vk, error, vkBindBufferMemory, gpu->device, out_buffer->buffer, out_buffer->memory, 0) ||
-        !VULKAN_CALL(vk, error, vkMapMemory, gpu->device, out_buffer->memory, 0, VK_WHOLE_SIZE, 0, &bytes)) {
+        ((flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) &&
+         !VULKAN_CALL(vk, error, vkMapMemory, gpu->device, out_buffer->memory, 0, VK_WHOLE_SIZE, 0,
+                      &bytes))) {
         gpu_buffer_destroy(gpu, out_buffer);
         return false;
     }
     out_buffer->bytes = bytes;
     return true;
+}
+
+bool gpu_buffer_create(const Gpu *gpu, VkDeviceSize size, VkBufferUsageFlags usage, GpuBuffer *out_buffer,
+                       Error *error) {
+    // The CPU reads uncached memory many times slower, and a graphics card lists that kind first.
+    bool is_read_back = (usage & VK_BUFFER_USAGE_TRANSFER_DST_BIT) != 0;
+    return create_buffer(gpu, size, usage,
+                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                         is_read_back ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0, out_buffer, error);
+}
+
+bool gpu_buffer_create_local(const Gpu *gpu, VkDeviceSize size, GpuBuffer *out_buffer, Error *error) {
+    return create_buffer(gpu, size, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0,
+                         VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, out_buffer, error);
 }
 
 void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer) {
@@ -77,7 +93,7 @@ bool gpu_image_create(const Gpu *gpu, const GpuImageOptions *options, GpuImage *
     }
     VkMemoryRequirements needs;
     vk->vkGetImageMemoryRequirements(gpu->device, image.image, &needs);
-    if (!allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, &image.memory, error) ||
+    if (!allocate(gpu, needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0, &image.memory, error) ||
         !VULKAN_CALL(vk, error, vkBindImageMemory, gpu->device, image.image, image.memory, 0) ||
         !gpu_create_view(gpu, image.image, info.format, info.arrayLayers, &image.view, error)) {
         gpu_image_destroy(gpu, &image);
@@ -96,18 +112,36 @@ void gpu_image_destroy(const Gpu *gpu, GpuImage *image) {
 
 void record_image_barrier(const Gpu *gpu, VkCommandBuffer commands, VkImage image,
                           VkImageSubresourceRange range, ImageUse before, ImageUse after) {
+    record_image_transfer(gpu, commands, image, range, before, after, VK_QUEUE_FAMILY_IGNORED,
+                          VK_QUEUE_FAMILY_IGNORED);
+}
+
+void record_image_transfer(const Gpu *gpu, VkCommandBuffer commands, VkImage image,
+                           VkImageSubresourceRange range, ImageUse before, ImageUse after,
+                           uint32_t from_family, uint32_t to_family) {
     VkImageMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
         .srcAccessMask = before.access,
         .dstAccessMask = after.access,
         .oldLayout = before.layout,
         .newLayout = after.layout,
-        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .srcQueueFamilyIndex = from_family,
+        .dstQueueFamilyIndex = to_family,
         .image = image,
         .subresourceRange = range,
     };
     gpu->vk.vkCmdPipelineBarrier(commands, before.stages, after.stages, 0, 0, NULL, 0, NULL, 1, &barrier);
+}
+
+void record_transfer_barrier(const Gpu *gpu, VkCommandBuffer commands, VkPipelineStageFlags stages,
+                             VkAccessFlags access) {
+    VkMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+        .dstAccessMask = access,
+    };
+    gpu->vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT, stages, 0, 1, &barrier, 0, NULL, 0,
+                                 NULL);
 }
 
 bool submission_create(const Gpu *gpu, Submission *out_submission, Error *error) {
@@ -152,11 +186,11 @@ bool submission_begin(const Gpu *gpu, Submission *submission, Error *error) {
            VULKAN_CALL(&gpu->vk, error, vkBeginCommandBuffer, submission->commands, &info);
 }
 
-bool submission_submit(const Gpu *gpu, Submission *submission, VkSemaphore wait, VkSemaphore signal,
-                       Error *error) {
-    const VkPipelineStageFlags wait_stage = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+static bool submit(const Gpu *gpu, Submission *submission, const void *chain, VkSemaphore wait,
+                   VkPipelineStageFlags wait_stage, VkSemaphore signal, Error *error) {
     VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .pNext = chain,
         .waitSemaphoreCount = wait ? 1 : 0,
         .pWaitSemaphores = &wait,
         .pWaitDstStageMask = &wait_stage,
@@ -172,6 +206,24 @@ bool submission_submit(const Gpu *gpu, Submission *submission, VkSemaphore wait,
     return submission->in_flight;
 }
 
+bool submission_submit(const Gpu *gpu, Submission *submission, VkSemaphore wait, VkSemaphore signal,
+                       Error *error) {
+    return submit(gpu, submission, NULL, wait, VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT, signal, error);
+}
+
+bool submission_submit_between(const Gpu *gpu, Submission *submission, Timepoint wait, Timepoint signal,
+                               Error *error) {
+    VkTimelineSemaphoreSubmitInfo values = {
+        .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+        .waitSemaphoreValueCount = 1,
+        .pWaitSemaphoreValues = &wait.value,
+        .signalSemaphoreValueCount = 1,
+        .pSignalSemaphoreValues = &signal.value,
+    };
+    return submit(gpu, submission, &values, wait.semaphore, VK_PIPELINE_STAGE_TRANSFER_BIT, signal.semaphore,
+                  error);
+}
+
 bool submission_wait(const Gpu *gpu, Submission *submission, Error *error) {
     if (!submission->in_flight) {
         return true;
@@ -179,4 +231,13 @@ bool submission_wait(const Gpu *gpu, Submission *submission, Error *error) {
     submission->in_flight = false;
     return VULKAN_CALL(&gpu->vk, error, vkWaitForFences, gpu->device, 1, &submission->fence, VK_TRUE,
                        UINT64_MAX);
+}
+
+bool submission_wait_for(const Gpu *gpu, Submission *submission, double seconds, Error *error) {
+    if (submission->in_flight && gpu->vk.vkWaitForFences(gpu->device, 1, &submission->fence, VK_TRUE,
+                                                         (uint64_t)(seconds * 1e9)) == VK_TIMEOUT) {
+        return FAIL(error, ERROR_DEVICE, "%s did not finish its work within %g s", gpu->properties.deviceName,
+                    seconds);
+    }
+    return submission_wait(gpu, submission, error);
 }

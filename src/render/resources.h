@@ -4,7 +4,10 @@
 
 #include "render/gpu.h"
 
-// Mapped for life, and coherent.
+// The first type that `allowed` has a bit for, and that has all the flags.
+bool gpu_find_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags flags, uint32_t *out_type);
+
+// Mapped for life, and coherent, unless it is local.
 typedef struct GpuBuffer {
     VkBuffer buffer;
     VkDeviceMemory memory;
@@ -13,6 +16,8 @@ typedef struct GpuBuffer {
 
 bool gpu_buffer_create(const Gpu *gpu, VkDeviceSize size, VkBufferUsageFlags usage, GpuBuffer *out_buffer,
                        Error *error);
+// In the device's own memory, with no bytes, for copies from one image to another.
+bool gpu_buffer_create_local(const Gpu *gpu, VkDeviceSize size, GpuBuffer *out_buffer, Error *error);
 void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer);
 
 // Zero counts mean one.
@@ -43,6 +48,13 @@ typedef struct ImageUse {
 
 void record_image_barrier(const Gpu *gpu, VkCommandBuffer commands, VkImage image,
                           VkImageSubresourceRange range, ImageUse before, ImageUse after);
+// The same, and the image changes hands. One of the families is the GPU's, and the other may be external.
+void record_image_transfer(const Gpu *gpu, VkCommandBuffer commands, VkImage image,
+                           VkImageSubresourceRange range, ImageUse before, ImageUse after,
+                           uint32_t from_family, uint32_t to_family);
+// Lets those stages read what transfers have written to buffers.
+void record_transfer_barrier(const Gpu *gpu, VkCommandBuffer commands, VkPipelineStageFlags stages,
+                             VkAccessFlags access);
 
 // A command buffer that is recorded, submitted and waited for, over and over.
 typedef struct Submission {
@@ -61,3 +73,15 @@ bool submission_begin(const Gpu *gpu, Submission *submission, Error *error);
 bool submission_submit(const Gpu *gpu, Submission *submission, VkSemaphore wait, VkSemaphore signal,
                        Error *error);
 bool submission_wait(const Gpu *gpu, Submission *submission, Error *error);
+// Fails if it takes longer, and it is then still in flight.
+bool submission_wait_for(const Gpu *gpu, Submission *submission, double seconds, Error *error);
+
+// A value of a timeline semaphore.
+typedef struct Timepoint {
+    VkSemaphore semaphore;
+    uint64_t value;
+} Timepoint;
+
+// Only transfers wait for `wait`.
+bool submission_submit_between(const Gpu *gpu, Submission *submission, Timepoint wait, Timepoint signal,
+                               Error *error);

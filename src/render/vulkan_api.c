@@ -49,6 +49,7 @@ void vulkan_load_instance(VulkanApi *api, VkInstance instance) {
 
 void vulkan_load_device(VulkanApi *api, VkDevice device) {
     VULKAN_DEVICE_FUNCTIONS(LOAD_FROM_DEVICE)
+    VULKAN_TIMELINE_FUNCTIONS(LOAD_FROM_DEVICE)
     VULKAN_SWAPCHAIN_FUNCTIONS(LOAD_FROM_DEVICE)
 }
 
@@ -76,6 +77,7 @@ static const char *result_name(VkResult result) {
         NAME(VK_ERROR_TOO_MANY_OBJECTS);
         NAME(VK_ERROR_FORMAT_NOT_SUPPORTED);
         NAME(VK_ERROR_OUT_OF_POOL_MEMORY);
+        NAME(VK_ERROR_INVALID_EXTERNAL_HANDLE);
         NAME(VK_ERROR_SURFACE_LOST_KHR);
         NAME(VK_ERROR_NATIVE_WINDOW_IN_USE_KHR);
         NAME(VK_ERROR_OUT_OF_DATE_KHR);

@@ -13,7 +13,9 @@
     X(vkDestroyInstance) X(vkEnumeratePhysicalDevices) X(vkEnumerateDeviceExtensionProperties) \
     X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceFeatures2) \
     X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceMemoryProperties) \
-    X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkCreateDevice) X(vkGetDeviceProcAddr)
+    X(vkGetPhysicalDeviceQueueFamilyProperties) X(vkCreateDevice) X(vkGetDeviceProcAddr) \
+    X(vkGetPhysicalDeviceProperties2) X(vkGetPhysicalDeviceImageFormatProperties2) \
+    X(vkGetPhysicalDeviceExternalSemaphoreProperties)
 
 // NULL unless the instance has VK_KHR_surface.
 #define VULKAN_SURFACE_FUNCTIONS(X) \
@@ -40,7 +42,12 @@
     X(vkBeginCommandBuffer) X(vkEndCommandBuffer) X(vkCmdBeginRenderPass) X(vkCmdEndRenderPass) \
     X(vkCmdBindPipeline) X(vkCmdBindDescriptorSets) X(vkCmdBindVertexBuffers) \
     X(vkCmdSetViewport) X(vkCmdSetScissor) X(vkCmdDraw) X(vkCmdClearAttachments) \
-    X(vkCmdPipelineBarrier) X(vkCmdCopyBufferToImage) X(vkCmdCopyImageToBuffer) X(vkCmdBlitImage)
+    X(vkCmdPipelineBarrier) X(vkCmdCopyBufferToImage) X(vkCmdCopyImageToBuffer) X(vkCmdBlitImage) \
+    X(vkCmdCopyImage)
+
+// NULL unless the device has VK_KHR_timeline_semaphore.
+#define VULKAN_TIMELINE_FUNCTIONS(X) \
+    X(vkWaitSemaphoresKHR)
 
 // NULL unless the device has VK_KHR_swapchain.
 #define VULKAN_SWAPCHAIN_FUNCTIONS(X) \
@@ -56,6 +63,7 @@ typedef struct VulkanApi {
     VULKAN_INSTANCE_FUNCTIONS(DECLARE)
     VULKAN_SURFACE_FUNCTIONS(DECLARE)
     VULKAN_DEVICE_FUNCTIONS(DECLARE)
+    VULKAN_TIMELINE_FUNCTIONS(DECLARE)
     VULKAN_SWAPCHAIN_FUNCTIONS(DECLARE)
 #undef DECLARE
 } VulkanApi;

@@ -6,4 +6,9 @@ flamewalk_library(host_xr
     LINKS deps::openxr)
 
 # How pictures reach the runtime.
-target_sources(flamewalk_host_xr PRIVATE graphics.c handover.c)
+target_sources(flamewalk_host_xr PRIVATE graphics.c handover.c handover_courier.c handover_proof.c passthrough.c)
+if(WIN32)
+    target_sources(flamewalk_host_xr PRIVATE
+        d3d11_bridge.c d3d11_device.c d3d11_graphics.c d3d11_receiver.c d3d11_sharing.c)
+    target_link_libraries(flamewalk_host_xr PUBLIC d3d11 dxgi)
+endif()

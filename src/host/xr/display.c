@@ -58,7 +58,7 @@ static bool create_swapchains(Display *display, Runtime *runtime, Error *error) 
                  formats)) {
         return false;
     }
-    // The colour formats are all alike to us, so the runtime chooses. For depth we want the precision.
+    // The colour formats are all alike to us, so the runtime chooses. For depth the binding does.
     int64_t color = first_shared_format(offered, display->graphics->color_formats);
     int64_t depth = first_shared_format(display->graphics->depth_formats, offered);
     if (!color) {
@@ -78,16 +78,36 @@ static bool create_swapchains(Display *display, Runtime *runtime, Error *error) 
     return true;
 }
 
+static BlendMode best_listed_blend(const Offer *offer) {
+    Offer listed = *offer;
+    listed.features[FEATURE_PASSTHROUGH] = SUPPORT_NONE;
+    return xr_best_blend_mode(&listed);
+}
+
+static void update_blend(Display *display) {
+    display->blend = xr_passthrough_layer(&display->passthrough) ? BLEND_ALPHA : display->listed_blend;
+}
+
 bool xr_display_open(Display *display, Runtime *runtime, XrSession session, Graphics *graphics,
                      Error *error) {
     display->session = session;
     display->graphics = graphics;
-    display->blend = xr_best_blend_mode(&runtime->offer);
+    display->listed_blend = best_listed_blend(&runtime->offer);
+    if (display->listed_blend == BLEND_OPAQUE) {
+        xr_passthrough_open(&display->passthrough, runtime, session);
+    }
+    update_blend(display);
     return create_swapchains(display, runtime, error) &&
            graphics->attach(graphics, &display->color.images, &display->depth.images, error);
 }
 
+void xr_display_handle_event(Display *display, const XrEventDataBuffer *event) {
+    xr_passthrough_handle_event(&display->passthrough, event);
+    update_blend(display);
+}
+
 void xr_display_close(Display *display) {
+    xr_passthrough_close(&display->passthrough);
     if (display->graphics) {
         display->graphics->detach(display->graphics);
     }
@@ -128,17 +148,35 @@ static bool release_image(Swapchain *swapchain, Error *error) {
            XR_CALL(error, xrReleaseSwapchainImage, swapchain->images.handle, &info);
 }
 
-static bool end_frame(const Display *display, XrTime time, const XrCompositionLayerProjection *layer,
+// `projection` may be NULL. Passthrough goes beneath it.
+static bool end_frame(Display *display, XrTime time, const XrCompositionLayerProjection *projection,
                       Error *error) {
-    const XrCompositionLayerBaseHeader *header = (const XrCompositionLayerBaseHeader *)layer;
+    const XrCompositionLayerBaseHeader *room =
+        projection ? xr_passthrough_layer(&display->passthrough) : NULL;
+    const XrCompositionLayerBaseHeader *layers[2] = {room};
+    uint32_t count = room ? 1 : 0;
+    if (projection) {
+        layers[count++] = (const XrCompositionLayerBaseHeader *)projection;
+    }
     XrFrameEndInfo info = {
         .type = XR_TYPE_FRAME_END_INFO,
         .displayTime = time,
-        .environmentBlendMode = xr_environment_blend_mode(display->blend),
-        .layerCount = layer ? 1 : 0,
-        .layers = layer ? &header : NULL,
+        .environmentBlendMode = xr_environment_blend_mode(display->listed_blend),
+        .layerCount = count,
+        .layers = count > 0 ? layers : NULL,
     };
-    return XR_CALL(error, xrEndFrame, display->session, &info);
+    Error refusal;
+    if (XR_CALL(&refusal, xrEndFrame, display->session, &info)) {
+        return true;
+    }
+    if (!room || refusal.code != ERROR_DEVICE) {
+        *error = refusal;
+        return false;
+    }
+    // The next xrBeginFrame discards this frame. If passthrough was not the cause, that frame fails too.
+    xr_passthrough_give_up(&display->passthrough, &refusal);
+    update_blend(display);
+    return true;
 }
 
 static XrSwapchainSubImage eye_image(const SwapchainImages *images, uint32_t eye) {
@@ -149,7 +187,7 @@ static XrSwapchainSubImage eye_image(const SwapchainImages *images, uint32_t eye
     };
 }
 
-static bool submit_layer(const Display *display, const Viewpoint *viewpoint, Error *error) {
+static bool submit_layer(Display *display, XrTime time, const Viewpoint *viewpoint, Error *error) {
     XrCompositionLayerDepthInfoKHR depths[MAX_EYES];
     XrCompositionLayerProjectionView views[MAX_EYES];
     for (uint32_t eye = 0; eye < MAX_EYES; eye++) {
@@ -179,7 +217,7 @@ static bool submit_layer(const Display *display, const Viewpoint *viewpoint, Err
         .viewCount = MAX_EYES,
         .views = views,
     };
-    return end_frame(display, viewpoint->time, &layer, error);
+    return end_frame(display, time, &layer, error);
 }
 
 bool xr_display_show(Display *display, const Viewpoint *viewpoint, const Eye *eyes, const DrawList *list,
@@ -192,11 +230,22 @@ bool xr_display_show(Display *display, const Viewpoint *viewpoint, const Eye *ey
     if (color->state == IMAGE_ACQUIRED || depth->state == IMAGE_ACQUIRED) {
         return xr_display_show_nothing(display, viewpoint->time, error);
     }
-    return display->graphics->draw(display->graphics, color->index, depth->index, eyes, list, error) &&
-           release_image(color, error) && release_image(depth, error) &&
-           submit_layer(display, viewpoint, error);
+    Viewpoint previous = display->previous;
+    display->previous = *viewpoint;
+    Drawing drawing = {
+        .color_index = color->index,
+        .depth_index = depth->index,
+        .eyes = eyes,
+        .list = list,
+        .may_show_previous = previous.time != 0 && !viewpoint->origin_moved,
+    };
+    // A late picture goes with the poses that it was drawn from, so that the compositor holds it still.
+    return display->graphics->draw(display->graphics, &drawing, error) && release_image(color, error) &&
+           release_image(depth, error) &&
+           submit_layer(display, viewpoint->time, drawing.shows_previous ? &previous : viewpoint, error);
 }
 
-bool xr_display_show_nothing(const Display *display, XrTime time, Error *error) {
+bool xr_display_show_nothing(Display *display, XrTime time, Error *error) {
+    display->previous = (Viewpoint){0};
     return end_frame(display, time, NULL, error);
 }

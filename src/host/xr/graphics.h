@@ -5,6 +5,10 @@
 #include "host/xr/handover.h"
 #include "host/xr/runtime.h"
 
+enum {
+    MAX_SWAPCHAIN_IMAGES = 16
+};
+
 typedef struct FormatList {
     const int64_t *formats; // The API's own numbers, best first.
     uint32_t count;
@@ -16,6 +20,16 @@ typedef struct SwapchainImages {
     int64_t format;
     uint32_t width, height;
 } SwapchainImages;
+
+typedef struct Drawing {
+    uint32_t color_index, depth_index;
+    const Eye *eyes;
+    const DrawList *list;
+    // A binding that is quicker with a frame's delay may fill the images with the last call's picture
+    // instead.
+    bool may_show_previous;
+    bool shows_previous; // Set if it did.
+} Drawing;
 
 // The first member of each binding's own struct.
 typedef struct Graphics Graphics;
@@ -32,8 +46,7 @@ struct Graphics {
     // It may outlive a session: attach and detach can repeat.
     bool (*attach)(Graphics *graphics, const SwapchainImages *color, const SwapchainImages *depth,
                    Error *error);
-    bool (*draw)(Graphics *graphics, uint32_t color_index, uint32_t depth_index, const Eye *eyes,
-                 const DrawList *list, Error *error);
+    bool (*draw)(Graphics *graphics, Drawing *drawing, Error *error);
     // Finishes with the swapchains, which are destroyed next. Follows a failed attach too.
     void (*detach)(Graphics *graphics);
     // After the session is gone.
@@ -44,5 +57,6 @@ struct Graphics {
 // runtime's system, but no connected headset. The runtime must outlive it.
 Graphics *xr_graphics_create(const Runtime *runtime, Handover handover, Error *error);
 
-// XR_KHR_vulkan_enable2.
+// The two bindings, for a runtime that has their extension. The second exists only on Windows.
 Graphics *xr_vulkan_graphics_create(const Runtime *runtime, Error *error);
+Graphics *xr_d3d11_graphics_create(const Runtime *runtime, Handover handover, Error *error);

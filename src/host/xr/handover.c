@@ -19,7 +19,14 @@ bool handover_from_name(const char *name, Handover *out_handover) {
 }
 
 bool handover_check(Handover wanted, HandoverReport *out_report, Error *error) {
-    (void)wanted;
-    *out_report = (HandoverReport){0};
-    return FAIL(error, ERROR_UNAVAILABLE, "this build has no Direct3D 11");
+    return handover_measure(wanted, 0, NULL, out_report, error);
 }
+
+#ifndef _WIN32
+bool handover_measure(Handover wanted, uint32_t frame_count, HandoverTimes *out_times,
+                      HandoverReport *out_report, Error *error) {
+    (void)wanted, (void)frame_count, (void)out_times;
+    *out_report = (HandoverReport){0};
+    return FAIL(error, ERROR_UNAVAILABLE, "the hand-over to Direct3D 11 exists only on Windows");
+}
+#endif

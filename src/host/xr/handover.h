@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+#include <stdint.h>
+
 typedef enum Handover {
     HANDOVER_AUTO,   // Shared if that proves itself, else the copy.
     HANDOVER_SHARED, // Textures and fences that both APIs see.
@@ -22,3 +24,21 @@ typedef struct HandoverReport {
 // Sends a known pattern the way that a session's pictures would go, on the default adapter. It needs no
 // runtime or headset. Fails with ERROR_UNAVAILABLE where there is no Direct3D, as on Linux.
 bool handover_check(Handover wanted, HandoverReport *out_report, Error *error);
+
+// The check, and the benchmark, use a HoloLens 2's picture: this size an eye, with 16-bit depth.
+enum {
+    HANDOVER_TRIAL_WIDTH = 1440,
+    HANDOVER_TRIAL_HEIGHT = 936,
+    HANDOVER_TRIAL_BYTES = 2 * HANDOVER_TRIAL_WIDTH * HANDOVER_TRIAL_HEIGHT * (4 + 2),
+};
+
+// Seconds by the wall clock, for one picture.
+typedef struct HandoverTimes {
+    double frame_thread; // In the hand-over's calls.
+    double both_idle;    // From the first call until Vulkan and Direct3D have both finished.
+    double plain_copy;   // A memcpy of as many bytes, for comparison.
+} HandoverTimes;
+
+// The check, and then as many timed pictures.
+bool handover_measure(Handover wanted, uint32_t frame_count, HandoverTimes *out_times,
+                      HandoverReport *out_report, Error *error);

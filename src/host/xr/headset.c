@@ -135,6 +135,7 @@ static bool handle_event(Headset *headset, const Event *event, Error *error) {
     if (event->buffer.type == XR_TYPE_EVENT_DATA_USER_PRESENCE_CHANGED_EXT) {
         headset->wearer.present = event->presence_change.isUserPresent;
     }
+    xr_display_handle_event(&headset->display, &event->buffer);
     switch (event->buffer.type) {
     case XR_TYPE_EVENT_DATA_SESSION_STATE_CHANGED:
         return event->state_change.session != headset->session ||
@@ -229,6 +230,7 @@ static bool read_input(Headset *headset, FrameInput *input, Error *error) {
         !xr_action_set_sync(&headset->actions, &focused, error)) {
         return false;
     }
+    headset->viewpoint.origin_moved = input->recentred;
     input->recentred |= xr_wearer_has_arrived(&headset->wearer, focused && headset->position_tracked);
     input->focus_lost = !focused || headset->interrupted;
     headset->interrupted = false;

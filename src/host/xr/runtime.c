@@ -52,7 +52,7 @@ BlendMode xr_best_blend_mode(const Offer *offer) {
             return offer->blend_modes[i];
         }
     }
-    return BLEND_OPAQUE;
+    return offer->features[FEATURE_PASSTHROUGH] == SUPPORT_FULL ? BLEND_ALPHA : BLEND_OPAQUE;
 }
 
 // The loader writes several lines to stderr about a missing runtime, unless its environment says not to.

@@ -10,10 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    MAX_SWAPCHAIN_IMAGES = 16
-};
-
 static const int64_t COLOR_FORMATS[] = {VK_FORMAT_R8G8B8A8_SRGB, VK_FORMAT_B8G8R8A8_SRGB};
 static const int64_t DEPTH_FORMATS[] = {VK_FORMAT_D32_SFLOAT, VK_FORMAT_D16_UNORM};
 
@@ -147,17 +143,16 @@ static bool attach(Graphics *graphics, const SwapchainImages *color, const Swapc
     return self->renderer != NULL;
 }
 
-static bool draw(Graphics *graphics, uint32_t color_index, uint32_t depth_index, const Eye *eyes,
-                 const DrawList *list, Error *error) {
+static bool draw(Graphics *graphics, Drawing *drawing, Error *error) {
     VulkanGraphics *self = (VulkanGraphics *)graphics;
     // No semaphores: the runtime orders its own work on our queue.
     RenderTarget target = {
         .width = self->width,
         .height = self->height,
-        .color = self->color_views[color_index],
-        .depth = self->depth_views[depth_index],
+        .color = self->color_views[drawing->color_index],
+        .depth = self->depth_views[drawing->depth_index],
     };
-    return renderer_draw(self->renderer, &target, eyes, list, error);
+    return renderer_draw(self->renderer, &target, drawing->eyes, drawing->list, error);
 }
 
 static void detach(Graphics *graphics) {
@@ -180,12 +175,6 @@ static void destroy(Graphics *graphics) {
 }
 
 Graphics *xr_vulkan_graphics_create(const Runtime *runtime, Error *error) {
-    if (!xr_runtime_has(runtime, FEATURE_VULKAN)) {
-        error_format(error, ERROR_UNAVAILABLE,
-                     "%s lacks %s; update it, or make another runtime the active one", runtime->offer.runtime,
-                     xr_feature_extension(FEATURE_VULKAN));
-        return NULL;
-    }
     VulkanGraphics *self = calloc(1, sizeof *self);
     if (!self) {
         (void)FAIL_OUT_OF_MEMORY(error);

@@ -1,0 +1,147 @@
+// XR_KHR_D3D11_enable: the renderer draws off-screen, and each picture is handed over to the runtime's
+// images.
+#include "host/xr/graphics.h"
+
+#include "base/array.h"
+#include "host/xr/d3d11_bridge.h"
+#include "render/renderer.h"
+
+#define XR_USE_GRAPHICS_API_D3D11
+#include <openxr/openxr_platform.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const int64_t COLOR_FORMATS[] = {DXGI_FORMAT_B8G8R8A8_UNORM_SRGB, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB};
+// Half as much to hand over, and what HoloLens 2 prefers. Reversed, its steps are 0.6 mm at 2 m.
+static const int64_t DEPTH_FORMATS[] = {DXGI_FORMAT_D16_UNORM, DXGI_FORMAT_D32_FLOAT};
+
+typedef struct D3d11Graphics {
+    Graphics graphics;
+    XrGraphicsBindingD3D11KHR binding;
+    Bridge bridge;
+
+    Renderer *renderer;
+    // The runtime owns the textures.
+    XrSwapchainImageD3D11KHR color_images[MAX_SWAPCHAIN_IMAGES], depth_images[MAX_SWAPCHAIN_IMAGES];
+} D3d11Graphics;
+
+static void describe(D3d11Graphics *self) {
+    snprintf(self->graphics.description, sizeof self->graphics.description, "%s",
+             self->bridge.report.description);
+}
+
+static bool fail_as_lost(D3d11Graphics *self, Error *error) {
+    self->graphics.is_lost = true;
+    error->code = ERROR_UNAVAILABLE;
+    error_add_context(error, "the graphics device was lost");
+    return false;
+}
+
+static bool list_images(const SwapchainImages *swapchain, XrSwapchainImageD3D11KHR *out_images,
+                        Error *error) {
+    for (size_t i = 0; i < MAX_SWAPCHAIN_IMAGES; i++) {
+        out_images[i] = (XrSwapchainImageD3D11KHR){.type = XR_TYPE_SWAPCHAIN_IMAGE_D3D11_KHR};
+    }
+    uint32_t count = 0;
+    return !swapchain->handle ||
+           XR_CALL(error, xrEnumerateSwapchainImages, swapchain->handle, MAX_SWAPCHAIN_IMAGES, &count,
+                   (XrSwapchainImageBaseHeader *)out_images);
+}
+
+static bool attach(Graphics *graphics, const SwapchainImages *color, const SwapchainImages *depth,
+                   Error *error) {
+    D3d11Graphics *self = (D3d11Graphics *)graphics;
+    if (!list_images(color, self->color_images, error) || !list_images(depth, self->depth_images, error)) {
+        return false;
+    }
+    PictureFormat format = {
+        .width = color->width,
+        .height = color->height,
+        .color = d3d11_vulkan_format(color->format),
+        .depth = d3d11_vulkan_format(depth->format),
+    };
+    RendererOptions options = {
+        .eye_count = MAX_EYES,
+        .color_format = format.color,
+        .color_layout = COURIER_COLOR_LAYOUT,
+        .depth_format = format.depth,
+        .favour_speed = true,
+    };
+    if (bridge_open_route(&self->bridge, &format, error)) {
+        describe(self);
+        self->renderer = renderer_create(self->bridge.gpu, &options, error);
+    }
+    return bridge_check(&self->bridge, error) ? self->renderer != NULL : fail_as_lost(self, error);
+}
+
+static bool draw(Graphics *graphics, Drawing *drawing, Error *error) {
+    D3d11Graphics *self = (D3d11Graphics *)graphics;
+    Courier *courier = &self->bridge.courier;
+    RenderTarget target = {
+        .width = courier->color.width,
+        .height = courier->color.height,
+        .color = courier->color.view,
+        .depth = courier->depth.view,
+    };
+    Destination destination = {self->color_images[drawing->color_index].texture,
+                               self->depth_images[drawing->depth_index].texture};
+    bool sent = renderer_draw(self->renderer, &target, drawing->eyes, drawing->list, error) &&
+                courier_send(courier, error);
+    drawing->shows_previous = drawing->may_show_previous && courier_prefers_previous(courier);
+    if (sent && courier_deliver(courier, drawing->shows_previous, destination, error)) {
+        return true;
+    }
+    // A device that has stopped answering is as good as lost.
+    return error->code == ERROR_DEVICE && fail_as_lost(self, error);
+}
+
+static void detach(Graphics *graphics) {
+    D3d11Graphics *self = (D3d11Graphics *)graphics;
+    renderer_destroy(self->renderer);
+    self->renderer = NULL;
+    courier_close(&self->bridge.courier);
+    // The runtime may have been the first to notice, and have ended the session for it.
+    Error ignored;
+    graphics->is_lost |= !bridge_check(&self->bridge, &ignored);
+}
+
+static void destroy(Graphics *graphics) {
+    D3d11Graphics *self = (D3d11Graphics *)graphics;
+    bridge_close(&self->bridge);
+    free(self);
+}
+
+Graphics *xr_d3d11_graphics_create(const Runtime *runtime, Handover handover, Error *error) {
+    XrGraphicsRequirementsD3D11KHR requirements = {.type = XR_TYPE_GRAPHICS_REQUIREMENTS_D3D11_KHR};
+    PFN_xrGetD3D11GraphicsRequirementsKHR get_requirements = NULL;
+    if (!XR_LOAD(error, runtime->instance, xrGetD3D11GraphicsRequirementsKHR, &get_requirements) ||
+        !xr_check(get_requirements(runtime->instance, runtime->system, &requirements),
+                  "xrGetD3D11GraphicsRequirementsKHR", error)) {
+        return NULL;
+    }
+    D3d11Graphics *self = calloc(1, sizeof *self);
+    if (!self) {
+        (void)FAIL_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    if (!bridge_open(&self->bridge, &requirements.adapterLuid, requirements.minFeatureLevel, handover,
+                     error)) {
+        destroy(&self->graphics);
+        return NULL;
+    }
+    self->binding = (XrGraphicsBindingD3D11KHR){.type = XR_TYPE_GRAPHICS_BINDING_D3D11_KHR,
+                                                .device = self->bridge.d3d.device};
+    self->graphics = (Graphics){
+        .session_binding = &self->binding,
+        .color_formats = {COLOR_FORMATS, COUNT_OF(COLOR_FORMATS)},
+        .depth_formats = {DEPTH_FORMATS, COUNT_OF(DEPTH_FORMATS)},
+        .is_software = gpu_is_software(self->bridge.gpu),
+        .attach = attach,
+        .draw = draw,
+        .detach = detach,
+        .destroy = destroy,
+    };
+    describe(self);
+    return &self->graphics;
+}
