@@ -8,7 +8,7 @@
 
 // The same rig every time, set back to a healthy headset at rest.
 Rig *rig_reset(void);
-// Puts a device in the hand. Its pinch or trigger is the component.
 // Every call of the function fails from now on. An empty name ends that.
 void rig_break(Rig *rig, const char *function, XrResult failure);
+// Puts a device in the hand. Its pinch or trigger is the component.
 void rig_hold(RigHand *hand, const char *profile, const char *component);

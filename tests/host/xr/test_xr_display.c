@@ -58,6 +58,10 @@ BENCH_TEST(moved_eyes_are_drawn_from_but_the_real_ones_are_submitted) {
         input.eyes[eye].pose = eye_pose(moved, eye);
     }
     require(bench_draw(bench, &input, &error));
+    // Twice, for a binding that shows each picture a frame late.
+    FrameInput next;
+    require(bench->host->begin_frame(bench->host, false, &next, &error) == HOST_FRAME);
+    require(bench_draw(bench, &input, &error));
     for (uint32_t eye = 0; eye < MAX_EYES; eye++) {
         assert_box_seen_from(bench, eye_pose(moved, eye), eye);
         assert_vec3_near(rig->frame.eyes[eye].position, eye_pose(rig->head, eye).position, 1e-5);

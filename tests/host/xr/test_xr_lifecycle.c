@@ -1,6 +1,7 @@
 // Starting, stopping, losing the headset, and failing.
 #include "base/clock.h"
 #include "bench.h"
+#include "support/scratch.h"
 
 BENCH_TEST(what_is_missing_is_named_with_a_remedy) {
     static const struct {
@@ -10,8 +11,8 @@ BENCH_TEST(what_is_missing_is_named_with_a_remedy) {
     } CASES[] = {
         {{.no_service = true}, ERROR_UNAVAILABLE, "start its service"},
         {{.no_headset = true}, ERROR_UNAVAILABLE, "Stand-in 1.2.3 finds no headset; connect one"},
-        {{.hidden_extensions = "XR_KHR_vulkan_enable2"}, ERROR_DEVICE, "lacks XR_KHR_vulkan_enable2"},
-        {{.needs_vulkan_2 = true}, ERROR_DEVICE, "needs Vulkan 2.1"},
+        {{.hidden_extensions = RIG_GRAPHICS_EXTENSION}, ERROR_DEVICE, "lacks XR_KHR_vulkan_enable2"},
+        {{.needs_vulkan_2 = true}, ERROR_DEVICE, RIG_GRAPHICS_TOO_OLD},
         {{.no_srgb_format = true}, ERROR_DEVICE, "no 8-bit sRGB"},
     };
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
@@ -233,10 +234,14 @@ BENCH_TEST(a_result_from_a_later_version_is_given_by_number) {
 // The last test: the validation layer would offer these functions in the runtime's place, so it must go.
 BENCH_TEST(a_function_that_an_extension_lacks_is_named) {
     static const RigOffer OFFERS[] = {
+#ifdef _WIN32
+        {.missing_function = "xrGetD3D11GraphicsRequirementsKHR"},
+#else
         {.missing_function = "xrCreateVulkanInstanceKHR"},
         {.missing_function = "xrCreateVulkanDeviceKHR"},
+#endif
     };
-    unsetenv("XR_ENABLE_API_LAYERS");
+    environment_change("XR_ENABLE_API_LAYERS", NULL);
     for (size_t i = 0; i < sizeof OFFERS / sizeof *OFFERS; i++) {
         rig->offer = OFFERS[i];
         Error error = {0};

@@ -4,8 +4,6 @@
 #include "support/testing.h"
 #include "viewing.h"
 
-#include <signal.h>
-
 // Returns when the program has ended these frames and is waiting for the next.
 static void run_frames(Rig *rig, unsigned count) {
     rig->frame_limit += count;
@@ -55,7 +53,7 @@ TEST(the_eyes_aim_a_pinch_and_the_view_survives_a_lost_headset) {
     pinch(rig, HAND_LEFT);
     assert_int_equal(viewing_count(&viewing, "select", "gaze", "draw"), 1);
 
-    kill(viewing.process.id, SIGINT);
+    process_interrupt(&viewing.process);
     rig->lockstep = false;
     char *messages = viewing_finish(&viewing);
     assert_contains(messages, "lost the headset");
@@ -78,7 +76,7 @@ TEST(ctrl_c_ends_the_wait_for_a_headset) {
     for (double deadline = clock_now() + 120; rig->instances_created < 2; clock_sleep(0.01)) {
         require(clock_now() < deadline);
     }
-    kill(viewing.process.id, SIGINT);
+    process_interrupt(&viewing.process);
     free(viewing_finish(&viewing));
     scratch_remove(&viewing.folder);
 }

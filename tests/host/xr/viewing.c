@@ -3,7 +3,13 @@
 #include "support/testing.h"
 
 #include <cJSON.h>
-#include <signal.h>
+
+#ifdef _WIN32
+#define LAUNCHED_PROGRAM FLAMEWALK_PROGRAM
+#else
+// XR_LAUNCH is Monado's dynamic linker with its options, or else empty.
+#define LAUNCHED_PROGRAM "sh", "-c", "exec $XR_LAUNCH \"$@\"", "sh", FLAMEWALK_PROGRAM
+#endif
 
 #define NODE(id, name, children)                                                                             \
     "{\"id\":" #id ",\"callFrame\":{\"functionName\":\"" name "\",\"url\":\"app.js\",\"lineNumber\":" #id    \
@@ -23,12 +29,10 @@ static Viewing start(const char *script, bool has_mirror) {
     viewing.events = scratch_write(&viewing.folder, "events.jsonl", "");
     Path profile = scratch_write(&viewing.folder, "app.cpuprofile", PROFILE);
     Path steps = scratch_write(&viewing.folder, "steps.txt", script ? script : "");
-    // XR_LAUNCH is Monado's dynamic linker with its options, or else empty.
-    viewing.process =
-        process_start(ARGUMENTS("sh", "-c", "exec $XR_LAUNCH \"$@\"", "sh", FLAMEWALK_PROGRAM, "view",
-                                profile.text, "--display", "xr", "--events", viewing.events.text, "--script",
-                                steps.text, has_mirror ? NULL : "--no-mirror"),
-                      (ProcessOptions){0});
+    viewing.process = process_start(ARGUMENTS(LAUNCHED_PROGRAM, "view", profile.text, "--display", "xr",
+                                              "--events", viewing.events.text, "--script", steps.text,
+                                              has_mirror ? NULL : "--no-mirror"),
+                                    (ProcessOptions){0});
     return viewing;
 }
 
@@ -53,7 +57,7 @@ char *viewing_finish(Viewing *viewing) {
 int viewing_stop(void **state) {
     Viewing *viewing = *state;
     if (viewing->process.id) {
-        kill(viewing->process.id, SIGKILL);
+        process_kill(&viewing->process);
         ProcessResult result = process_wait(&viewing->process);
         fputs(result.errors, stderr);
         process_result_free(&result);

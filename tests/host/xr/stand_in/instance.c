@@ -3,17 +3,13 @@
 
 #include "base/clock.h"
 
-#include <fcntl.h>
-#include <stdlib.h>
-#include <sys/mman.h>
-#include <unistd.h>
-
 StandIn stand_in;
 
 typedef enum Character {
     ON_ANY,
     ON_LOCAL,
     ON_REMOTING,
+    ON_QUEST,
 } Character;
 
 static const struct {
@@ -21,7 +17,8 @@ static const struct {
     Character character;
     const char *needs;
 } EXTENSIONS[] = {
-    {"XR_KHR_vulkan_enable2", ON_ANY, NULL},
+    {RIG_GRAPHICS_EXTENSION, ON_ANY, NULL},
+    {"XR_FB_passthrough", ON_QUEST, NULL},
     {"XR_KHR_composition_layer_depth", ON_ANY, NULL},
     {"XR_MSFT_hand_interaction", ON_ANY, NULL},
     {"XR_EXT_hand_tracking", ON_ANY, NULL},
@@ -86,6 +83,7 @@ static bool is_hidden(const char *extension) {
     for (size_t i = 0; i < COUNT_OF(EXTENSIONS); i++) {
         if (strcmp(EXTENSIONS[i].name, extension) == 0) {
             return EXTENSIONS[i].character == (offer->is_remoting ? ON_LOCAL : ON_REMOTING) ||
+                   (EXTENSIONS[i].character == ON_QUEST && !offer->has_passthrough) ||
                    names(offer->hidden_extensions, extension);
         }
     }
@@ -180,6 +178,9 @@ static XrResult get_system_properties(XrInstance instance, XrSystemId system,
             DEMAND(is_enabled("XR_EXT_hand_tracking"), XR_ERROR_VALIDATION_FAILURE);
             ((XrSystemHandTrackingPropertiesEXT *)next)->supportsHandTracking =
                 !offer->no_hand_tracker && !has_placeholders();
+        } else if (next->type == XR_TYPE_SYSTEM_PASSTHROUGH_PROPERTIES_FB) {
+            DEMAND(is_enabled("XR_FB_passthrough"), XR_ERROR_VALIDATION_FAILURE);
+            ((XrSystemPassthroughPropertiesFB *)next)->supportsPassthrough = !offer->no_cameras;
         } else if (next->type == XR_TYPE_SYSTEM_EYE_GAZE_INTERACTION_PROPERTIES_EXT) {
             DEMAND(is_enabled("XR_EXT_eye_gaze_interaction"), XR_ERROR_VALIDATION_FAILURE);
             ((XrSystemEyeGazeInteractionPropertiesEXT *)next)->supportsEyeGazeInteraction =
@@ -267,7 +268,8 @@ static const Function INSTANCE_FUNCTIONS[] = {
 static XrResult get_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function) {
     (void)instance;
     const Function *tables[] = {
-        INSTANCE_FUNCTIONS, SESSION_FUNCTIONS, INPUT_FUNCTIONS, GRAPHICS_FUNCTIONS, REMOTING_FUNCTIONS,
+        INSTANCE_FUNCTIONS, SESSION_FUNCTIONS, INPUT_FUNCTIONS,       GRAPHICS_FUNCTIONS,
+        REMOTING_FUNCTIONS, BINDING_FUNCTIONS, PASSTHROUGH_FUNCTIONS,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Function *entry = tables[i]; entry->name; entry++) {
@@ -282,17 +284,6 @@ static XrResult get_function(XrInstance instance, const char *name, PFN_xrVoidFu
     return XR_ERROR_FUNCTION_UNSUPPORTED;
 }
 
-static Rig *map_rig(void) {
-    const char *path = getenv(RIG_FILE_VARIABLE);
-    int file = path ? open(path, O_RDWR) : -1;
-    if (file < 0) {
-        return NULL;
-    }
-    void *rig = mmap(NULL, sizeof(Rig), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    return rig == MAP_FAILED ? NULL : rig;
-}
-
 // The loader's interface, version 1. The 1.0 headers leave it out.
 typedef struct RuntimeRequest {
     uint32_t type, version;
@@ -302,10 +293,14 @@ typedef struct RuntimeRequest {
     PFN_xrGetInstanceProcAddr get_function;
 } RuntimeRequest;
 
-__attribute__((visibility("default"))) XrResult xrNegotiateLoaderRuntimeInterface(const void *loader_info,
-                                                                                  RuntimeRequest *request);
+#ifdef _WIN32
+#define EXPORTED __declspec(dllexport)
+#else
+#define EXPORTED __attribute__((visibility("default")))
+#endif
+EXPORTED XrResult xrNegotiateLoaderRuntimeInterface(const void *loader_info, RuntimeRequest *request);
 
-XrResult xrNegotiateLoaderRuntimeInterface(const void *loader_info, RuntimeRequest *request) {
+EXPORTED XrResult xrNegotiateLoaderRuntimeInterface(const void *loader_info, RuntimeRequest *request) {
     (void)loader_info;
     stand_in.rig = stand_in.rig ? stand_in.rig : map_rig();
     if (!stand_in.rig || request->size != sizeof *request) {

@@ -21,6 +21,24 @@ enum {
 
 #define RIG_EYE_DISTANCE 0.064F
 
+// The one graphics API that it binds, and what the program says when `needs_vulkan_2` asks too much of it.
+#ifdef _WIN32
+#define RIG_GRAPHICS_EXTENSION "XR_KHR_D3D11_enable"
+#define RIG_GRAPHICS_TOO_OLD "has no Direct3D device of feature level 13.0"
+#else
+#define RIG_GRAPHICS_EXTENSION "XR_KHR_vulkan_enable2"
+#define RIG_GRAPHICS_TOO_OLD "Stand-in 1.2.3 needs Vulkan 2.1"
+#endif
+
+typedef enum PixelFormat {
+    FORMAT_LINEAR,
+    FORMAT_RGBA,
+    FORMAT_BGRA,
+    FORMAT_D16,
+    FORMAT_D32,
+    FORMAT_COUNT,
+} PixelFormat;
+
 typedef struct RigOffer {
     // As Holographic Remoting with a HoloLens 2: its extensions, additive only, UNBOUNDED and no STAGE.
     bool is_remoting;
@@ -30,6 +48,9 @@ typedef struct RigOffer {
     bool no_service, no_headset, no_stage, no_eye_tracker, no_hand_tracker;
     bool no_srgb_format, no_depth_format, needs_vulkan_2;
     bool refuses_depth_swapchain;
+    bool prefers_bgra, has_16_bit_depth;
+    bool has_passthrough, no_cameras;
+    bool names_absent_adapter, has_resettable_gpu; // These two are for Direct3D.
     uint32_t size_factor; // It recommends this many times RIG_WIDTH and RIG_HEIGHT, if not zero.
     XrEnvironmentBlendMode blend_modes[4]; // Up to the first zero. None means opaque.
 } RigOffer;
@@ -60,6 +81,7 @@ typedef struct RigEvent {
     XrTime time;
     bool user_present;
     uint32_t value; // A remoting event's port or reason.
+    XrPassthroughStateChangedFlagsFB passthrough_change;
 } RigEvent;
 
 // XR_TYPE_EVENT_DATA_USER_PRESENCE_CHANGED_EXT: the first type of extension 471.
@@ -69,6 +91,7 @@ typedef struct RigEvent {
 typedef struct RigFrame {
     XrEnvironmentBlendMode blend_mode;
     uint32_t layer_count;
+    bool shows_room; // Running passthrough lay beneath the picture.
     XrCompositionLayerFlags layer_flags;
     Pose eyes[MAX_EYES];
     XrFovf fovs[MAX_EYES];
@@ -94,6 +117,10 @@ typedef struct Rig {
     bool stays_idle, withholds_focus, ignores_exit_request;
     bool hides_frames, views_lost, position_guessed, stage_lost, depth_image_busy;
     bool capture;
+    // If set, captures go to these files instead, at any size: the Colors of both eyes, and their floats.
+    char capture_paths[2][2 * RIG_TEXT_SIZE];
+    bool refuses_passthrough_layer;
+    bool resets_gpu; // Once, if the offer has one that can be.
 
     // The call with this number, counting from 1, fails, and so does every call of this function.
     uint32_t failing_call, call_count;
@@ -113,6 +140,8 @@ typedef struct Rig {
 
     XrTime time;
     XrExtent2Di swapchain_size;
+    PixelFormat swapchain_formats[2]; // Colour and depth.
+    uint32_t passthroughs_created;
     RigFrame frame;
     uint32_t frames_ended, instances_created, sessions_begun, sessions_ended, exit_requests;
     uint32_t live_instances, live_handles;

@@ -8,13 +8,13 @@ static XrResult create_session(XrInstance instance, const XrSessionCreateInfo *i
     DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     DEMAND_TYPE(info, XR_TYPE_SESSION_CREATE_INFO);
     DEMAND(info->systemId == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
-    const XrGraphicsBindingVulkan2KHR *binding = info->next;
     DEMAND(!stand_in.session.alive, XR_ERROR_LIMIT_REACHED);
     // The remoting runtime would block for up to ten seconds.
     DEMAND(stand_in.rig->link.state != RIG_CONNECTING, XR_ERROR_CALL_ORDER_INVALID);
-    DEMAND(stand_in.requirements_read, XR_ERROR_GRAPHICS_REQUIREMENTS_CALL_MISSING);
-    DEMAND(binding && binding->physicalDevice == stand_in.physical_device, XR_ERROR_GRAPHICS_DEVICE_INVALID);
-    stand_in.binding = *binding;
+    XrResult bound = bind_graphics(info->next);
+    if (XR_FAILED(bound)) {
+        return bound;
+    }
     stand_in.session =
         (Session){.alive = true, .handle = make_handle(XR_OBJECT_TYPE_SESSION, &stand_in.session, instance)};
     *out_session = stand_in.session.handle;
@@ -102,6 +102,9 @@ static XrResult poll_event(XrInstance instance, XrEventDataBuffer *buffer) {
                                                          .session = session,
                                                          .referenceSpaceType = event.space,
                                                          .changeTime = event.time};
+        memcpy(buffer, &change, sizeof change);
+    } else if (event.type == XR_TYPE_EVENT_DATA_PASSTHROUGH_STATE_CHANGED_FB) {
+        XrEventDataPassthroughStateChangedFB change = {event.type, NULL, event.passthrough_change};
         memcpy(buffer, &change, sizeof change);
     } else if (event.type == RIG_PRESENCE_EVENT) {
         DEMAND(is_enabled("XR_EXT_user_presence"), XR_EVENT_UNAVAILABLE);
@@ -356,14 +359,20 @@ static XrResult end_frame(XrSession handle, const XrFrameEndInfo *info) {
     DEMAND(session->frame_begun, XR_ERROR_CALL_ORDER_INVALID);
     DEMAND(info->displayTime == rig->time, XR_ERROR_TIME_INVALID);
     DEMAND(offers_blend_mode(info->environmentBlendMode), XR_ERROR_ENVIRONMENT_BLEND_MODE_UNSUPPORTED);
-    DEMAND(info->layerCount <= 1, XR_ERROR_LAYER_LIMIT_EXCEEDED);
+    DEMAND(info->layerCount <= 2, XR_ERROR_LAYER_LIMIT_EXCEEDED);
+    rig->frame.shows_room = false;
+    XrResult beneath = info->layerCount == 2 ? record_passthrough(info->layers[0]) : XR_SUCCESS;
+    if (XR_FAILED(beneath)) {
+        return beneath;
+    }
     session->frame_begun = false;
     rig->frames_ended++;
     rig->frame.blend_mode = info->environmentBlendMode;
     rig->frame.layer_count = info->layerCount;
     advance_state(session);
-    return info->layerCount ? record_layer((const XrCompositionLayerProjection *)info->layers[0])
-                            : XR_SUCCESS;
+    return info->layerCount
+               ? record_layer((const XrCompositionLayerProjection *)info->layers[info->layerCount - 1])
+               : XR_SUCCESS;
 }
 
 const Function SESSION_FUNCTIONS[] = {

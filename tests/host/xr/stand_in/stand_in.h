@@ -6,11 +6,7 @@
 
 #include "base/array.h"
 #include "base/pose.h"
-#include "render/vulkan_api.h"
 #include "rig.h"
-
-#define XR_USE_GRAPHICS_API_VULKAN
-#include <openxr/openxr_platform.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -39,8 +35,9 @@ typedef struct Space {
 
 typedef struct Swapchain {
     bool alive, is_depth;
-    VkImage images[IMAGES_PER_SWAPCHAIN];
-    VkDeviceMemory memories[IMAGES_PER_SWAPCHAIN];
+    PixelFormat format;
+    uint32_t width, height;
+    void *images[IMAGES_PER_SWAPCHAIN], *memories[IMAGES_PER_SWAPCHAIN]; // The graphics API's handles.
     uint32_t index;
     bool acquired, waited, released;
 } Swapchain;
@@ -74,10 +71,7 @@ typedef struct StandIn {
     uint32_t path_count, action_count, suggestion_count;
     bool actions_are_fixed; // They have been attached to a session, this or an earlier one.
 
-    VulkanApi vk;
     bool requirements_read;
-    VkPhysicalDevice physical_device;
-    XrGraphicsBindingVulkan2KHR binding;
 
     Session session;
 } StandIn;
@@ -162,3 +156,10 @@ Pose pose_of(XrPosef pose);
 
 // Copies both layers of the image that was released last.
 void capture_swapchain(const Swapchain *swapchain, void *out_pixels);
+// Each checks what the program gave: the chain of XrSessionCreateInfo, and the lower of two layers.
+XrResult bind_graphics(const void *chain);
+XrResult record_passthrough(const XrCompositionLayerBaseHeader *header);
+extern const Function BINDING_FUNCTIONS[], PASSTHROUGH_FUNCTIONS[];
+
+// NULL if no test has made one.
+Rig *map_rig(void);
