@@ -8,6 +8,7 @@
 static const float LINE_HEIGHT = BUTTON_HEIGHT + BUTTON_GAP;
 static const float LEGEND_PITCH = 0.044F;
 static const float GROUP_GAP = 0.028F;
+static const float NARROW_BAR = 1.4F;
 static const float SWATCH_SIZE = 0.026F;
 static const float SWATCH_PITCH = 0.038F;
 static const float LONGEST_NAME = 0.42F;
@@ -92,6 +93,8 @@ static void flow_title(Flow *flow) {
 }
 
 static void flow_tools(Flow *flow) {
+    // A narrow bar saves a line without the gaps.
+    float gap = flow->right - flow->left < NARROW_BAR ? 0 : GROUP_GAP;
     static const CommandId groups[][3] = {
         {COMMAND_BACK, COMMAND_FORWARD, COMMAND_RESET},
         {COMMAND_DEEPER, COMMAND_SHALLOWER},
@@ -102,7 +105,7 @@ static void flow_tools(Flow *flow) {
         for (size_t i = 0; i < COUNT_OF(groups[group]) && groups[group][i] != COMMAND_NONE; i++) {
             flow_command(flow, groups[group][i]);
         }
-        flow_space(flow, GROUP_GAP);
+        flow_space(flow, gap);
     }
     if (flow->graph->shape->comparison) {
         flow_command(flow, COMMAND_CHANGES);
@@ -111,7 +114,7 @@ static void flow_tools(Flow *flow) {
     flow_button(flow, COMMAND_MENU, MENU_VIEW, "View");
     flow_button(flow, COMMAND_MENU, MENU_PLACE, "Place");
     flow_button(flow, COMMAND_MENU, MENU_SAVE, "Save");
-    flow_space(flow, GROUP_GAP);
+    flow_space(flow, gap);
     flow_command(flow, flow->graph->index > 0 ? COMMAND_CLOSE : COMMAND_HELP);
     flow_break(flow);
 }

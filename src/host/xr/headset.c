@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/pose.h"
 #include "host/xr/display.h"
+#include "host/xr/speech.h"
 #include "host/xr/wearer.h"
 
 #include <math.h>
@@ -21,6 +22,7 @@ struct Headset {
     Hands hands;
     EyeGaze gaze;
     Wearer wearer;
+    Speech speech;
 
     XrSessionState state;
     bool running;     // Between xrBeginSession and xrEndSession, when the runtime expects frames.
@@ -64,6 +66,7 @@ static bool open_input(Headset *headset, Error *error) {
     if (!xr_eye_gaze_open(&headset->gaze, runtime, &headset->actions, &refusal)) {
         xr_runtime_go_without(runtime, FEATURE_EYE_GAZE, &refusal);
     }
+    xr_speech_open(&headset->speech, runtime, headset->session, headset->instance->options);
     return true;
 }
 
@@ -131,6 +134,7 @@ static bool handle_event(Headset *headset, const Event *event, Error *error) {
     if (xr_remoting_hear(&headset->instance->remoting, &event->buffer)) {
         return FAIL(error, ERROR_UNAVAILABLE, "the link is gone");
     }
+    xr_speech_take_event(&headset->speech, &event->buffer);
     // Not a case below, as older headers do not have it in the enumeration.
     if (event->buffer.type == XR_TYPE_EVENT_DATA_USER_PRESENCE_CHANGED_EXT) {
         headset->wearer.present = event->presence_change.isUserPresent;
@@ -235,6 +239,7 @@ static bool read_input(Headset *headset, FrameInput *input, Error *error) {
     input->focus_lost = !focused || headset->interrupted;
     headset->interrupted = false;
     read_eyes(headset, input);
+    xr_speech_read(&headset->speech, input);
     return xr_hands_read(&headset->hands, &headset->actions, &headset->world, time, input, error) &&
            xr_eye_gaze_read(&headset->gaze, &headset->actions, &headset->world, time, input, error);
 }

@@ -3,24 +3,40 @@
 #include <stdio.h>
 #include <string.h>
 
-bool xr_speech_open(Speech *speech, const Runtime *runtime, XrSession session, Phrases phrases,
-                    Error *error) {
-    if (!xr_runtime_has(runtime, FEATURE_SPEECH) || phrases.count == 0) {
-        return true;
+static void go_without(const Speech *speech, const char *reason) {
+    char message[2 * MESSAGE_SIZE];
+    snprintf(message, sizeof message,
+             "going without voice commands (%s); let the player use the microphone, and set the headset's "
+             "speech language to English (United States)",
+             reason);
+    if (speech->options->notice) {
+        speech->options->notice(speech->options->notice_context, message);
     }
+}
+
+void xr_speech_open(Speech *speech, const Runtime *runtime, XrSession session, const XrHostOptions *options) {
+    if (!xr_runtime_has(runtime, FEATURE_SPEECH) || options->phrase_count == 0) {
+        return;
+    }
+    speech->options = options;
     InitializeSpeech initialize = NULL;
     SpeechInitInfo info = {.type = SPEECH_TYPE_INIT_INFO,
                            .language = "en-US",
-                           .phrase_count = phrases.count,
-                           .phrases = phrases.items};
-    if (!XR_LOAD(error, runtime->instance, xrInitializeRemotingSpeechMSFT, &initialize) ||
-        !XR_LOAD(error, runtime->instance, xrRetrieveRemotingSpeechRecognizedTextMSFT,
-                 &speech->retrieve_text) ||
-        !xr_check(initialize(session, &info), "xrInitializeRemotingSpeechMSFT", error)) {
-        return false;
+                           .phrase_count = options->phrase_count,
+                           .phrases = options->phrases};
+    Error error;
+    if (!XR_LOAD(&error, runtime->instance, xrInitializeRemotingSpeechMSFT, &initialize) ||
+        !XR_LOAD(&error, runtime->instance, xrRetrieveRemotingSpeechRecognizedTextMSFT,
+                 &speech->retrieve_text)) {
+        go_without(speech, error.message);
+        return;
     }
-    speech->session = session;
-    return true;
+    XrResult result = initialize(session, &info);
+    if (xr_check(result, "xrInitializeRemotingSpeechMSFT", &error)) {
+        speech->session = session;
+    } else if (result != XR_ERROR_SESSION_LOST) { // That is for the next call to report.
+        go_without(speech, error.message);
+    }
 }
 
 // A packet that has expired, or is too long to be ours, is a phrase missed and no more. The text is counted
@@ -36,16 +52,16 @@ static void take_phrase(Speech *speech, const SpeechRecognized *event) {
     }
 }
 
-static bool take_state(Speech *speech, const SpeechStateChanged *event, Error *error) {
+static void take_state(Speech *speech, const SpeechStateChanged *event) {
     speech->has_stopped = event->state == RECOGNIZER_FAILED || event->state == RECOGNIZER_STOPPED;
-    return event->state != RECOGNIZER_FAILED ||
-           FAIL(error, ERROR_DEVICE,
-                "the headset cannot listen for phrases (%.*s); let the player use the microphone, and set "
-                "the headset's speech language to English (United States)",
-                (int)sizeof event->message, event->message[0] ? event->message : "it gives no reason");
+    if (event->state == RECOGNIZER_FAILED) {
+        char reason[sizeof event->message + 1] = {0};
+        memcpy(reason, event->message, sizeof event->message);
+        go_without(speech, *reason ? reason : "the recogniser did not start");
+    }
 }
 
-bool xr_speech_take_event(Speech *speech, const XrEventDataBuffer *event, Error *error) {
+void xr_speech_take_event(Speech *speech, const XrEventDataBuffer *event) {
     union {
         SpeechRecognized recognized;
         SpeechStateChanged state_changed;
@@ -53,9 +69,9 @@ bool xr_speech_take_event(Speech *speech, const XrEventDataBuffer *event, Error 
     memcpy(&copy, event, sizeof copy);
     if (speech->session && event->type == SPEECH_TYPE_RECOGNIZED) {
         take_phrase(speech, &copy.recognized);
+    } else if (speech->session && event->type == SPEECH_TYPE_STATE_CHANGED) {
+        take_state(speech, &copy.state_changed);
     }
-    return !speech->session || event->type != SPEECH_TYPE_STATE_CHANGED ||
-           take_state(speech, &copy.state_changed, error);
 }
 
 void xr_speech_read(Speech *speech, FrameInput *input) {

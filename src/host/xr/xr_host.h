@@ -14,6 +14,9 @@ typedef struct XrHostOptions {
     void *notice_context;
     RemotingOptions remoting;
     Handover handover;
+    // For a headset that can listen. What it hears comes back as `say` commands.
+    const char *const *phrases;
+    uint32_t phrase_count;
 } XrHostOptions;
 
 // With no runtime or no headset, fails with ERROR_UNAVAILABLE and says what to do; a headset that is there

@@ -1,7 +1,7 @@
 # The stand-in binds Direct3D 11 on Windows, and else Vulkan.
 add_library(stand_in_runtime MODULE
     stand_in/graphics.c stand_in/handles.c stand_in/input.c stand_in/instance.c stand_in/session.c)
-target_sources(stand_in_runtime PRIVATE stand_in/remoting.c)
+target_sources(stand_in_runtime PRIVATE stand_in/remoting.c stand_in/speech.c)
 target_sources(stand_in_runtime PRIVATE stand_in/map_rig_${SYSTEM}.c stand_in/passthrough.c)
 if(WIN32)
     target_sources(stand_in_runtime PRIVATE stand_in/graphics_d3d11.c)
@@ -50,6 +50,7 @@ stand_in_test(xr_display)
 stand_in_test(xr_input)
 stand_in_test(xr_lifecycle)
 stand_in_test(xr_remoting)
+stand_in_test(xr_speech)
 # The 1.0.20 validation layer demands a space of the passthrough layer, which the specification forbids.
 flamewalk_gpu_test(xr_passthrough LINKS test_xr_support LAUNCHER ${with_known_leaks})
 

@@ -4,6 +4,7 @@
 
 #include "flamewalk/frame_input.h"
 #include "remoting_rig.h"
+#include "speech_rig.h"
 
 #include <openxr/openxr.h>
 
@@ -113,6 +114,7 @@ typedef struct Rig {
     XrTime origin_change_time; // From when the next origin holds; zero is never.
     RigHand hands[HAND_COUNT];
     RigGaze gaze;
+    RigSpeech speech;
 
     bool stays_idle, withholds_focus, ignores_exit_request;
     bool hides_frames, views_lost, position_guessed, stage_lost, depth_image_busy;

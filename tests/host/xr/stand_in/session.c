@@ -87,7 +87,7 @@ static XrResult poll_event(XrInstance instance, XrEventDataBuffer *buffer) {
     Rig *rig = stand_in.rig;
     DEMAND_TYPE(buffer, XR_TYPE_EVENT_DATA_BUFFER);
     if (rig->events_polled == rig->events_pushed) {
-        return XR_EVENT_UNAVAILABLE;
+        return poll_speech(buffer) ? XR_SUCCESS : XR_EVENT_UNAVAILABLE;
     }
     RigEvent event = rig->events[rig->events_polled++ % RIG_MAX_EVENTS];
     XrSession session = stand_in.session.handle;

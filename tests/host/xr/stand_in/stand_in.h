@@ -88,6 +88,8 @@ typedef struct Function {
 // Each ends with a zero.
 extern const Function SESSION_FUNCTIONS[], INPUT_FUNCTIONS[], GRAPHICS_FUNCTIONS[];
 extern const Function REMOTING_FUNCTIONS[];
+extern const Function SPEECH_FUNCTIONS[];
+bool poll_speech(XrEventDataBuffer *buffer);
 #define FUNCTION(name, function, extension)                                                                  \
     { #name, (PFN_xrVoidFunction)(1 ? (function) : (PFN_##name)NULL), extension }
 
