@@ -16,7 +16,8 @@ const Command command_demo = {
         "site-builder (the default) is a recording of a static site generator on Node.js.\n"
         "invoices and invoices-fixed are one program before and after a fix, and compare shows both.",
     .options = LIST(Option *, SHOW_OPTIONS),
-    .examples = LIST(char *, "flamewalk demo", "flamewalk demo compare",
-                     "flamewalk demo site-builder --device hololens2"),
+    .examples =
+        LIST(char *, "flamewalk demo", "flamewalk demo compare",
+             "flamewalk demo site-builder --device hololens2", "flamewalk demo --remote 192.168.1.20"),
     .run = run_demo,
 };

@@ -1,7 +1,7 @@
 // flamewalk doctor: what this machine has, and what to do about what it lacks.
 #include "base/array.h"
-#include "cli/command.h"
 #include "cli/print.h"
+#include "cli/remoting_flags.h"
 #include "host/window/window_host.h"
 #include "host/xr/offer.h"
 #include "render/gpu.h"
@@ -12,7 +12,7 @@
 
 static const struct {
     const char *name;
-    const char *without_it;
+    const char *without_it; // NULL if few runtimes have or need it, so that its absence is not news.
 } FEATURES[FEATURE_COUNT] = {
     [FEATURE_VULKAN] = {"Vulkan", "flamewalk cannot draw in this headset"},
     [FEATURE_DEPTH_LAYER] = {"Depth layer", "the picture may be less steady while you walk"},
@@ -22,14 +22,14 @@ static const struct {
     [FEATURE_EYE_GAZE] = {"Eye gaze", "the gaze follows your head"},
     [FEATURE_USER_PRESENCE] = {"User presence",
                                "if the graph is misplaced once you wear the headset, recentre"},
-    [FEATURE_D3D11] = {"Direct3D 11", "it is needed only where there is no Vulkan"},
-    [FEATURE_REMOTING] = {"Holographic Remoting", "it is needed only for a HoloLens 2"},
+    [FEATURE_D3D11] = {"Direct3D 11", NULL},
+    [FEATURE_REMOTING] = {"Holographic Remoting", NULL},
     [FEATURE_SPEECH] = {"Speech", "use the toolbar or the keyboard"},
     [FEATURE_UNBOUNDED_SPACE] = {"Unbounded space", "graphs may drift if you walk far"},
     [FEATURE_SCENE] = {"Walls and tables", "the graph floats ahead of you"},
     [FEATURE_ANCHORS] = {"Anchors", "graphs may drift against the room"},
     [FEATURE_ANCHOR_STORE] = {"Stored anchors", "graphs are placed afresh at each start"},
-    [FEATURE_PASSTHROUGH] = {"Passthrough", "it is needed only where no blend mode shows the room"},
+    [FEATURE_PASSTHROUGH] = {"Passthrough", NULL},
 };
 
 static const Option option_report_json = {.name = "--json", .help = "Write JSON"};
@@ -44,6 +44,10 @@ typedef struct Checkup {
     uint32_t device_count;
     Offer offer;
     Error vulkan, display, openxr;
+
+    Offer remote_offer;
+    HandoverReport handover_report;
+    Error remoting, handover;
 } Checkup;
 
 typedef struct Line {
@@ -62,10 +66,14 @@ static bool examine_vulkan(Checkup *checkup, Error *error) {
     return FAIL(error, ERROR_UNAVAILABLE, "%s", NO_USABLE_DEVICE);
 }
 
-static void examine(Checkup *checkup) {
+static void examine(Checkup *checkup, const Arguments *arguments) {
     examine_vulkan(checkup, &checkup->vulkan);
     window_host_probe(&checkup->display);
     xr_probe(&checkup->offer, &checkup->openxr);
+    // Second, as it replaces the active runtime for this process.
+    xr_probe_remoting(arguments_value(arguments, &option_remoting_runtime), &checkup->remote_offer,
+                      &checkup->remoting);
+    handover_check(handover_of_flags(arguments), &checkup->handover_report, &checkup->handover);
 }
 
 static bool can_snapshot(const Checkup *checkup) {
@@ -78,6 +86,15 @@ static bool can_open_window(const Checkup *checkup) {
 
 static bool can_use_headset(const Checkup *checkup) {
     return can_snapshot(checkup) && !checkup->openxr.code;
+}
+
+static bool can_use_remoting(const Checkup *checkup) {
+    return can_snapshot(checkup) && !checkup->remoting.code;
+}
+
+static bool is_worth_a_row(const Offer *offer, Feature feature) {
+    bool has_other_binding = feature == FEATURE_VULKAN && offer->features[FEATURE_D3D11] == SUPPORT_FULL;
+    return offer->features[feature] == SUPPORT_FULL || (FEATURES[feature].without_it && !has_other_binding);
 }
 
 // Usable or not. The blend modes are the last of its description to be read.
@@ -96,8 +113,10 @@ static Line feature_advice(const Offer *offer, Feature feature) {
     const char *remedy = offer->features[feature] == SUPPORT_NONE
                              ? "not in this runtime (a newer or another one may have it)"
                              : "not in this headset, or switched off in its settings";
-    Line line;
-    snprintf(line.text, sizeof line.text, "%s; %s", remedy, FEATURES[feature].without_it);
+    Line line = {""};
+    if (offer->features[feature] != SUPPORT_FULL) {
+        snprintf(line.text, sizeof line.text, "%s; %s", remedy, FEATURES[feature].without_it);
+    }
     return line;
 }
 
@@ -130,6 +149,17 @@ static void print_vulkan(const Checkup *checkup) {
     print_problem(&checkup->vulkan);
 }
 
+static void print_features(const Offer *offer) {
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        if (is_worth_a_row(offer, feature)) {
+            bool present = offer->features[feature] == SUPPORT_FULL;
+            Line advice = feature_advice(offer, feature);
+            print_row(present, present ? NULL : advice.text, "%s (%s)", FEATURES[feature].name,
+                      xr_feature_extension(feature));
+        }
+    }
+}
+
 static void print_headset(const Offer *offer) {
     print_row(true, NULL, "Headset: %s, %u x %u an eye", offer->headset, offer->width, offer->height);
     char modes[64] = "";
@@ -140,11 +170,24 @@ static void print_headset(const Offer *offer) {
     }
     bool sees_room = xr_best_blend_mode(offer) != BLEND_OPAQUE;
     print_row(sees_room, sees_room ? NULL : OPAQUE_ADVICE, "See-through (blend modes: %s)", modes);
-    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
-        bool present = offer->features[feature] == SUPPORT_FULL;
-        Line advice = feature_advice(offer, feature);
-        print_row(present, present ? NULL : advice.text, "%s (%s)", FEATURES[feature].name,
-                  xr_feature_extension(feature));
+    print_features(offer);
+}
+
+// Nothing has connected, so the features are only what the runtime can carry.
+static void print_remoting(const Checkup *checkup) {
+    printf("HoloLens 2 (Holographic Remoting)\n");
+    if (checkup->remote_offer.runtime[0]) {
+        print_row(true, NULL, "Runtime: %s; --remote connects it to a headset",
+                  checkup->remote_offer.runtime);
+    }
+    if (!checkup->remoting.code) {
+        print_features(&checkup->remote_offer);
+    }
+    print_problem(&checkup->remoting);
+    if (checkup->handover.code) {
+        print_row(false, NULL, "Hand-over: %s", checkup->handover.message);
+    } else {
+        print_row(true, NULL, "Hand-over: %s", checkup->handover_report.description);
     }
 }
 
@@ -167,8 +210,10 @@ static void print_text(const Checkup *checkup) {
         print_headset(&checkup->offer);
     }
     print_problem(&checkup->openxr);
-    printf("\nSnapshots: %s. Window: %s. Headset: %s.\n", yes_or_no(can_snapshot(checkup)),
-           yes_or_no(can_open_window(checkup)), yes_or_no(can_use_headset(checkup)));
+    print_remoting(checkup);
+    printf("\nSnapshots: %s. Window: %s. Headset: %s. Remoting: %s.\n", yes_or_no(can_snapshot(checkup)),
+           yes_or_no(can_open_window(checkup)), yes_or_no(can_use_headset(checkup)),
+           yes_or_no(can_use_remoting(checkup)));
 }
 
 // cJSON's functions take a NULL parent and fail, so one check of each value covers its parents too.
@@ -197,6 +242,21 @@ static bool add_vulkan(cJSON *object, const Checkup *checkup) {
     return ok;
 }
 
+static bool add_features(cJSON *object, const Offer *offer) {
+    cJSON *features = cJSON_AddArrayToObject(object, "features");
+    bool ok = features != NULL;
+    for (Feature feature = 0; ok && feature < FEATURE_COUNT; feature++) {
+        if (is_worth_a_row(offer, feature)) {
+            cJSON *row = append(features, cJSON_CreateObject());
+            ok = add_text(row, "name", FEATURES[feature].name) &&
+                 add_text(row, "extension", xr_feature_extension(feature)) &&
+                 cJSON_AddBoolToObject(row, "available", offer->features[feature] == SUPPORT_FULL) &&
+                 add_text(row, "problem", feature_advice(offer, feature).text);
+        }
+    }
+    return ok;
+}
+
 static bool add_headset(cJSON *object, const Offer *offer) {
     bool ok = add_text(object, "name", offer->headset) &&
               cJSON_AddNumberToObject(object, "width", offer->width) &&
@@ -205,17 +265,7 @@ static bool add_headset(cJSON *object, const Offer *offer) {
     for (uint32_t i = 0; ok && i < offer->blend_mode_count; i++) {
         ok = append(modes, cJSON_CreateString(xr_blend_mode_name(offer->blend_modes[i])));
     }
-    cJSON *features = cJSON_AddArrayToObject(object, "features");
-    for (Feature feature = 0; ok && feature < FEATURE_COUNT; feature++) {
-        bool present = offer->features[feature] == SUPPORT_FULL;
-        cJSON *row = append(features, cJSON_CreateObject());
-        Line advice = feature_advice(offer, feature);
-        ok = add_text(row, "name", FEATURES[feature].name) &&
-             add_text(row, "extension", xr_feature_extension(feature)) &&
-             cJSON_AddBoolToObject(row, "available", present) &&
-             add_text(row, "problem", present ? NULL : advice.text);
-    }
-    return ok;
+    return ok && add_features(object, offer);
 }
 
 static bool add_openxr(cJSON *object, const Checkup *checkup) {
@@ -227,14 +277,27 @@ static bool add_openxr(cJSON *object, const Checkup *checkup) {
                                   : cJSON_AddNullToObject(object, "headset") != NULL;
 }
 
+static bool add_remoting(cJSON *object, const Checkup *checkup) {
+    const HandoverReport *report = checkup->handover.code ? NULL : &checkup->handover_report;
+    cJSON *handover = cJSON_AddObjectToObject(object, "handover");
+    return add_text(object, "runtime", checkup->remote_offer.runtime) &&
+           add_text(object, "problem", checkup->remoting.message) &&
+           (checkup->remoting.code || add_features(object, &checkup->remote_offer)) &&
+           add_text(handover, "in_use", report ? handover_name(report->in_use) : NULL) &&
+           add_text(handover, "description", report ? report->description : NULL) &&
+           add_text(handover, "problem", checkup->handover.message);
+}
+
 static bool print_json(const Checkup *checkup, Error *error) {
     cJSON *root = cJSON_CreateObject();
     bool ok = cJSON_AddBoolToObject(root, "can_snapshot", can_snapshot(checkup)) &&
               cJSON_AddBoolToObject(root, "can_open_window", can_open_window(checkup)) &&
               cJSON_AddBoolToObject(root, "can_use_headset", can_use_headset(checkup)) &&
+              cJSON_AddBoolToObject(root, "can_use_remoting", can_use_remoting(checkup)) &&
               add_vulkan(cJSON_AddObjectToObject(root, "vulkan"), checkup) &&
               add_text(cJSON_AddObjectToObject(root, "display"), "problem", checkup->display.message) &&
-              add_openxr(cJSON_AddObjectToObject(root, "openxr"), checkup);
+              add_openxr(cJSON_AddObjectToObject(root, "openxr"), checkup) &&
+              add_remoting(cJSON_AddObjectToObject(root, "remoting"), checkup);
     char *text = ok ? cJSON_Print(root) : NULL;
     cJSON_Delete(root);
     if (!text) {
@@ -247,7 +310,7 @@ static bool print_json(const Checkup *checkup, Error *error) {
 
 static bool run(const Arguments *arguments, Error *error) {
     Checkup checkup = {0};
-    examine(&checkup);
+    examine(&checkup, arguments);
     if (!arguments_has(arguments, &option_report_json)) {
         print_text(&checkup);
     } else if (!print_json(&checkup, error)) {
@@ -260,8 +323,10 @@ static bool run(const Arguments *arguments, Error *error) {
 const Command command_doctor = {
     .name = "doctor",
     .summary = "Check Vulkan, the display and the headset, and say what to do about anything missing",
-    .description = "The exit status is 0 if at least snapshots can be drawn.",
-    .options = LIST(Option *, &option_report_json),
-    .examples = LIST(char *, "flamewalk doctor", "flamewalk doctor --json"),
+    .description = "It never connects to a headset or listens for one. The exit status is 0 if at "
+                   "least\nsnapshots can be drawn.",
+    .options = LIST(Option *, &option_report_json, &option_remoting_runtime, &option_handover),
+    .examples =
+        LIST(char *, "flamewalk doctor", "flamewalk doctor --json", "flamewalk doctor --handover shared"),
     .run = run,
 };

@@ -15,10 +15,14 @@ const Command command_view = {
     .summary = "Put a profile on the wall, in a headset or a window",
     .description =
         "Point to inspect, pinch or click to select, and do so twice to zoom. In the window, WASD walks,\n"
-        "right-drag looks around and H lists the controls. Several files, oldest first, are compared.",
+        "right-drag looks around and H lists the controls. Several files, oldest first, are compared.\n"
+        "--remote and --listen need Windows, and the runtime that install-remoting.ps1 installs.",
     .options = LIST(Option *, SHOW_OPTIONS),
     .examples =
         LIST(char *, "flamewalk view app.cpuprofile", "flamewalk view app.cpuprofile --display xr --events -",
+             "flamewalk view app.cpuprofile --remote 192.168.1.20",
+             "flamewalk view app.cpuprofile --remote [fd00::20]:8265 --codec h264 --bitrate 30000",
+             "flamewalk view app.cpuprofile --listen 192.168.1.5",
              "flamewalk view before.cpuprofile after.cpuprofile --compare merged",
              "flamewalk view app.cpuprofile --device hololens2",
              "flamewalk view app.cpuprofile --workspace slow-start.json",

@@ -2,21 +2,13 @@
 
 #include "base/clock.h"
 
-#include <signal.h>
-
 enum {
     // Far longer than any animation. A script that ends in mid-pinch never comes to rest.
     MAX_SETTLING_FRAMES = 120
 };
 
-// The program's one mutable global: a signal handler has no other way to speak.
-static volatile sig_atomic_t interrupted;
-
-static void interrupt(int signal_number) {
-    interrupted = 1;
-    // If an orderly end gets stuck, a second Ctrl-C is final.
-    signal(signal_number, SIG_DFL);
-}
+// How long a call to the host may hold up an end that the user has asked for.
+static const double PATIENCE_SECONDS = 2;
 
 // A script's command that fails ends the run. The user's own, such as Ctrl+Z, only gets an answer.
 static bool run_viewer(FrameLoop *loop, Error *error) {
@@ -51,7 +43,9 @@ static HostStatus run_frame(FrameLoop *loop, ScriptStatus *script_status, Error 
     Host *host = loop->host;
     bool settled = loop->frame.settled && !loop->wants_frame && *script_status == SCRIPT_FINISHED;
     host->is_typing = loop->frame.is_typing;
+    watchdog_enter(loop->watchdog, PATIENCE_SECONDS);
     HostStatus status = host->begin_frame(host, settled, &loop->input, error);
+    watchdog_leave(loop->watchdog);
     if (status != HOST_FRAME) {
         return status;
     }
@@ -60,16 +54,17 @@ static HostStatus run_frame(FrameLoop *loop, ScriptStatus *script_status, Error 
     bool updated = update_viewer(loop, error);
     // A frame that was begun is ended, but the first error is the one to report.
     Error later_error;
+    watchdog_enter(loop->watchdog, PATIENCE_SECONDS);
     bool shown = host->end_frame(host, &loop->input, loop->frame.list, updated ? error : &later_error);
+    watchdog_leave(loop->watchdog);
     return updated && shown ? HOST_FRAME : HOST_FAILED;
 }
 
 bool frame_loop_run(FrameLoop *loop, Error *error) {
-    signal(SIGINT, interrupt);
-    signal(SIGTERM, interrupt);
+    interrupt_catch();
     ScriptStatus script_status = SCRIPT_RUNNING;
     HostStatus status = HOST_NO_FRAME;
-    while (!interrupted && !(loop->ends_when && *loop->ends_when) &&
+    while (!interrupt_has_come() && !(loop->ends_when && *loop->ends_when) &&
            (script_status != SCRIPT_QUIT || loop->wants_frame) &&
            (status == HOST_FRAME || status == HOST_NO_FRAME)) {
         status = run_frame(loop, &script_status, error);

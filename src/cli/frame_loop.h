@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/event_log.h"
+#include "cli/interrupt.h"
 #include "host/host.h"
 #include "host/script/script.h"
 
@@ -19,6 +20,7 @@ typedef struct FrameObserver {
 
 struct FrameLoop {
     Host *host;
+    Watchdog *watchdog; // Over the calls to the host. May be NULL.
     Viewer *viewer;
     Script *script; // May be NULL.
     const char *script_path;

@@ -1,11 +1,17 @@
 #include "cli/show.h"
 
+#include "base/array.h"
 #include "base/clock.h"
 #include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "host/mirror/mirror_host.h"
 #include "host/window/window_host.h"
 #include "host/xr/xr_host.h"
+
+#include <stdlib.h>
+
+// It is longer than the OpenXR host waits for a session to end.
+static const double CLOSING_PATIENCE_SECONDS = 4;
 
 const Option option_display = {
     .name = "--display",
@@ -20,19 +26,38 @@ static void tell(void *context, const char *message) {
     print_notice(message);
 }
 
-static Host *open_headset(const Arguments *arguments, const Stage *stage, Error *error) {
-    Host *host = xr_host_create(&(XrHostOptions){.notice = tell}, error);
+static void announce(const Host *host, const XrHostOptions *options) {
+    char text[2 * MESSAGE_SIZE];
+    if (options->remoting.mode == REMOTING_OFF) {
+        snprintf(text, sizeof text, "showing in the headset: %s", xr_host_description(host));
+        print_notice(text);
+    }
+    snprintf(text, sizeof text, "graphics: %s", xr_host_graphics(host));
+    print_notice(text);
+    if (options->remoting.mode == REMOTING_LISTEN) {
+        snprintf(text, sizeof text,
+                 "warning: the link is neither encrypted nor authenticated, so anyone who can reach %s can "
+                 "connect, see the profile and its source, and work the viewer; listen only on a network "
+                 "that you trust",
+                 options->remoting.host);
+        print_notice(text);
+    }
+}
+
+static Host *open_headset(const Arguments *arguments, const XrHostOptions *options, const Stage *stage,
+                          Error *error) {
+    Host *host = xr_host_create(options, error);
     if (!host) {
         return NULL;
     }
-    char text[MESSAGE_SIZE];
-    snprintf(text, sizeof text, "showing in the headset: %s", xr_host_description(host));
-    print_notice(text);
+    announce(host, options);
     if (arguments_has(arguments, &option_no_mirror)) {
         return host;
     }
-    snprintf(text, sizeof text, "%.200s - flamewalk (headset)", stage->title.text);
-    return mirror_host_create(host, &(MirrorOptions){.title = text, .notice = tell});
+    char title[256];
+    snprintf(title, sizeof title, "%.200s - flamewalk (headset)", stage->title.text);
+    return mirror_host_create(host,
+                              &(MirrorOptions){.title = title, .notice = tell, .read_state = xr_host_state});
 }
 
 static Host *open_window(const Stage *stage, Error *error) {
@@ -53,16 +78,17 @@ static Host *open_window(const Stage *stage, Error *error) {
     return window_host_create(&options, error);
 }
 
-static Host *open_host(const Arguments *arguments, const Stage *stage, Error *error) {
-    if (arguments_is(arguments, &option_display, "xr")) {
-        return open_headset(arguments, stage, error);
+static Host *open_host(const Arguments *arguments, const XrHostOptions *options, const Stage *stage,
+                       Error *error) {
+    if (arguments_is(arguments, &option_display, "xr") || options->remoting.mode != REMOTING_OFF) {
+        return open_headset(arguments, options, stage, error);
     }
     // Imitating a device is the window's job.
     if (arguments_is(arguments, &option_display, "window") || stage->screen.is_device) {
         return open_window(stage, error);
     }
     Error headset_error;
-    Host *host = open_headset(arguments, stage, &headset_error);
+    Host *host = open_headset(arguments, options, stage, &headset_error);
     if (host) {
         return host;
     }
@@ -94,15 +120,18 @@ static bool show_loading(const LoadJob *job, Error *error) {
     Stage *stage = job->stage;
     ViewerOptions options = {
         .title = stage->title.text, .fallback_room = &stage->room, .loading = &stage->progress};
-    FrameLoop loop = {
-        .host = stage->loop.host, .viewer = viewer_create(&options, error), .ends_when = &job->has_ended};
+    FrameLoop loop = {.host = stage->loop.host,
+                      .watchdog = stage->loop.watchdog,
+                      .viewer = viewer_create(&options, error),
+                      .ends_when = &job->has_ended};
     bool ok = loop.viewer && frame_loop_run(&loop, error);
     viewer_destroy(loop.viewer);
     return ok;
 }
 
 // A quick load ends before anything is opened, so that a bad file never flashes up a window.
-static bool load_and_open_host(Stage *stage, const Arguments *arguments, Error *error) {
+static bool load_and_open_host(Stage *stage, const Arguments *arguments, const XrHostOptions *options,
+                               Error *error) {
     LoadJob job = {.stage = stage, .arguments = arguments};
     Thread *thread = thread_start(load, &job);
     if (!thread) {
@@ -113,7 +142,7 @@ static bool load_and_open_host(Stage *stage, const Arguments *arguments, Error *
     }
     bool ok = true;
     if (!job.has_ended || stage->viewer) {
-        stage->loop.host = open_host(arguments, stage, error);
+        stage->loop.host = open_host(arguments, options, stage, error);
         ok = stage->loop.host && (job.has_ended || show_loading(&job, error));
     }
     if (!job.has_ended) {
@@ -127,23 +156,85 @@ static bool load_and_open_host(Stage *stage, const Arguments *arguments, Error *
     return ok;
 }
 
-bool show(const Arguments *arguments, const Sources *sources, Error *error) {
-    if (arguments_is(arguments, &option_display, "xr") &&
-        (arguments_has(arguments, &option_device) || arguments_has(arguments, &option_size))) {
+static bool check_display(const Arguments *arguments, Error *error) {
+    bool shapes_window = arguments_has(arguments, &option_device) || arguments_has(arguments, &option_size);
+    if (shapes_window && arguments_is(arguments, &option_display, "xr")) {
         return FAIL(error, ERROR_USAGE,
                     "--device and --size shape the window, so they do not go with --display xr");
+    }
+    static const Option *const FOR_HEADSETS[] = {&option_remote, &option_listen, &option_handover};
+    for (size_t i = 0; i < COUNT_OF(FOR_HEADSETS); i++) {
+        if (arguments_has(arguments, FOR_HEADSETS[i]) &&
+            (shapes_window || arguments_is(arguments, &option_display, "window"))) {
+            return FAIL(error, ERROR_USAGE,
+                        "%s is for a headset, so it does not go with --display window, --device or --size",
+                        FOR_HEADSETS[i]->name);
+        }
+    }
+    return true;
+}
+
+typedef struct Showing {
+    Stage *stage;
+    bool ok;
+    Error *error;
+} Showing;
+
+// The frame thread is stuck in the host, so it does not touch the viewer.
+static int end_without_host(void *context) {
+    Showing *showing = context;
+    print_notice("the runtime or the driver does not answer, so ending without it");
+    Error error;
+    bool is_saved = stage_end(showing->stage, &error);
+    if (!is_saved) {
+        print_failure(&error);
+    }
+    if (!showing->ok) {
+        print_failure(showing->error);
+    }
+    fflush(stdout);
+    return is_saved && showing->ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static bool run_stage(Stage *stage, const Arguments *arguments, const XrHostOptions *options, Error *error) {
+    bool ok = load_and_open_host(stage, arguments, options, error);
+    if (ok && stage->progress.is_cancelled) {
+        print_notice("loading was cancelled");
+        return true;
+    }
+    return ok && stage_begin(stage, arguments, error) && frame_loop_run(&stage->loop, error) &&
+           stage_end(stage, error);
+}
+
+static void close_host(FrameLoop *loop) {
+    watchdog_enter(loop->watchdog, CLOSING_PATIENCE_SECONDS);
+    if (loop->host) {
+        loop->host->destroy(loop->host);
+        loop->host = NULL;
+    }
+    watchdog_leave(loop->watchdog);
+}
+
+bool show(const Arguments *arguments, const Sources *sources, Error *error) {
+    XrHostOptions options = {.notice = tell};
+    if (!check_display(arguments, error) || !remoting_read_flags(arguments, &options, error)) {
+        return false;
     }
     Stage *stage = stage_create(arguments, sources, false, error);
     if (!stage) {
         return false;
     }
-    bool ok = load_and_open_host(stage, arguments, error);
-    if (ok && stage->progress.is_cancelled) {
-        print_notice("loading was cancelled");
-    } else {
-        ok = ok && stage_begin(stage, arguments, error) && frame_loop_run(&stage->loop, error) &&
-             stage_end(stage, error);
+    Showing showing = {stage, true, error};
+    stage->loop.watchdog = watchdog_start(end_without_host, &showing);
+    showing.ok =
+        stage->loop.watchdog ? run_stage(stage, arguments, &options, error) : FAIL_OUT_OF_MEMORY(error);
+    // After a failure too, the workspace is saved before anything else can go wrong.
+    Error later_error;
+    if (!stage_end(stage, &later_error)) {
+        print_failure(&later_error);
     }
+    close_host(&stage->loop);
+    watchdog_stop(stage->loop.watchdog);
     stage_destroy(stage);
-    return ok;
+    return showing.ok;
 }

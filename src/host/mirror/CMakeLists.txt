@@ -1,3 +1,3 @@
 flamewalk_library(mirror
-    SOURCES mirror_host.c mirror_window.c picture.c
-    USES base render window)
+    SOURCES banner.c mirror_host.c mirror_window.c picture.c
+    USES base render text window)

@@ -66,6 +66,14 @@ static bool should_stand_in(const MirrorHost *self, bool settled) {
             (self->is_behind && mirror_window_wants_picture(self->window)));
 }
 
+static void show_state(const MirrorHost *self) {
+    if (self->options.read_state) {
+        HeadsetState state;
+        self->options.read_state(self->headset, &state);
+        mirror_window_set_state(self->window, &state);
+    }
+}
+
 static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, Error *error) {
     MirrorHost *self = (MirrorHost *)host;
     const Error *cause = mirror_window_end(self->window);
@@ -74,6 +82,7 @@ static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, E
     }
     self->headset->is_typing = host->is_typing;
     HostStatus status = self->headset->begin_frame(self->headset, settled, out_input, error);
+    show_state(self);
     self->is_standing_in = status == HOST_NO_FRAME && should_stand_in(self, settled);
     if (self->is_standing_in) {
         *out_input = self->last_seen;
@@ -114,5 +123,6 @@ Host *mirror_host_create(Host *headset, const MirrorOptions *options) {
     self->headset = headset;
     self->options = *options;
     self->window = window;
+    show_state(self);
     return &self->host;
 }

@@ -2,6 +2,7 @@
 // and a thread of its own, so it knows nothing of how the headset draws and never makes it wait.
 #pragma once
 
+#include "host/headset_state.h"
 #include "host/host.h"
 
 typedef struct MirrorOptions {
@@ -9,6 +10,8 @@ typedef struct MirrorOptions {
     // Told once, in a sentence and from begin_frame, when the window cannot open, fails or is closed.
     void (*notice)(void *context, const char *message);
     void *notice_context;
+    // What the window says in its title, and in a banner while the headset is not there. It may be NULL.
+    void (*read_state)(const Host *headset, HeadsetState *out_state);
 } MirrorOptions;
 
 // Takes over `headset`, and returns it as it is if there is no memory or thread for a mirror. No other window

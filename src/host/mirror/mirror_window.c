@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/thread.h"
+#include "host/mirror/banner.h"
 #include "host/mirror/picture.h"
 #include "host/window/gpu_window.h"
 #include "host/window/keyboard.h"
@@ -12,8 +13,10 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define POLL_SECONDS 0.008
+#define GOOD_NEWS_SECONDS 3
 
 enum {
     MAX_STROKES = 8192 // A power of two, so that the counters may wrap.
@@ -45,6 +48,9 @@ struct MirrorWindow {
     atomic_int turn;
     Picture picture;
 
+    Monitor *monitor; // Held only to copy this:
+    HeadsetState offered_state;
+
     // A ring with one writer and one reader.
     Stroke strokes[MAX_STROKES];
     atomic_uint strokes_written, strokes_read;
@@ -52,8 +58,12 @@ struct MirrorWindow {
     // The window thread's own.
     GpuWindow window;
     Keyboard keyboard;
-    bool is_shown, needs_redraw;
+    bool is_shown, has_picture, needs_redraw;
     double next_picture_at;
+    HeadsetState state;
+    bool has_banner;
+    double state_since;
+    Font *font; // Made for the first banner.
 };
 
 static void take_stroke(void *context, Stroke stroke) {
@@ -111,31 +121,69 @@ static bool pass_turn(MirrorWindow *mirror, Turn from, Turn to) {
 }
 
 // The first picture gives the window its shape.
-static void show_window(MirrorWindow *mirror) {
+static void shape_window(MirrorWindow *mirror) {
     FieldOfView fov = mirror->picture.eye.fov;
     float widening = sqrtf(fminf(fmaxf((fov.right - fov.left) / (fov.up - fov.down), 0.5F), 2));
     int side = 0;
     glfwGetWindowSize(mirror->window.handle, &side, NULL);
     glfwSetWindowSize(mirror->window.handle, (int)((float)side * widening), (int)((float)side / widening));
-    glfwShowWindow(mirror->window.handle);
-    mirror->is_shown = true;
+    mirror->has_picture = true;
+}
+
+static bool is_same_state(const HeadsetState *a, const HeadsetState *b) {
+    return a->phase == b->phase && strcmp(a->headline, b->headline) == 0 && strcmp(a->detail, b->detail) == 0;
+}
+
+static void follow_state(MirrorWindow *mirror) {
+    monitor_lock(mirror->monitor);
+    bool has_changed = !is_same_state(&mirror->state, &mirror->offered_state);
+    mirror->state = mirror->offered_state;
+    monitor_unlock(mirror->monitor);
+    bool is_connected = mirror->state.phase == HEADSET_CONNECTED;
+    if (has_changed) {
+        char title[sizeof mirror->title + HEADLINE_SIZE + 8];
+        snprintf(title, sizeof title, "%s: %s", mirror->title, mirror->state.headline);
+        glfwSetWindowTitle(mirror->window.handle, title);
+        mirror->state_since = clock_now();
+        mirror->has_banner |= !is_connected;
+        mirror->needs_redraw = true;
+    } else if (mirror->has_banner && is_connected && mirror->has_picture &&
+               clock_now() > mirror->state_since + GOOD_NEWS_SECONDS) {
+        mirror->has_banner = false;
+        mirror->needs_redraw = true;
+    }
 }
 
 static bool draw(MirrorWindow *mirror, Error *error) {
     VkExtent2D size = gpu_window_size(&mirror->window);
     Eye eye = picture_eye(&mirror->picture, (float)size.width, (float)size.height);
-    bool ok = swapchain_show(mirror->window.swapchain, size, &eye, &mirror->picture.list, error);
+    // The banner goes in the spare room of the picture's arrays.
+    DrawList list = mirror->picture.list;
+    if (mirror->has_banner) {
+        mirror->font = mirror->font ? mirror->font : font_create(error);
+        if (!mirror->font) {
+            return false;
+        }
+        list.atlas = list.atlas.pixels ? list.atlas : font_atlas(mirror->font);
+        banner_draw(&mirror->state, mirror->font, &eye, (float)size.width, &list);
+    }
+    bool ok = swapchain_show(mirror->window.swapchain, size, &eye, &list, error);
     mirror->needs_redraw = swapchain_wants_frame(mirror->window.swapchain);
     return ok;
 }
 
 static bool serve(MirrorWindow *mirror, Error *error) {
+    follow_state(mirror);
     if (!gpu_window_can_show(&mirror->window)) {
         return true;
     }
     bool is_new = pass_turn(mirror, TURN_COPIED, TURN_WINDOW);
-    if (is_new && !mirror->is_shown) {
-        show_window(mirror);
+    if (is_new && !mirror->has_picture) {
+        shape_window(mirror);
+    }
+    if (!mirror->is_shown && (mirror->has_picture || mirror->has_banner)) {
+        glfwShowWindow(mirror->window.handle);
+        mirror->is_shown = true;
     }
     mirror->needs_redraw |= is_new;
     if (mirror->is_shown && mirror->needs_redraw &&
@@ -169,7 +217,8 @@ MirrorWindow *mirror_window_create(const char *title) {
         return NULL;
     }
     snprintf(mirror->title, sizeof mirror->title, "%s", title);
-    mirror->thread = picture_allocate(&mirror->picture) ? thread_start(run, mirror) : NULL;
+    mirror->monitor = monitor_create();
+    mirror->thread = mirror->monitor && picture_allocate(&mirror->picture) ? thread_start(run, mirror) : NULL;
     if (!mirror->thread) {
         mirror_window_destroy(mirror);
         return NULL;
@@ -181,11 +230,19 @@ void mirror_window_destroy(MirrorWindow *mirror) {
     mirror->must_end = true;
     thread_join(mirror->thread);
     picture_free(&mirror->picture);
+    monitor_destroy(mirror->monitor);
+    font_destroy(mirror->font);
     free(mirror);
 }
 
 const Error *mirror_window_end(const MirrorWindow *mirror) {
     return mirror->has_ended ? &mirror->cause : NULL;
+}
+
+void mirror_window_set_state(MirrorWindow *mirror, const HeadsetState *state) {
+    monitor_lock(mirror->monitor);
+    mirror->offered_state = *state;
+    monitor_unlock(mirror->monitor);
 }
 
 bool mirror_window_wants_picture(const MirrorWindow *mirror) {

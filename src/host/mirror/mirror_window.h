@@ -2,16 +2,20 @@
 // destroying it, nothing here waits for that thread.
 #pragma once
 
+#include "host/headset_state.h"
 #include "host/host.h"
 
 typedef struct MirrorWindow MirrorWindow;
 
-// The window appears with its first picture. NULL if there is no memory or thread for it.
+// The window appears with its first picture or banner. NULL if there is no memory or thread for it.
 MirrorWindow *mirror_window_create(const char *title);
 void mirror_window_destroy(MirrorWindow *mirror);
 
 // NULL until the window has gone. Then why, with an empty message if the user closed it.
 const Error *mirror_window_end(const MirrorWindow *mirror);
+
+// Any state but connected has a banner, and connected has one for a while after such a state.
+void mirror_window_set_state(MirrorWindow *mirror, const HeadsetState *state);
 
 bool mirror_window_wants_picture(const MirrorWindow *mirror);
 // Copies the picture if the window is ready for one, and returns whether it did.

@@ -1,12 +1,15 @@
 #include "host/mirror/picture.h"
 
+#include "base/pose.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 bool picture_allocate(Picture *picture) {
     DrawList *list = &picture->list;
-    *picture = (Picture){.list = {.room_boxes = calloc(DRAW_MAX_ROOM_BOXES, sizeof(DrawBox)),
+    *picture = (Picture){.eye = {{.orientation = glms_quat_identity()}, {-1, 1, -1, 1}},
+                         .list = {.room_boxes = calloc(DRAW_MAX_ROOM_BOXES, sizeof(DrawBox)),
                                   .boxes = calloc(DRAW_MAX_BOXES, sizeof(DrawBox)),
                                   .shapes = calloc(DRAW_MAX_SHAPES, sizeof(DrawShape)),
                                   .glyphs = calloc(DRAW_MAX_GLYPHS, sizeof(DrawGlyph))}};

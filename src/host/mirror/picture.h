@@ -10,7 +10,7 @@ typedef struct Picture {
     uint8_t *atlas_pixels;
 } Picture;
 
-// Both return false when memory runs out. Only the first copy of an atlas allocates.
+// It starts empty. Both return false when memory runs out. Only the first copy of an atlas allocates.
 bool picture_allocate(Picture *picture);
 bool picture_copy(Picture *picture, const Eye *eye, const DrawList *list);
 void picture_free(Picture *picture);

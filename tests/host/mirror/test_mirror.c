@@ -10,6 +10,7 @@ static const Color BLUE = {40, 80, 200, 255};
 typedef struct Rig {
     Host headset;
     bool is_lost, is_in_frame;
+    HeadsetPhase phase;
     float head_x;
     int frames_shown;
 
@@ -49,6 +50,10 @@ static bool end_frame(Host *host, const FrameInput *input, const DrawList *list,
 
 static void destroy(Host *host) {
     assert_false(((Rig *)host)->is_in_frame);
+}
+
+static void read_state(const Host *host, HeadsetState *out_state) {
+    *out_state = (HeadsetState){((const Rig *)host)->phase, "a headline", "and what to do"};
 }
 
 static void note(void *context, const char *message) {
@@ -108,9 +113,10 @@ static bool shows(const Rig *rig, Color color, double across) {
 static int start(void **state) {
     Rig *rig = *state;
     *rig = (Rig){.headset = {.begin_frame = begin_frame, .end_frame = end_frame, .destroy = destroy},
+                 .phase = HEADSET_CONNECTED,
                  .color = GREEN,
                  .desktop = desktop_start()};
-    rig->mirror = mirror_host_create(&rig->headset, &(MirrorOptions){"flamewalk", note, rig});
+    rig->mirror = mirror_host_create(&rig->headset, &(MirrorOptions){"flamewalk", note, rig, read_state});
     RUN_UNTIL(rig, desktop_has_window(rig->desktop));
     desktop_find_window(rig->desktop);
     xdotool("mousemove 100 100");
@@ -165,6 +171,28 @@ static void it_serves_keys_and_redraws_while_the_headset_is_lost(void **state) {
     RUN_UNTIL(rig, shows(rig, BLUE, 0.75));
 }
 
+// A stripe of this colour at the top left, and bright text beside it.
+static bool shows_banner(const Rig *rig, Color stripe) {
+    Image image = desktop_screenshot(rig->desktop);
+    Patch text = image_find(&image, (Color){244, 246, 250, 255}, 60);
+    bool found = color_distance(image_pixel(&image, 2, 2), stripe) < 10 && text.count > 100 &&
+                 text.bounds.bottom < 100;
+    image_free(&image);
+    return found;
+}
+
+static void a_banner_tells_of_a_loss_and_goes_after_the_return(void **state) {
+    Rig *rig = *state;
+    rig->is_lost = true;
+    rig->phase = HEADSET_AWAY;
+    RUN_UNTIL(rig, shows_banner(rig, (Color){255, 170, 80, 255}));
+    rig->phase = HEADSET_COMING;
+    RUN_UNTIL(rig, shows_banner(rig, (Color){110, 214, 232, 255}));
+    rig->is_lost = false;
+    rig->phase = HEADSET_CONNECTED;
+    RUN_UNTIL(rig, shows(rig, GREEN, 0.5));
+}
+
 static void a_frozen_display_holds_up_no_frame(void **state) {
     Rig *rig = *state;
     desktop_freeze(rig->desktop, true);
@@ -193,6 +221,7 @@ int main(void) {
         MIRROR_TEST(walking_keys_count_only_as_text_and_shortcuts_are_commands),
         MIRROR_TEST(a_paste_is_one_line_of_text_and_never_commands),
         MIRROR_TEST(it_serves_keys_and_redraws_while_the_headset_is_lost),
+        MIRROR_TEST(a_banner_tells_of_a_loss_and_goes_after_the_return),
         MIRROR_TEST(a_frozen_display_holds_up_no_frame),
         MIRROR_TEST(closing_it_ends_only_the_mirror),
     };

@@ -31,7 +31,7 @@ TEST(it_lists_what_there_is_and_advises_on_the_rest) {
     assert_contains(result.output, "ok       Depth layer");
     assert_contains(result.output, "missing  Hand joints (XR_EXT_hand_tracking): not in this runtime");
     assert_contains(result.output, "missing  Eye gaze (XR_EXT_eye_gaze_interaction): not in this headset");
-    assert_contains(result.output, "Snapshots: yes. Window: no. Headset: yes.\n");
+    assert_contains(result.output, "Snapshots: yes. Window: no. Headset: yes. Remoting: no.\n");
     assert_string_equal(rig->violation, "");
     process_result_free(&result);
 }

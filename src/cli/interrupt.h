@@ -1,0 +1,19 @@
+// Ctrl-C, which must end the program even while a runtime or a driver keeps the frame thread.
+#pragma once
+
+#include <stdbool.h>
+
+// From now on, Ctrl-C and SIGTERM only ask for an end. If that gets stuck, a second one is final.
+void interrupt_catch(void);
+bool interrupt_has_come(void);
+
+typedef struct Watchdog Watchdog;
+
+// After an interrupt, if a watched call outlasts its patience, `last_act` runs on the watchdog's thread and
+// the program ends with the status that it returns. The call's thread runs none of our code again, so the
+// last act may touch whatever the call does not. NULL if there is no room for a thread.
+Watchdog *watchdog_start(int (*last_act)(void *context), void *context);
+// All of these take NULL.
+void watchdog_stop(Watchdog *watchdog);
+void watchdog_enter(Watchdog *watchdog, double patience_seconds);
+void watchdog_leave(Watchdog *watchdog);
