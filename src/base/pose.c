@@ -63,6 +63,24 @@ Pose pose_inverse(Pose pose) {
                   .position = pose_point_to_local(pose, vec3_of(0, 0, 0))};
 }
 
+Pose pose_moved(Pose motion, Pose pose) {
+    pose = pose_compose(motion, pose);
+    if (fabsf(glms_quat_norm(pose.orientation) - 1) > 1e-6F) {
+        pose.orientation = glms_quat_normalize(pose.orientation);
+    }
+    return pose;
+}
+
+Pose pose_motion(Pose from, Pose to) {
+    return pose_compose(to, pose_inverse(from));
+}
+
+Pose pose_levelled(Pose pose) {
+    // By its x axis, which is level even on a pose that faces straight up.
+    vec3s across = pose_direction_to_world(pose, vec3_of(1, 0, 0));
+    return pose_from_angles(pose.position, atan2f(-across.z, across.x), 0);
+}
+
 Ray ray_towards(vec3s origin, vec3s target) {
     return (Ray){origin, glms_vec3_normalize(glms_vec3_sub(target, origin))};
 }

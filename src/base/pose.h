@@ -28,6 +28,12 @@ vec3s pose_direction_to_world(Pose pose, vec3s local);
 Ray pose_ray_to_local(Pose pose, Ray world);
 Pose pose_compose(Pose parent, Pose local);
 Pose pose_inverse(Pose pose);
+// As pose_compose, for a pose that is moved again and again: rounding does not build up in its orientation.
+Pose pose_moved(Pose motion, Pose pose);
+// The motion that takes one pose to the other.
+Pose pose_motion(Pose from, Pose to);
+// With neither pitch nor roll.
+Pose pose_levelled(Pose pose);
 
 Ray ray_towards(vec3s origin, vec3s target);
 vec3s ray_point(Ray ray, float distance);

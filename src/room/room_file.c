@@ -1,6 +1,5 @@
 #include "room/room_file.h"
 
-#include "base/array.h"
 #include "base/bytes.h"
 #include "base/file.h"
 #include "base/pose.h"
@@ -13,10 +12,15 @@
 extern const Bytes default_room_json;
 
 enum {
-    ROOM_FORMAT_VERSION = 1,
     MAX_FILE_SIZE = 1024 * 1024,
     MAX_METRES = 1000,
 };
+
+const char *const surface_kind_names[] = {[SURFACE_WALL] = "wall",
+                                          [SURFACE_FLOOR] = "floor",
+                                          [SURFACE_CEILING] = "ceiling",
+                                          [SURFACE_DESK] = "desk",
+                                          NULL};
 
 static const float EYE_HEIGHT = 1.6F;
 static const float SMALLEST_SIZE = 0.001F;
@@ -61,15 +65,9 @@ static bool read_turn(const cJSON *object, const char *key, vec3s axis, Pose *po
 }
 
 static bool read_kind(const cJSON *object, SurfaceKind *out_kind, Error *error) {
-    static const char *const names[] = {
-        [SURFACE_WALL] = "wall",
-        [SURFACE_FLOOR] = "floor",
-        [SURFACE_CEILING] = "ceiling",
-        [SURFACE_DESK] = "desk",
-    };
     const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, "kind"));
-    for (size_t kind = 0; name && kind < COUNT_OF(names); kind++) {
-        if (strcmp(name, names[kind]) == 0) {
+    for (size_t kind = 0; name && surface_kind_names[kind]; kind++) {
+        if (strcmp(name, surface_kind_names[kind]) == 0) {
             *out_kind = (SurfaceKind)kind;
             return true;
         }

@@ -4,6 +4,13 @@
 #include "base/error.h"
 #include "flamewalk/room.h"
 
+enum {
+    ROOM_FORMAT_VERSION = 1
+};
+
+// "wall", "floor", "ceiling", "desk", and then NULL.
+extern const char *const surface_kind_names[];
+
 typedef struct RoomFile {
     Room room;
     Pose start; // Of the head.
@@ -11,3 +18,5 @@ typedef struct RoomFile {
 
 // A NULL path gives the built-in room.
 bool room_file_load(const char *path, RoomFile *out_file, Error *error);
+// Its start and its surfaces, without the furniture.
+bool room_file_save(const RoomFile *file, const char *path, Error *error);

@@ -1,1 +1,2 @@
 flamewalk_test(room USES room)
+flamewalk_test(scans USES room)
