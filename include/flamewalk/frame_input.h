@@ -2,6 +2,7 @@
 // this struct, so all three drive the same code. Zero means absent throughout. Places are in the world.
 #pragma once
 
+#include "flamewalk/anchors.h"
 #include "flamewalk/room.h"
 #include "flamewalk/space.h"
 
@@ -80,6 +81,8 @@ typedef struct FrameInput {
     uint32_t eye_count;
     Eye eyes[MAX_EYES]; // Left first.
     bool recentred;     // The user asked the runtime for a new "ahead"; true for one frame.
+    bool origin_moved;  // On the first frame, or with `recentred`: earlier places mean nothing in the real
+                        // room.
 
     HandInput hands[HAND_COUNT];
     GazeInput gaze;
@@ -95,6 +98,10 @@ typedef struct FrameInput {
     bool hears_speech;
 
     const Room *room; // NULL while the host knows of no surfaces.
+    bool has_anchors;
+    AnchorReport anchors[MAX_ANCHORS];
+    const char *room_notice; // A sentence for the user about the scan or the anchors, for one frame; or NULL.
+
     BlendMode blend;
     bool simulated;  // No real room lies behind the picture, whatever the blend mode.
     bool on_desktop; // The picture is in a window, with a keyboard and a mouse.

@@ -12,13 +12,16 @@
 #include <string.h>
 
 static const char *const EVENT_NAMES[] = {
-    [EVENT_PLACE] = "place",     [EVENT_INSPECT] = "inspect", [EVENT_SELECT] = "select",
-    [EVENT_CLEAR] = "clear",     [EVENT_ZOOM] = "zoom",       [EVENT_BACK] = "back",
-    [EVENT_FORWARD] = "forward", [EVENT_RESET] = "reset",     [EVENT_MOVE] = "move",
-    [EVENT_UNDO] = "undo",       [EVENT_REDO] = "redo",       [EVENT_RESHAPE] = "reshape",
-    [EVENT_SEARCH] = "search",   [EVENT_PIN] = "pin",         [EVENT_UNPIN] = "unpin",
-    [EVENT_CLOSE] = "close",     [EVENT_NOTICE] = "notice",   [EVENT_PICTURE] = "picture",
-    [EVENT_REPORT] = "report",
+    [EVENT_PLACE] = "place",     [EVENT_INSPECT] = "inspect",
+    [EVENT_SELECT] = "select",   [EVENT_CLEAR] = "clear",
+    [EVENT_ZOOM] = "zoom",       [EVENT_BACK] = "back",
+    [EVENT_FORWARD] = "forward", [EVENT_RESET] = "reset",
+    [EVENT_MOVE] = "move",       [EVENT_UNDO] = "undo",
+    [EVENT_REDO] = "redo",       [EVENT_RESHAPE] = "reshape",
+    [EVENT_SEARCH] = "search",   [EVENT_PIN] = "pin",
+    [EVENT_UNPIN] = "unpin",     [EVENT_CLOSE] = "close",
+    [EVENT_NOTICE] = "notice",   [EVENT_PICTURE] = "picture",
+    [EVENT_REPORT] = "report",   [EVENT_SAVE_ROOM] = "save-room",
 };
 
 static const char *const SOURCE_NAMES[] = {

@@ -18,6 +18,7 @@ typedef struct ExportJob {
     ViewCopy view;
     Scene scene;
     PathStore paths;
+    RoomFile room;
     bool is_saved;
     Error error; // Of a report that was saved: why it has no pictures, if it has none.
 } ExportJob;
@@ -35,7 +36,7 @@ struct Exporter {
 };
 
 static const char *noun_of(EventKind kind) {
-    return kind == EVENT_PICTURE ? "picture" : "report";
+    return kind == EVENT_PICTURE ? "picture" : kind == EVENT_REPORT ? "report" : "room";
 }
 
 static void job_destroy(ExportJob *job) {
@@ -47,12 +48,15 @@ static void job_destroy(ExportJob *job) {
 }
 
 static bool job_run(const ExportSubject *subject, ExportJob *job) {
-    bool is_picture = job->kind == EVENT_PICTURE;
-    if (!export_path_settle(subject, is_picture ? 0 : job->scene.pin_count, &job->path, &job->error)) {
+    if (!export_path_settle(subject, job->kind, job->scene.pin_count, &job->path, &job->error)) {
         return false;
     }
-    return is_picture ? view_copy_save(&job->view, job->path.text, &job->error)
-                      : report_save(subject->shown, &job->scene, &job->paths, &job->path, &job->error);
+    if (job->kind == EVENT_SAVE_ROOM) {
+        return room_file_save(&job->room, job->path.text, &job->error);
+    }
+    return job->kind == EVENT_PICTURE
+               ? view_copy_save(&job->view, job->path.text, &job->error)
+               : report_save(subject->shown, &job->scene, &job->paths, &job->path, &job->error);
 }
 
 static void work(void *context) {
@@ -125,6 +129,11 @@ static bool job_fill(ExportJob *job, const FrameLoop *loop, const Event *event, 
     if (event->kind == EVENT_PICTURE) {
         return view_copy_take(&loop->input, loop->frame.list, &job->view) || FAIL_OUT_OF_MEMORY(error);
     }
+    if (event->kind == EVENT_SAVE_ROOM) {
+        const RoomFile *room = viewer_real_room(loop->viewer);
+        job->room = room ? *room : job->room;
+        return room || FAIL(error, ERROR_UNAVAILABLE, NO_SCANNED_ROOM);
+    }
     job->scene = *viewer_scene(loop->viewer);
     if (job->scene.pin_count == 0) {
         return FAIL(error, ERROR_BAD_INPUT, "there are no pins");
@@ -163,8 +172,7 @@ static bool observe(void *context, FrameLoop *loop, Error *error) {
     for (const Event *event = loop->frame.events; event < loop->frame.events + loop->frame.event_count;
          event++) {
         Error refusal;
-        if ((event->kind == EVENT_PICTURE || event->kind == EVENT_REPORT) &&
-            !ask(exporter, loop, event, &refusal)) {
+        if (event->kind >= EVENT_PICTURE && !ask(exporter, loop, event, &refusal)) {
             tell_failure(exporter, loop->viewer, event->kind, refusal);
             has_news = true;
         }

@@ -1,8 +1,10 @@
-// Saves the pictures and reports that the viewer asks for, one after another on a thread of its own.
+// Saves the pictures, reports and rooms that the viewer asks for, one after another on a thread of its own.
 #pragma once
 
 #include "cli/export_names.h"
 #include "cli/frame_loop.h"
+
+#define NO_SCANNED_ROOM "the headset has reported no surfaces"
 
 typedef struct Exporter Exporter;
 

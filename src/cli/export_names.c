@@ -56,12 +56,15 @@ static bool is_taken(const ExportPath *path, uint32_t pin_count) {
     return is_any;
 }
 
-static void choose(const char *profile_name, uint32_t pin_count, ExportPath *out_path) {
+static void choose(const char *profile_name, EventKind kind, uint32_t pin_count, ExportPath *out_path) {
     char stem[LONGEST_STEM + 1];
     write_stem(profile_name, stem);
     unsigned number = 0;
     do {
-        snprintf(out_path->text, sizeof out_path->text, pin_count ? "%s-report-%u.md" : "%s-view-%u.png",
+        snprintf(out_path->text, sizeof out_path->text,
+                 kind == EVENT_REPORT    ? "%s-report-%u.md"
+                 : kind == EVENT_PICTURE ? "%s-view-%u.png"
+                                         : "%s-room-%u.json",
                  stem, ++number);
     } while (is_taken(out_path, pin_count));
 }
@@ -81,10 +84,11 @@ static bool check_not_input(const ExportSubject *subject, const char *path, Erro
     return !is_input || FAIL(error, ERROR_BAD_INPUT, "%s would overwrite an input", path);
 }
 
-bool export_path_settle(const ExportSubject *subject, uint32_t pin_count, ExportPath *path, Error *error) {
+bool export_path_settle(const ExportSubject *subject, EventKind kind, uint32_t pin_count, ExportPath *path,
+                        Error *error) {
     if (!path->text[0]) {
         const Sources *sources = &subject->shown->sources;
-        choose(profile_source_name(&sources->items[sources->count - 1]), pin_count, path);
+        choose(profile_source_name(&sources->items[sources->count - 1]), kind, pin_count, path);
         return true;
     }
     bool ok = check_not_input(subject, path->text, error);

@@ -1,4 +1,4 @@
-// Which files a picture or a report goes to.
+// Which files a picture, a report or a room goes to.
 #pragma once
 
 #include "cli/subject.h"
@@ -14,8 +14,9 @@ typedef struct ExportPath {
 
 // Fails for a path that cannot name a file to save. An empty one is allowed.
 bool export_path_of(const char *text, ExportPath *out_path, Error *error);
-// Chooses a new file if the path is empty, and otherwise fails if saving would replace an input. With no pins
-// it is a picture's path, and with some a report's.
-bool export_path_settle(const ExportSubject *subject, uint32_t pin_count, ExportPath *path, Error *error);
+// Chooses a new file if the path is empty, and otherwise fails if saving would replace an input. Only a
+// report has pins.
+bool export_path_settle(const ExportSubject *subject, EventKind kind, uint32_t pin_count, ExportPath *path,
+                        Error *error);
 // The picture beside a report. Pins count from 1.
 ExportPath export_path_of_pin(const ExportPath *report, uint32_t number);

@@ -101,6 +101,7 @@ bool scene_apply_flags(Scene *scene, const Arguments *arguments, Error *error) {
     for (int kind = 0; kind < PLACE_KIND_COUNT; kind++) {
         if (arguments_is(arguments, &option_place, place_kind_names[kind])) {
             first->placement = (Placement){.kind = (PlaceKind)kind};
+            first->anchor = (GraphAnchor){0};
             first->is_placed = first->was_placed_by_user = false;
         }
     }

@@ -197,13 +197,14 @@ static int end_without_host(void *context) {
 }
 
 static bool run_stage(Stage *stage, const Arguments *arguments, const XrHostOptions *options, Error *error) {
-    bool ok = load_and_open_host(stage, arguments, options, error);
+    bool ok =
+        save_room_check(stage, arguments, error) && load_and_open_host(stage, arguments, options, error);
     if (ok && stage->progress.is_cancelled) {
         print_notice("loading was cancelled");
         return true;
     }
     return ok && stage_begin(stage, arguments, error) && frame_loop_run(&stage->loop, error) &&
-           stage_end(stage, error);
+           stage_end(stage, error) && save_room(stage, arguments, error);
 }
 
 static void close_host(FrameLoop *loop) {

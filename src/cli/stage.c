@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/pose.h"
 #include "cli/print.h"
+#include "cli/real_room.h"
 #include "layout/placing.h"
 
 #include <stdlib.h>
@@ -154,7 +155,9 @@ bool stage_load(Stage *stage, const Arguments *arguments, Error *error) {
     ViewerOptions options = {.fallback_room = &stage->room,
                              .scene = &stage->scene,
                              .paths = &stage->paths,
-                             .source_roots = stage->inputs.source_roots};
+                             .source_roots = stage->inputs.source_roots,
+                             .anchor_stem =
+                                 anchor_stem_make(stage->workspace ? stage->workspace->location.text : NULL)};
     stage->viewer = subject_create_viewer(&stage->subject, options, error);
     return stage->viewer != NULL;
 }

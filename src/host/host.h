@@ -24,4 +24,6 @@ struct Host {
 
     // The caller sets this before begin_frame: the last frame left the viewer wanting keys as text.
     bool is_typing;
+    // And this: the anchors that the last frame left it wanting, or NULL.
+    const AnchorWishes *anchor_wishes;
 };

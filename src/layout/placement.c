@@ -21,6 +21,13 @@ Ribbon ribbon_of(const Placement *placement) {
     return ribbon;
 }
 
+Pose placement_middle(const Placement *placement) {
+    Ribbon ribbon = ribbon_of(placement);
+    float middle = (placement->bar_left + placement->bar_right) / 2;
+    return (Pose){ribbon.facets[ribbon_facet_at(&ribbon, middle)].pose.orientation,
+                  ribbon_point_to_world(&ribbon, vec3_of(middle, 0, 0))};
+}
+
 Ribbon ribbon_raised(const Ribbon *ribbon, float z) {
     Ribbon raised = *ribbon;
     for (Facet *facet = raised.facets; z != 0 && facet < raised.facets + raised.facet_count; facet++) {

@@ -72,6 +72,9 @@ static inline float placement_relief(const Placement *placement) {
     return placement->kind == PLACE_FLOOR ? 5.0F : placement->kind == PLACE_DESK ? 1.5F : 1.0F;
 }
 
+// The middle of the bar's top edge, facing as the graph does there.
+Pose placement_middle(const Placement *placement);
+
 Ribbon ribbon_of(const Placement *placement);
 Ribbon ribbon_flat(Pose pose, float scale);
 // The same ribbon, that far in front.

@@ -86,8 +86,8 @@ static float waist_height(Pose head, float floor) {
 static Placement place_on_wall(const Surface *wall, Pose head, float floor) {
     float ahead = wall_point_ahead(wall, head);
     Footing footing = wall_footing(wall, head, ahead);
-    float waist =
-        pose_point_to_local(wall->pose, head.position).y - head.position.y + waist_height(head, floor);
+    // Along the wall, which may lean.
+    float waist = (waist_height(head, floor) - wall->pose.position.y) / cosf(pose_pitch(wall->pose));
     Rect wanted = rect_around(ahead, 0, GRAPH_WIDTH * fmaxf(footing.scale, 1), 0);
     wanted = kept_within(wanted, usable_area(wall, footing), 0);
     // The ends of the wall may have pushed the graph further off.

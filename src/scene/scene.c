@@ -93,13 +93,17 @@ Recipe lens_recipe(const Lens *lens, const Filters *filters, bool shows_idle, Me
 
 void scene_move_room(Scene *scene, Pose room_origin) {
     if (glms_quat_norm(scene->room_origin.orientation) > 0) {
-        Pose motion = pose_compose(room_origin, pose_inverse(scene->room_origin));
+        Pose motion = pose_motion(scene->room_origin, room_origin);
         for (GraphSetup *graph = scene->graphs; graph < scene->graphs + MAX_GRAPHS; graph++) {
-            graph->placement.pose =
-                graph->is_placed ? pose_compose(motion, graph->placement.pose) : graph->placement.pose;
+            if (graph->is_placed) {
+                graph->placement.pose = pose_moved(motion, graph->placement.pose);
+            }
+            if (graph->anchor.name.text[0]) {
+                graph->anchor.placement.pose = pose_moved(motion, graph->anchor.placement.pose);
+            }
         }
         for (uint32_t i = 0; i < scene->marked_count; i++) {
-            scene->marked[i].pose = pose_compose(motion, scene->marked[i].pose);
+            scene->marked[i].pose = pose_moved(motion, scene->marked[i].pose);
         }
     }
     scene->room_origin = room_origin;

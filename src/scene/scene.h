@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/comparison.h"
+#include "flamewalk/anchors.h"
 #include "flamewalk/room.h"
 #include "layout/placement.h"
 #include "layout/weight_range.h"
@@ -77,6 +78,13 @@ typedef enum Coloring {
 extern const char *const arrangement_names[];
 extern const char *const coloring_names[];
 
+// Where a graph is in the real room. A display with no anchors may show it elsewhere, and leaves this alone.
+typedef struct GraphAnchor {
+    AnchorName name; // Of the anchor under the middle of its bar.
+    Placement placement;
+    bool is_settled; // The viewer has found it a real surface, and looks for no other.
+} GraphAnchor;
+
 typedef struct GraphSetup {
     bool is_open; // The first always is.
     Lens lens;
@@ -88,6 +96,7 @@ typedef struct GraphSetup {
     bool is_placed;          // Until then only the placement's kind counts.
     bool was_placed_by_user; // It then stays where it is when the surfaces change.
     Placement placement;
+    GraphAnchor anchor;
     uint32_t source; // The graph that it was pulled from, at the path of its lens's last step.
 } GraphSetup;
 
@@ -115,6 +124,7 @@ typedef struct Scene {
     // Places are in the world. This is where in it the room's origin lay, so that a scene can follow the room
     // into another session. Its orientation is all zeros until the first graph is placed.
     Pose room_origin;
+    AnchorName room_anchor; // At that origin.
     GraphSetup graphs[MAX_GRAPHS];
     Filters filters;
     bool shows_idle, repairs_stacks;

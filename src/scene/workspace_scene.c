@@ -2,6 +2,7 @@
 
 #include "base/pose.h"
 #include "profile/builder.h"
+#include "room/room_file.h"
 
 // Files hold these names for good, whatever the program comes to call the things.
 static const char *const step_names[] = {
@@ -15,11 +16,6 @@ static const char *const selector_names[] = {[SELECT_NOTHING] = "nothing",
                                              [SELECT_FUNCTION] = "function",
                                              [SELECT_MODULE] = "module",
                                              NULL};
-static const char *const surface_names[] = {[SURFACE_WALL] = "wall",
-                                            [SURFACE_FLOOR] = "floor",
-                                            [SURFACE_CEILING] = "ceiling",
-                                            [SURFACE_DESK] = "desk",
-                                            NULL};
 static const char *const verdict_keys[] = {[VERDICT_NOISE] = "noise",
                                            [VERDICT_GREW] = "grew",
                                            [VERDICT_SHRANK] = "shrank",
@@ -143,6 +139,21 @@ static void code_placement(Field object, Placement *placement) {
     }
 }
 
+// A workspace cannot make us touch another program's anchors.
+static void code_anchor_name(Field field, AnchorName *name) {
+    code_text(field, name->text, sizeof name->text);
+    field_require(field, strncmp(name->text, ANCHOR_PREFIX, strlen(ANCHOR_PREFIX)) == 0,
+                  "start with \"" ANCHOR_PREFIX "\"");
+}
+
+static void code_anchor(Field object, GraphAnchor *anchor) {
+    code_anchor_name(MEMBER("name"), &anchor->name);
+    code_flag(MEMBER("settled"), &anchor->is_settled);
+    anchor->placement.kind =
+        (PlaceKind)code_choice(MEMBER("place"), place_kind_names, anchor->placement.kind);
+    code_placement(code_object(MEMBER("placement")), &anchor->placement);
+}
+
 // Graphs are numbered from 1, as in the room.
 static void code_graph_number(Field field, uint32_t *index, uint32_t lowest, uint32_t highest) {
     uint32_t number = *index + 1;
@@ -167,6 +178,9 @@ static void code_graph(Field object, Workspace *workspace, uint32_t index) {
     if (index > 0 || field_is_there(MEMBER("placement"), graph->is_placed && graph->was_placed_by_user)) {
         graph->is_placed = graph->was_placed_by_user = true;
         code_placement(code_object(MEMBER("placement")), &graph->placement);
+    }
+    if (field_is_there(MEMBER("anchor"), graph->anchor.name.text[0] != '\0')) {
+        code_anchor(code_object(MEMBER("anchor")), &graph->anchor);
     }
 }
 
@@ -230,7 +244,7 @@ static void code_pin(Field field, Workspace *workspace, Pin *pin) {
 
 static void code_surface(Field field, Surface *surface) {
     Field object = code_object(field);
-    surface->kind = (SurfaceKind)code_choice(MEMBER("kind"), surface_names, surface->kind);
+    surface->kind = (SurfaceKind)code_choice(MEMBER("kind"), surface_kind_names, surface->kind);
     code_pose(object, &surface->pose);
     code_float(MEMBER("width"), &surface->width, 0.01F, FARTHEST);
     code_float(MEMBER("height"), &surface->height, 0.01F, FARTHEST);
@@ -241,6 +255,11 @@ void code_scene(const Field *root, Workspace *workspace) {
     Field object = code_object(field_member(root, "scene"));
     if (field_is_there(MEMBER("room_origin"), glms_quat_norm(scene->room_origin.orientation) > 0)) {
         code_pose(code_object(MEMBER("room_origin")), &scene->room_origin);
+    }
+    if (field_is_there(MEMBER("room_anchor"), scene->room_anchor.text[0] != '\0')) {
+        code_anchor_name(MEMBER("room_anchor"), &scene->room_anchor);
+        field_require(MEMBER("room_origin"), glms_quat_norm(scene->room_origin.orientation) > 0,
+                      "be there for room_anchor");
     }
     code_graphs(MEMBER("graphs"), workspace);
     code_filters(MEMBER("filters"), workspace, &scene->filters);

@@ -1,6 +1,7 @@
 flamewalk_library(viewer
     SOURCES
-        viewer.c changes.c derive.c surroundings.c worker.c
+        viewer.c changes.c derive.c worker.c
+        anchoring.c settling.c surroundings.c
         graph.c labels.c navigation.c palette.c pane.c
         aim.c gaze.c gestures.c hold.c targets.c typing.c
         command_table.c commands.c

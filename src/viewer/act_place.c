@@ -41,17 +41,6 @@ void act_unmark(Invocation invocation) {
     surroundings_compose(invocation.viewer);
 }
 
-static Placement free_place(const Viewer *viewer) {
-    const Placement *others[MAX_GRAPHS];
-    uint32_t count = 0;
-    for (const GraphSetup *setup = viewer->scene.graphs; setup < viewer->scene.graphs + MAX_GRAPHS; setup++) {
-        if (setup->is_open) {
-            others[count++] = &setup->placement;
-        }
-    }
-    return place_apart(surroundings_seen(viewer), viewer->input->head, others, count);
-}
-
 void act_pull(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
     const Graph *source = &viewer->graphs[viewer->selected.graph];
@@ -69,7 +58,7 @@ void act_pull(Invocation invocation) {
     } else if (store_selected_path(viewer, &path)) {
         memcpy(lens.steps, steps, lens.step_count * sizeof *steps);
         lens.steps[lens.step_count++] = (LensStep){.kind = STEP_SUBTREE, .path = path};
-        Placement placement = free_place(viewer);
+        Placement placement = free_place(viewer, graph);
         *graph->setup = (GraphSetup){.is_open = true,
                                      .lens = lens,
                                      .is_icicle = source->setup->is_icicle,

@@ -29,8 +29,12 @@ static bool is_same_place(const Placement *a, const Placement *b) {
 
 void changes_restore(Viewer *viewer, const Scene *scene) {
     double now = viewer->input->time;
+    GraphSetup before[MAX_GRAPHS];
+    AnchorName room_anchor = viewer->scene.room_anchor;
+    memcpy(before, viewer->scene.graphs, sizeof before);
     memcpy(&viewer->scene, scene, sizeof *scene);
     scene_move_room(&viewer->scene, viewer->surroundings.origin);
+    anchoring_restore(viewer, before, room_anchor);
     surroundings_compose(viewer);
     gestures_drop_pin(&viewer->gestures);
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {

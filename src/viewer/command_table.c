@@ -128,6 +128,8 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
         .run = act_save, .number = EVENT_PICTURE},
     [COMMAND_REPORT] = {"report", "Report of the pins", .argument = ARGUMENT_OPTIONAL_TEXT,
         .run = act_save, .number = EVENT_REPORT},
+    [COMMAND_SAVE_ROOM] = {"save-room", "Scanned room", .argument = ARGUMENT_OPTIONAL_TEXT,
+        .run = act_save, .number = EVENT_SAVE_ROOM},
 
     [COMMAND_TABLE] = {"table", "Functions", "Function table", "T", {'t'}, SWITCH,
         .run = act_table, .is_on = shows_table, .phrase = "function table"},

@@ -59,6 +59,9 @@ static void fill_compare_menu(Flow *flow) {
 static void fill_save_menu(Flow *flow) {
     flow_command(flow, COMMAND_PICTURE);
     flow_command(flow, COMMAND_REPORT);
+    if (flow->viewer->surroundings.base.is_scanned) {
+        flow_command(flow, COMMAND_SAVE_ROOM);
+    }
 }
 
 static void fill_frame_menu(Flow *flow) {

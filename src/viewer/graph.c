@@ -3,6 +3,7 @@
 #include "base/pose.h"
 
 static const double THICKNESS_EASING_SECONDS = 0.06;
+static const double FLOAT_SECONDS = 0.8;
 static const double CALLERS_KEPT_IN_VIEW = 3;
 // A frame that a folded block is opened for gets at least this share of the width.
 static const double OPENED_FRAME_SHARE = 0.02;
@@ -48,25 +49,34 @@ void graph_place(Graph *graph) {
 void graph_glide_to_place(Graph *graph, double now) {
     graph->glide_start = graph->placement;
     graph->glide_started_at = now;
+    graph->glide_pace = 1;
     graph->is_gliding = true;
+}
+
+void graph_float_to_place(Graph *graph, double now) {
+    graph_glide_to_place(graph, now);
+    graph->glide_pace = GLIDE_SECONDS / FLOAT_SECONDS;
+}
+
+void graph_shift(Graph *graph, Pose motion) {
+    graph->setup->placement.pose = pose_moved(motion, graph->setup->placement.pose);
+    if (graph->is_gliding) {
+        graph->glide_start.pose = pose_moved(motion, graph->glide_start.pose);
+    } else {
+        graph->placement.pose = graph->setup->placement.pose;
+        graph->ribbon = ribbon_of(&graph->placement);
+    }
 }
 
 // It takes its new form at once, and then flies there from where the old one's bar was.
 static void advance_placement(Graph *graph, double now) {
-    float progress = (float)glide_progress(graph->glide_started_at, now);
+    float progress = (float)glide_progress(0, (now - graph->glide_started_at) * graph->glide_pace);
     if (progress >= 1) {
         graph_place(graph);
         return;
     }
     Placement placement = graph->setup->placement;
-    const Placement *ends[] = {&graph->glide_start, &placement};
-    Pose bars[2];
-    for (int i = 0; i < 2; i++) {
-        Ribbon ribbon = ribbon_of(ends[i]);
-        float middle = (ends[i]->bar_left + ends[i]->bar_right) / 2;
-        bars[i] = (Pose){ribbon.facets[ribbon_facet_at(&ribbon, middle)].pose.orientation,
-                         ribbon_point_to_world(&ribbon, vec3_of(middle, 0, 0))};
-    }
+    Pose bars[] = {placement_middle(&graph->glide_start), placement_middle(&placement)};
     float size = glm_lerp(graph->glide_start.scale / placement.scale, 1, progress);
     Pose bar = {glms_quat_slerp(bars[0].orientation, bars[1].orientation, progress),
                 glms_vec3_lerp(bars[0].position, bars[1].position, progress)};

@@ -22,7 +22,7 @@ typedef struct Graph {
     Selector matched_by;
 
     Placement placement, glide_start;
-    double glide_started_at;
+    double glide_started_at, glide_pace;
     bool is_gliding;
     Ribbon ribbon;
     Detail detail;
@@ -46,9 +46,13 @@ typedef struct Graph {
 
 // Starts at the setup's view, as far as the new tree has it.
 void graph_adopt(Graph *graph, Shape *shape, const ShapeKey *key);
-// Both go to the setup's placement.
+// These go to the setup's placement.
 void graph_place(Graph *graph);
 void graph_glide_to_place(Graph *graph, double now);
+// Slowly enough for the eyes to follow a move that the user did not ask for.
+void graph_float_to_place(Graph *graph, double now);
+// Moves the setup's placement and the graph at once, and keeps its layout.
+void graph_shift(Graph *graph, Pose motion);
 
 // Advances animations and lays out what has changed. Returns whether any box did.
 bool graph_update(Graph *graph, vec3s head, double now);

@@ -3,12 +3,14 @@
 
 #include "profile/builder.h"
 #include "scene/history.h"
+#include "viewer/anchoring.h"
 #include "viewer/card.h"
 #include "viewer/gaze.h"
 #include "viewer/gestures.h"
 #include "viewer/labels.h"
 #include "viewer/palette.h"
 #include "viewer/panels.h"
+#include "viewer/settling.h"
 #include "viewer/surroundings.h"
 
 // A frame or folded block that the user attends to.
@@ -48,6 +50,7 @@ struct Viewer {
 
     const FrameInput *input; // During an update.
     Surroundings surroundings;
+    Anchoring anchoring;
     Marking marking;
     uint32_t active;                  // The graph that keys act on.
     uint32_t pin_nodes[MAX_PINS];     // In each pin's graph as it is now, or NO_NODE.

@@ -26,7 +26,8 @@ const Room *surroundings_seen(const Viewer *viewer) {
     return viewer->surroundings.is_seen ? &viewer->surroundings.room : &empty;
 }
 
-static void take_room(Viewer *viewer, bool is_reported) {
+// A scan is taken apart from this, as the graph first floats ahead even then.
+static void take_room(Viewer *viewer, bool is_reported, bool is_anchored) {
     Surroundings *around = &viewer->surroundings;
     const FrameInput *input = viewer->input;
     Pose origin = pose_from_angles(vec3_of(0, 0, 0), 0, 0);
@@ -35,7 +36,7 @@ static void take_room(Viewer *viewer, bool is_reported) {
         origin = room_move_around(&around->base, viewer->options.fallback_room->start, input->head);
     }
     // What the user has placed goes along with a new "ahead", but not with surfaces that arrive or shift.
-    if (!around->is_known || (input->recentred && !is_reported)) {
+    if (!around->is_known || (input->recentred && !is_reported && !is_anchored)) {
         around->origin = origin;
         scene_move_room(&viewer->scene, origin);
     }
@@ -43,13 +44,39 @@ static void take_room(Viewer *viewer, bool is_reported) {
     around->is_reported = is_reported;
 }
 
-// So that versions side by side start in view together, in a narrow display too. Both widths are as from 2 m.
-static Placement narrowed_to_view(Placement placement, const FrameInput *input) {
-    Placement narrow = place_resized(
-        placement, fminf(placement.width, rect_width(viewpoint_of(input).bounds)), (float)placement.rows);
+// Both widths are as from 2 m.
+Placement suit_versions(const Viewer *viewer, Placement placement) {
+    if (viewer->options.version_count < 2 || viewer->scene.graphs[0].arrangement != ARRANGE_SIDE ||
+        placement.kind != PLACE_WALL) {
+        return placement;
+    }
+    Placement narrow =
+        place_resized(placement, fminf(placement.width, rect_width(viewpoint_of(viewer->input).bounds)),
+                      (float)placement.rows);
     narrow.pose.position = pose_point_to_world(
         placement.pose, vec3_of((placement.width - narrow.width) / 2 * placement.scale, 0, 0));
     return narrow;
+}
+
+// A graph that was left in a real room may lie beyond the walls of the one that is drawn.
+static bool is_walled_off(const Viewer *viewer, const GraphSetup *setup) {
+    vec3s head = viewer->input->head.position;
+    vec3s middle = placement_middle(&setup->placement).position;
+    const Surface *surface = NULL;
+    float distance = room_cast_ray(surroundings_seen(viewer), ray_towards(head, middle), &surface);
+    return setup->anchor.name.text[0] && !viewer->anchoring.is_on && surface &&
+           surface->kind != SURFACE_DESK && distance < glms_vec3_distance(head, middle);
+}
+
+Placement free_place(const Viewer *viewer, const Graph *graph) {
+    const Placement *others[MAX_GRAPHS];
+    uint32_t count = 0;
+    for (const GraphSetup *setup = viewer->scene.graphs; setup < viewer->scene.graphs + MAX_GRAPHS; setup++) {
+        if (setup->is_open && setup != graph->setup) {
+            others[count++] = &setup->placement;
+        }
+    }
+    return place_apart(surroundings_seen(viewer), viewer->input->head, others, count);
 }
 
 static void place_graphs(Viewer *viewer, bool is_first_frame) {
@@ -58,19 +85,21 @@ static void place_graphs(Viewer *viewer, bool is_first_frame) {
     GraphSetup *first = &viewer->scene.graphs[0];
     around->start_kind =
         is_first_frame && !first->was_placed_by_user ? first->placement.kind : around->start_kind;
-    around->automatic = place_as(around->start_kind, &around->room, input->head);
-    if (viewer->options.version_count > 1 && first->arrangement == ARRANGE_SIDE &&
-        around->automatic.kind == PLACE_WALL) {
-        around->automatic = narrowed_to_view(around->automatic, input);
+    bool is_kept = anchoring_keeps(viewer, &viewer->graphs[0]);
+    if (is_first_frame || !is_kept) {
+        around->automatic = suit_versions(viewer, place_as(around->start_kind, &around->room, input->head));
+        around->is_settled = around->is_settled && is_kept && !first->was_placed_by_user;
     }
-    if (is_first_frame && around->automatic.kind != around->start_kind) {
+    if (is_first_frame && !is_kept && around->automatic.kind != around->start_kind) {
         explain_fallback(viewer, around->start_kind);
     }
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
         GraphSetup *setup = graph->setup;
-        bool stays = setup->is_placed && setup->was_placed_by_user;
+        bool stays = setup->is_placed && (setup->was_placed_by_user || is_kept);
         if (setup->is_open && (!stays || is_first_frame || input->recentred)) {
-            setup->placement = stays ? setup->placement : around->automatic;
+            if (!stays || (is_first_frame && is_walled_off(viewer, setup))) {
+                setup->placement = graph->index == 0 ? around->automatic : free_place(viewer, graph);
+            }
             setup->is_placed = true;
             graph_place(graph);
             graph_update(graph, input->head.position, input->time);
@@ -82,22 +111,54 @@ static void place_graphs(Viewer *viewer, bool is_first_frame) {
     }
 }
 
+// In the room's own terms, which a workspace's places are in too, and from where the user faces the graph.
+static void keep_room(Viewer *viewer) {
+    Surroundings *around = &viewer->surroundings;
+    RoomFile *file = &around->last_real;
+    Pose motion = pose_inverse(around->origin);
+    vec3s head = viewer->input->head.position;
+    vec3s graph = placement_middle(&viewer->scene.graphs[0].placement).position;
+    file->start = pose_compose(motion, pose_looking_at(head, vec3_of(graph.x, head.y, graph.z)));
+    file->room.surface_count = around->room.surface_count;
+    for (uint32_t i = 0; i < around->room.surface_count; i++) {
+        file->room.surfaces[i] = around->room.surfaces[i];
+        file->room.surfaces[i].pose = pose_compose(motion, around->room.surfaces[i].pose);
+    }
+}
+
 void surroundings_update(Viewer *viewer) {
     Surroundings *around = &viewer->surroundings;
     const FrameInput *input = viewer->input;
+    const Room *room = input->room && input->room->surface_count > 0 ? input->room : NULL;
     bool is_first_frame = !around->is_known;
-    bool is_reported = input->room && input->room->surface_count > 0;
-    bool has_changed = is_first_frame || input->recentred || is_reported != around->is_reported ||
-                       (is_reported && input->room->revision != around->base.revision);
-    if (has_changed) {
-        take_room(viewer, is_reported);
+    bool has_restarted = is_first_frame || input->recentred;
+    bool is_scanned = room && room->is_scanned;
+    bool is_other_room =
+        room ? !around->is_reported || room->revision != around->base.revision : around->is_reported;
+    bool is_anchored = has_restarted && anchoring_restart(viewer, is_first_frame);
+    if (has_restarted || (is_other_room && !is_scanned)) {
+        take_room(viewer, room && !is_scanned, is_anchored);
+        surroundings_compose(viewer);
+        place_graphs(viewer, is_first_frame);
+    }
+    if (is_scanned && (has_restarted || is_other_room)) {
+        around->base = *room;
+        around->is_reported = around->has_new_scan = true;
     }
     surroundings_compose(viewer);
-    if (has_changed) {
-        place_graphs(viewer, is_first_frame);
+    anchoring_follow(viewer, has_restarted);
+    settling_update(viewer);
+    if (!viewer->scene.graphs[0].was_placed_by_user) {
+        around->automatic = viewer->scene.graphs[0].placement;
+    }
+    if (around->is_reported) {
+        keep_room(viewer);
     }
     for (int panel = 0; input->recentred && panel < PANEL_COUNT; panel++) {
         viewer->panels[panel].is_placed = false;
+    }
+    if (input->room_notice && !viewer->options.loading) {
+        notify(viewer, "%s", input->room_notice);
     }
     viewer->changes.is_pending = viewer->changes.is_pending || is_first_frame;
 }
@@ -110,6 +171,7 @@ void explain_fallback(Viewer *viewer, PlaceKind wanted) {
 void graph_move_by_user(Viewer *viewer, Graph *graph, const Placement *placement, Source source) {
     graph->setup->placement = *placement;
     graph->setup->is_placed = graph->setup->was_placed_by_user = true;
+    anchoring_renew(viewer, graph);
     graph_glide_to_place(graph, viewer->input->time);
     viewer->selected_card.placed = false;
     viewer->changes.is_pending = true;

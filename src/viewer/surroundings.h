@@ -12,6 +12,9 @@ typedef struct Surroundings {
     Pose origin;
     PlaceKind start_kind;
     Placement automatic; // Where the first graph is until the user places it.
+    bool is_settled;     // That is on a scanned surface.
+    bool has_new_scan;   // Which has yet to be looked at for a place.
+    RoomFile last_real;  // Of the last frame in which the host knew surfaces.
 } Surroundings;
 
 typedef struct Marking {
@@ -27,6 +30,11 @@ void surroundings_update(Viewer *viewer);
 void surroundings_compose(Viewer *viewer);
 // The surfaces that a ray can meet.
 const Room *surroundings_seen(const Viewer *viewer);
+
+// Narrows the first graph, so that versions side by side start in view together, in a narrow display too.
+Placement suit_versions(const Viewer *viewer, Placement placement);
+// Apart from all of the other open graphs.
+Placement free_place(const Viewer *viewer, const Graph *graph);
 
 // Tells the user why a graph is not placed as was asked.
 void explain_fallback(Viewer *viewer, PlaceKind wanted);

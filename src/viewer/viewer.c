@@ -254,6 +254,8 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
     uint32_t widgets_before = viewer->widgets.count;
     draw(viewer);
 
+    const AnchorWishes *anchor_wishes = anchoring_wish(viewer);
+
     // After a change, rays need one more frame to meet the widgets where they now are.
     bool has_changed = is_moving || viewer->event_count > 0 || viewer->widgets.count != widgets_before ||
                        viewer->changes.is_unsaved;
@@ -267,6 +269,7 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
         .is_busy = is_busy,
         .is_typing = viewer->typing.target != TYPING_NOTHING,
         .scene_changed = viewer->changes.is_unsaved && !is_loading,
+        .anchor_wishes = anchor_wishes,
     };
     viewer->input = NULL;
     return ok;
@@ -280,6 +283,11 @@ void viewer_wait(Viewer *viewer) {
 
 const Scene *viewer_scene(const Viewer *viewer) {
     return &viewer->scene;
+}
+
+const RoomFile *viewer_real_room(const Viewer *viewer) {
+    const RoomFile *file = &viewer->surroundings.last_real;
+    return file->room.surface_count > 0 ? file : NULL;
 }
 
 const PathStore *viewer_paths(const Viewer *viewer) {

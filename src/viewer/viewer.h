@@ -39,9 +39,10 @@ typedef enum EventKind {
     EVENT_UNPIN,
     EVENT_CLOSE,
     EVENT_NOTICE,
-    // These two ask the caller to save something, to the file in `text` or else to one of its choosing.
+    // These three ask the caller to save something, to the file in `text` or else to one of its choosing.
     EVENT_PICTURE,
     EVENT_REPORT,
+    EVENT_SAVE_ROOM,
     EVENT_KIND_COUNT,
 } EventKind;
 
@@ -71,6 +72,7 @@ typedef struct ViewerFrame {
     bool is_busy;       // A tree, search or source file is being worked on, and later frames will show it.
     bool is_typing;     // Every key that types is wanted as text.
     bool scene_changed; // By an action that is now complete.
+    const AnchorWishes *anchor_wishes; // NULL if the host has no anchors.
 } ViewerFrame;
 
 // One of the profiles that are shown. Several have been through versions_match.
@@ -91,6 +93,7 @@ typedef struct ViewerOptions {
     const Scene *scene;            // To start from, or NULL.
     const PathStore *paths;
     const char *const *source_roots; // NULL-ended, or NULL.
+    AnchorName anchor_stem; // New anchors are named this and a number. No other run may have the same.
     // Oldest first, and `profile` is the last. With none, `profile` is shown as it is.
     uint32_t version_count;
     ViewerVersion versions[MAX_VERSIONS];
@@ -110,9 +113,11 @@ void viewer_wait(Viewer *viewer);
 // Shows a message from the next frame on, until the user does something else.
 void viewer_notify(Viewer *viewer, const char *message);
 
-// Both are valid until the next frame.
+// These are valid until the next frame.
 const Scene *viewer_scene(const Viewer *viewer);
 const PathStore *viewer_paths(const Viewer *viewer);
+// The last surfaces that the host knew, with the marked ones. NULL if it never knew any.
+const RoomFile *viewer_real_room(const Viewer *viewer);
 
 // Whether "NAME [ARGUMENT]" is a well-formed command.
 bool viewer_check_command(const char *line, Error *error);

@@ -47,6 +47,9 @@ TEST(version_1_is_read) {
     assert_string_equal(leaf_name(workspace.frames, &workspace.paths, scene->pins[1].path), "caf\xE9");
     assert_true(scene->pins[1].graph == 1 && scene->pins[2].is_reversed &&
                 scene->pins[2].lens.scope == SCOPE_CALLERS);
+    assert_string_equal(scene->room_anchor.text, "flamewalk/5d1c0a7e/006b2e8f100a3c2-2");
+    assert_string_equal(graphs[1].anchor.name.text, "flamewalk/5d1c0a7e/006b2e8f100a3c2-4");
+    assert_true(graphs[0].anchor.name.text[0] == 0 && graphs[1].anchor.placement.bar_right == 3);
     assert_near(scene->marked[0].pose.position.x, -2, 1e-6);
     workspace_free(&workspace);
 }
@@ -177,8 +180,14 @@ static void make_scene(Maker *maker, Scene *scene) {
         for (uint32_t bend = 0; bend < placement.bend_count; bend++) {
             placement.bends[bend] = (Bend){width * (float)bend / MAX_FACETS, between(maker, -2, 2)};
         }
-        scene->graphs[i] = (GraphSetup){true, any_lens(maker), below(maker, 2), .view = any_view(maker), true,
-                                        true, placement,       last_open};
+        scene->graphs[i] =
+            (GraphSetup){true, any_lens(maker), below(maker, 2),    .view = any_view(maker), true,
+                         true, placement,       .source = last_open};
+        if (below(maker, 2)) {
+            placement.pose = any_pose(maker);
+            scene->graphs[i].anchor = (GraphAnchor){{ANCHOR_PREFIX "a/1"}, placement, below(maker, 2)};
+            scene->room_anchor = (AnchorName){ANCHOR_PREFIX "a/2"};
+        }
         scene->graphs[i].arrangement = (Arrangement)below(maker, 3);
         scene->graphs[i].coloring = (Coloring)below(maker, 5);
         last_open = i;
@@ -240,20 +249,27 @@ static void expect_same_sight(const PathStore stores[2], const Lens *a, Lens b, 
     assert_true(lens_equal(a, &b) && view_equal(a_view, b_view) && a_view.depth == b_view.depth);
 }
 
+static void expect_same_placement(const Placement *a, const Placement *b) {
+    assert_int_equal(a->kind, b->kind);
+    assert_memory_equal(&a->pose, &b->pose, 7 * sizeof(float));
+    assert_memory_equal(&a->scale, &b->scale, offsetof(Placement, bends) - offsetof(Placement, scale));
+    assert_memory_equal(a->bends, b->bends, sizeof a->bends);
+}
+
 static void expect_same_scene(const PathStore stores[2], const Scene *a, const Scene *b) {
     assert_memory_equal(&a->room_origin, &b->room_origin, 7 * sizeof(float));
     assert_true(filters_equal(&a->filters, &b->filters) && a->shows_idle == b->shows_idle);
+    assert_string_equal(a->room_anchor.text, b->room_anchor.text);
     assert_int_equal(a->repairs_stacks, b->repairs_stacks);
     assert_true(a->pin_count == b->pin_count && a->marked_count == b->marked_count);
     for (const GraphSetup *x = a->graphs, *y = b->graphs; x < a->graphs + MAX_GRAPHS; x++, y++) {
         assert_true(x->is_open == y->is_open && x->is_icicle == y->is_icicle && x->source == y->source);
         expect_same_sight(stores, &x->lens, y->lens, x->view, y->view);
         assert_true(x->arrangement == y->arrangement && x->coloring == y->coloring);
-        assert_int_equal(x->placement.kind, y->placement.kind);
-        assert_memory_equal(&x->placement.pose, &y->placement.pose, 7 * sizeof(float));
-        assert_memory_equal(&x->placement.scale, &y->placement.scale,
-                            offsetof(Placement, bends) - offsetof(Placement, scale));
-        assert_memory_equal(x->placement.bends, y->placement.bends, sizeof x->placement.bends);
+        expect_same_placement(&x->placement, &y->placement);
+        expect_same_placement(&x->anchor.placement, &y->anchor.placement);
+        assert_string_equal(x->anchor.name.text, y->anchor.name.text);
+        assert_int_equal(x->anchor.is_settled, y->anchor.is_settled);
     }
     for (const Pin *x = a->pins, *y = b->pins; x < a->pins + a->pin_count; x++, y++) {
         assert_true(x->graph == y->graph && x->is_reversed == y->is_reversed && x->x == y->x && x->y == y->y);

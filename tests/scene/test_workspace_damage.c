@@ -45,6 +45,10 @@ TEST(faults_are_named) {
         {"636166e9", "636100e9", "hex digits"},
         {"why?", "why\\u0000?", "cannot hold \\u0000"},
         {"\"noise\"", "\"/(/\"", "pattern must be a valid expression"},
+        {"flamewalk/5d1c0a7e/006b2e8f100a3c2-4", "theirs/1", "anchor.name must start with \"flamewalk/\""},
+        {"a3c2-2", "a3c2-2222222222222222222222222222222", "room_anchor must have at most 63 bytes"},
+        {"\"room_origin\"", "\"origin\"", "scene.room_origin is missing"},
+        {"\"settled\":\tfalse", "\"settled\": 0", "anchor.settled must be true or false"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char *text = read_text(FOLDER "workspace.json");
@@ -103,10 +107,11 @@ static void expect_finite(vec3s center, vec3s extent) {
     assert_true(isfinite(glms_vec3_norm(center)) && isfinite(glms_vec3_norm(extent)));
 }
 
-static void walk_about(Viewer *viewer) {
+static void walk_about(Viewer *viewer, bool has_anchors) {
     static const char *const commands[] = {"wider", "show-pin 3", "child", "show-pin 2", "pull",
                                            "grow",  "show-pin 1", "close", "undo"};
     FrameInput input = {.eye_count = 1, .eyes[0].fov = {-1, 1, -0.6F, 0.6F}, .blend = BLEND_ADDITIVE};
+    input.has_anchors = has_anchors;
     input.head = input.eyes[0].pose = pose_from_angles(vec3_of(0, 1.6F, 0), 0, 0);
     for (size_t i = 0; i < 2 * COUNT_OF(commands); i++) {
         input.time += 0.2;
@@ -131,7 +136,7 @@ static void walk_about(Viewer *viewer) {
     }
 }
 
-static void show(const Workspace *workspace, bool adapts) {
+static void show(const Workspace *workspace, bool adapts, bool has_anchors) {
     Profile profile;
     Warnings warnings = {0};
     Error error;
@@ -148,7 +153,7 @@ static void show(const Workspace *workspace, bool adapts) {
     Viewer *viewer = viewer_create(
         &(ViewerOptions){&profile, "test", .fallback_room = &room, .scene = &scene, .paths = &paths}, &error);
     require(viewer);
-    walk_about(viewer);
+    walk_about(viewer, has_anchors);
     viewer_destroy(viewer);
     path_store_free(&paths);
     profile_free(&profile);
@@ -166,7 +171,7 @@ TEST(whatever_is_read_can_be_shown) {
         Workspace workspace;
         Error error = {0};
         if (workspace_parse(text, strlen(text), &workspace, &error)) {
-            show(&workspace, seed % 4 == 0);
+            show(&workspace, seed % 4 == 0, seed % 7 < 3);
             shown++;
         } else {
             assert_int_equal(error.code, ERROR_BAD_INPUT);

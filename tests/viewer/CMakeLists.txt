@@ -1,7 +1,7 @@
 add_library(test_viewer_rig STATIC rig.c ../support/sample_profile.c)
 target_link_libraries(test_viewer_rig PUBLIC test_support flamewalk_viewer)
 
-foreach(name gestures commands compare phrases picture placing tremor undo views frame_thread)
+foreach(name gestures commands compare phrases picture placing settling anchoring tremor undo views frame_thread)
     flamewalk_test(${name} LINKS test_viewer_rig)
 endforeach()
 target_link_options(test_frame_thread PRIVATE

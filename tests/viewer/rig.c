@@ -62,6 +62,19 @@ Rig *rig_create_in_room(Profile profile) {
     return create(profile, true);
 }
 
+void rig_restart(Rig *rig, const Scene *scene) {
+    Error error;
+    Viewer *old = rig->viewer;
+    ViewerOptions options = old->options;
+    options.scene = scene;
+    options.paths = &old->paths;
+    rig->viewer = viewer_create(&options, &error);
+    require(rig->viewer);
+    viewer_destroy(old);
+    rig->frame = (ViewerFrame){0};
+    rig_step(rig);
+}
+
 void rig_destroy(Rig *rig) {
     viewer_destroy(rig->viewer);
     profile_free(&rig->profile);
@@ -74,6 +87,9 @@ void rig_destroy(Rig *rig) {
 void rig_step(Rig *rig) {
     Error error;
     rig->input.time += FRAME_SECONDS;
+    if (rig->before_frame) {
+        rig->before_frame(rig);
+    }
     if (!viewer_update(rig->viewer, &rig->input, &rig->frame, &error)) {
         fail_msg("%s", error.message);
     }
@@ -87,7 +103,7 @@ void rig_step(Rig *rig) {
     }
     rig->input.key_count = rig->input.command_count = 0;
     rig->input.stretch_steps = rig->input.scroll_steps = 0;
-    rig->input.recentred = false;
+    rig->input.recentred = rig->input.origin_moved = false;
 }
 
 void rig_wait(Rig *rig, double seconds) {

@@ -18,7 +18,9 @@ typedef struct Rig {
     ViewerFrame frame;
     uint32_t event_counts[EVENT_KIND_COUNT];
     Event last_events[EVENT_KIND_COUNT];
-    bool never_waits; // For the worker.
+    bool never_waits;                      // For the worker.
+    void (*before_frame)(struct Rig *rig); // May be NULL.
+    void *host;                            // For that to use.
 } Rig;
 
 // An additive headset with no surfaces, with the head at (0, 1.6, 0). The first frame has run.
@@ -27,6 +29,8 @@ Rig *rig_create(Profile profile);
 Rig *rig_create_in_room(Profile profile);
 // The profiles are oldest first. One alone is not compared, but has its cut stacks looked for.
 Rig *rig_compare(Profile *profiles, uint32_t count, Scale scale, uint32_t stack_limit);
+// Another run, from the scene, which may be NULL or the present viewer's. Its first frame has run.
+void rig_restart(Rig *rig, const Scene *scene);
 void rig_destroy(Rig *rig);
 
 void rig_step(Rig *rig);

@@ -81,6 +81,7 @@ static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, E
         tell_of_end(self, cause);
     }
     self->headset->is_typing = host->is_typing;
+    self->headset->anchor_wishes = host->anchor_wishes;
     HostStatus status = self->headset->begin_frame(self->headset, settled, out_input, error);
     show_state(self);
     self->is_standing_in = status == HOST_NO_FRAME && should_stand_in(self, settled);
