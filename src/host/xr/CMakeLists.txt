@@ -2,7 +2,7 @@ flamewalk_library(host_xr
     SOURCES actions.c call.c display.c eye_gaze.c hand_joints.c hands.c headset.c runtime.c vulkan_graphics.c
         instance.c probe.c remoting.c remoting_reasons.c remoting_runtime.c speech.c tether.c
         wearer.c world.c xr_host.c
-    USES base render
+    USES base room render
     LINKS deps::openxr)
 
 # How pictures reach the runtime.
@@ -12,3 +12,7 @@ if(WIN32)
         d3d11_bridge.c d3d11_device.c d3d11_graphics.c d3d11_receiver.c d3d11_sharing.c)
     target_link_libraries(flamewalk_host_xr PUBLIC d3d11 dxgi)
 endif()
+
+# The real room.
+target_sources(flamewalk_host_xr PRIVATE
+    anchor_store.c anchors.c errand.c real_room.c scene_planes.c scene_scan.c)

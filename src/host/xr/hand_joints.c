@@ -67,7 +67,7 @@ bool xr_hand_joints_read(const HandJoints *joints, HandSide side, const World *w
     }
     XrHandJointsLocateInfoEXT info = {
         .type = XR_TYPE_HAND_JOINTS_LOCATE_INFO_EXT,
-        .baseSpace = world->local,
+        .baseSpace = world->space,
         .time = time,
     };
     XrHandJointLocationEXT located[XR_HAND_JOINT_COUNT_EXT] = {0};

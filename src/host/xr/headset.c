@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/pose.h"
 #include "host/xr/display.h"
+#include "host/xr/real_room.h"
 #include "host/xr/speech.h"
 #include "host/xr/wearer.h"
 
@@ -23,6 +24,7 @@ struct Headset {
     EyeGaze gaze;
     Wearer wearer;
     Speech speech;
+    RealRoom room;
 
     XrSessionState state;
     bool running;     // Between xrBeginSession and xrEndSession, when the runtime expects frames.
@@ -54,7 +56,8 @@ static bool open_input(Headset *headset, Error *error) {
     headset->actions = headset->instance->actions;
     headset->hands = headset->instance->hands;
     headset->gaze = headset->instance->gaze;
-    if (!xr_world_open(&headset->world, headset->session, error) ||
+    if (!xr_world_open(&headset->world, headset->session, xr_runtime_has(runtime, FEATURE_UNBOUNDED_SPACE),
+                       error) ||
         !xr_action_set_attach(&headset->actions, headset->session, error) ||
         !xr_hands_open(&headset->hands, &headset->actions, error)) {
         return false;
@@ -67,6 +70,7 @@ static bool open_input(Headset *headset, Error *error) {
         xr_runtime_go_without(runtime, FEATURE_EYE_GAZE, &refusal);
     }
     xr_speech_open(&headset->speech, runtime, headset->session, headset->instance->options);
+    xr_real_room_open(&headset->room, runtime, headset->session);
     return true;
 }
 
@@ -96,6 +100,11 @@ void xr_headset_close(Headset *headset) {
     if (!headset) {
         return;
     }
+    // A call that waits for the headset's answer returns when the link ends.
+    if (!xr_real_room_finish(&headset->room)) {
+        xr_remoting_close(&headset->instance->remoting, headset->runtime);
+    }
+    xr_real_room_close(&headset->room);
     xr_display_close(&headset->display);
     if (headset->session) {
         xrDestroySession(headset->session);
@@ -174,7 +183,7 @@ static bool start_frame(Headset *headset, bool *out_should_render, Error *error)
     }
     headset->viewpoint = (Viewpoint){
         .time = frame.predictedDisplayTime,
-        .space = headset->world.local,
+        .space = headset->world.space,
         .views = {{.type = XR_TYPE_VIEW}, {.type = XR_TYPE_VIEW}},
     };
     *out_should_render = frame.shouldRender;
@@ -223,14 +232,14 @@ static void read_eyes(const Headset *headset, FrameInput *input) {
     input->head = head_between(input->eyes);
 }
 
-static bool read_input(Headset *headset, FrameInput *input, Error *error) {
+static bool read_input(Headset *headset, const AnchorWishes *wishes, FrameInput *input, Error *error) {
     XrTime time = headset->viewpoint.time;
     *input = (FrameInput){
         .time = headset->first_time + xr_seconds(time - headset->first_display_time),
         .blend = headset->display.blend,
     };
     bool focused = false;
-    if (!xr_world_update(&headset->world, time, &input->recentred, error) ||
+    if (!xr_world_update(&headset->world, time, headset->viewpoint.views[0].pose, input, error) ||
         !xr_action_set_sync(&headset->actions, &focused, error)) {
         return false;
     }
@@ -240,11 +249,14 @@ static bool read_input(Headset *headset, FrameInput *input, Error *error) {
     headset->interrupted = false;
     read_eyes(headset, input);
     xr_speech_read(&headset->speech, input);
+    xr_real_room_update(&headset->room, wishes, &headset->world, time, focused && headset->position_tracked,
+                        input);
     return xr_hands_read(&headset->hands, &headset->actions, &headset->world, time, input, error) &&
            xr_eye_gaze_read(&headset->gaze, &headset->actions, &headset->world, time, input, error);
 }
 
-HostStatus xr_headset_begin_frame(Headset *headset, double first_time, FrameInput *out_input, Error *error) {
+HostStatus xr_headset_begin_frame(Headset *headset, double first_time, const AnchorWishes *wishes,
+                                  FrameInput *out_input, Error *error) {
     if (!handle_events(headset, error)) {
         return HOST_FAILED;
     }
@@ -270,7 +282,7 @@ HostStatus xr_headset_begin_frame(Headset *headset, double first_time, FrameInpu
         headset->first_display_time = headset->viewpoint.time;
         headset->first_time = first_time;
     }
-    return read_input(headset, out_input, error) ? HOST_FRAME : HOST_FAILED;
+    return read_input(headset, wishes, out_input, error) ? HOST_FRAME : HOST_FAILED;
 }
 
 bool xr_headset_end_frame(Headset *headset, const Eye *eyes, const DrawList *list, Error *error) {

@@ -15,5 +15,6 @@ void xr_headset_close(Headset *headset);
 
 // As a host's, except that the loss of the headset is a failure, with ERROR_UNAVAILABLE. The first frame's
 // time is `first_time`, and the runtime's clock runs on from there.
-HostStatus xr_headset_begin_frame(Headset *headset, double first_time, FrameInput *out_input, Error *error);
+HostStatus xr_headset_begin_frame(Headset *headset, double first_time, const AnchorWishes *wishes,
+                                  FrameInput *out_input, Error *error);
 bool xr_headset_end_frame(Headset *headset, const Eye *eyes, const DrawList *list, Error *error);

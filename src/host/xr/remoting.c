@@ -26,6 +26,7 @@ void xr_remoting_close(Remoting *remoting, const Runtime *runtime) {
     if (remoting->link != LINK_DOWN) {
         XrRemotingDisconnectInfoMSFT info = {.type = XR_TYPE_REMOTING_DISCONNECT_INFO_MSFT};
         remoting->disconnect(runtime->instance, runtime->system, &info);
+        remoting->link = LINK_DOWN;
     }
 }
 

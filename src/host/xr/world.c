@@ -3,8 +3,8 @@
 #include "base/array.h"
 #include "base/pose.h"
 
-// LOCAL's origin is where the head was at the start, so this is a standing adult's eye height.
-static const float GUESSED_ORIGIN_HEIGHT = 1.6F;
+// Of a standing adult.
+static const float GUESSED_EYE_HEIGHT = 1.6F;
 static const XrTime AT_ONCE = 1;
 
 static bool create_space(XrSession session, XrReferenceSpaceType type, XrSpace *out_space, Error *error) {
@@ -16,20 +16,44 @@ static bool create_space(XrSession session, XrReferenceSpaceType type, XrSpace *
     return XR_CALL(error, xrCreateReferenceSpace, session, &info, out_space);
 }
 
-bool xr_world_open(World *out_world, XrSession session, Error *error) {
-    *out_world = (World){.origin_height = GUESSED_ORIGIN_HEIGHT, .floor_time = AT_ONCE};
+static Pose pose_of(XrPosef pose) {
+    XrQuaternionf turn = pose.orientation;
+    return (Pose){glms_quat_init(turn.x, turn.y, turn.z, turn.w),
+                  vec3_of(pose.position.x, pose.position.y, pose.position.z)};
+}
+
+static Pose raised_by(float height) {
+    return pose_from_angles(vec3_of(0, height, 0), 0, 0);
+}
+
+bool xr_world_open(World *out_world, XrSession session, bool may_be_unbounded, Error *error) {
+    *out_world = (World){.origin = raised_by(GUESSED_EYE_HEIGHT), .floor_time = AT_ONCE};
     XrReferenceSpaceType types[32];
     uint32_t count = 0;
-    if (!create_space(session, XR_REFERENCE_SPACE_TYPE_LOCAL, &out_world->local, error) ||
-        !XR_CALL(error, xrEnumerateReferenceSpaces, session, COUNT_OF(types), &count, types)) {
+    if (!XR_CALL(error, xrEnumerateReferenceSpaces, session, COUNT_OF(types), &count, types)) {
         return false;
     }
+    bool has_stage = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (types[i] == XR_REFERENCE_SPACE_TYPE_STAGE) {
-            return create_space(session, XR_REFERENCE_SPACE_TYPE_STAGE, &out_world->stage, error);
-        }
+        has_stage |= types[i] == XR_REFERENCE_SPACE_TYPE_STAGE;
+        out_world->is_unbounded |= may_be_unbounded && types[i] == XR_REFERENCE_SPACE_TYPE_UNBOUNDED_MSFT;
     }
-    return true;
+    XrReferenceSpaceType type =
+        out_world->is_unbounded ? XR_REFERENCE_SPACE_TYPE_UNBOUNDED_MSFT : XR_REFERENCE_SPACE_TYPE_LOCAL;
+    return create_space(session, type, &out_world->space, error) &&
+           (!has_stage || create_space(session, XR_REFERENCE_SPACE_TYPE_STAGE, &out_world->stage, error));
+}
+
+static void expect_shift(World *world, const XrEventDataReferenceSpaceChangePending *event, XrTime time) {
+    if (!world->shift_time) {
+        world->shift = raised_by(0);
+        world->is_shift_known = true;
+    }
+    world->shift_time = time;
+    world->is_shift_known = world->is_shift_known && event->poseValid;
+    if (world->is_shift_known) {
+        world->shift = pose_compose(world->shift, pose_of(event->poseInPreviousSpace));
+    }
 }
 
 void xr_world_expect_change(World *world, const XrEventDataReferenceSpaceChangePending *event) {
@@ -38,6 +62,8 @@ void xr_world_expect_change(World *world, const XrEventDataReferenceSpaceChangeP
         world->recentre_time = time;
     } else if (event->referenceSpaceType == XR_REFERENCE_SPACE_TYPE_STAGE) {
         world->floor_time = time;
+    } else if (event->referenceSpaceType == XR_REFERENCE_SPACE_TYPE_UNBOUNDED_MSFT && world->is_unbounded) {
+        expect_shift(world, event, time);
     }
 }
 
@@ -48,22 +74,33 @@ static bool is_due(XrTime change_time, XrTime now) {
 // Not done every frame, because the two spaces may drift against each other and the graph must not.
 static bool measure_floor(World *world, XrTime time, Error *error) {
     XrSpaceLocation origin = {.type = XR_TYPE_SPACE_LOCATION};
-    XrResult result = xrLocateSpace(world->local, world->stage, time, &origin);
+    XrResult result = xrLocateSpace(world->space, world->stage, time, &origin);
     if (XR_FAILED(result)) {
         return xr_check_not_lost(result, "xrLocateSpace", error);
     }
     if (origin.locationFlags & XR_SPACE_LOCATION_POSITION_VALID_BIT) {
-        world->origin_height = origin.pose.position.y;
+        world->origin.position.y = origin.pose.position.y;
         world->floor_time = 0;
     }
     return true;
 }
 
-bool xr_world_update(World *world, XrTime time, bool *out_recentred, Error *error) {
-    *out_recentred = is_due(world->recentre_time, time);
-    if (*out_recentred) {
-        world->recentre_time = 0;
+bool xr_world_update(World *world, XrTime time, XrPosef eye, FrameInput *input, Error *error) {
+    input->recentred = is_due(world->recentre_time, time);
+    world->recentre_time = input->recentred ? 0 : world->recentre_time;
+    input->origin_moved = !world->has_begun || (input->recentred && !world->is_unbounded);
+    world->has_begun = true;
+    if (is_due(world->shift_time, time)) {
+        world->shift_time = 0;
+        // A shift that is known is taken up here, and the world stays where it is.
+        world->origin = pose_moved(world->origin, world->shift);
+        input->recentred |= !world->is_shift_known;
+        input->origin_moved |= !world->is_shift_known;
+    }
+    if (input->origin_moved) {
         world->floor_time = AT_ONCE;
+        // UNBOUNDED's origin may be at any height, while LOCAL's is where the head was.
+        world->origin = world->is_unbounded ? raised_by(GUESSED_EYE_HEIGHT - eye.position.y) : world->origin;
     }
     return !world->stage || !is_due(world->floor_time, time) || measure_floor(world, time, error);
 }
@@ -71,7 +108,7 @@ bool xr_world_update(World *world, XrTime time, bool *out_recentred, Error *erro
 bool xr_world_locate(const World *world, XrSpace space, XrTime time, Location *out_location, Error *error) {
     XrSpaceLocation location = {.type = XR_TYPE_SPACE_LOCATION};
     *out_location = (Location){0};
-    XrResult result = xrLocateSpace(space, world->local, time, &location);
+    XrResult result = xrLocateSpace(space, world->space, time, &location);
     if (XR_FAILED(result)) {
         return xr_check_not_lost(result, "xrLocateSpace", error);
     }
@@ -86,11 +123,12 @@ bool xr_world_locate(const World *world, XrSpace space, XrTime time, Location *o
     return true;
 }
 
-Pose xr_world_pose(const World *world, XrPosef in_local_space) {
-    XrQuaternionf turn = in_local_space.orientation;
-    XrVector3f place = in_local_space.position;
-    return (Pose){
-        .orientation = glms_quat_init(turn.x, turn.y, turn.z, turn.w),
-        .position = vec3_of(place.x, place.y + world->origin_height, place.z),
-    };
+Pose xr_world_pose(const World *world, XrPosef in_space) {
+    return pose_compose(world->origin, pose_of(in_space));
+}
+
+XrPosef xr_world_pose_in_space(const World *world, Pose pose) {
+    pose = pose_moved(pose_inverse(world->origin), pose);
+    versors turn = pose.orientation;
+    return (XrPosef){{turn.x, turn.y, turn.z, turn.w}, {pose.position.x, pose.position.y, pose.position.z}};
 }

@@ -1,14 +1,20 @@
-// The world: the runtime's LOCAL space, which follows recentring, lowered so that y = 0 is the floor.
+// The world: the runtime's UNBOUNDED space, or else LOCAL, which follows recentring. It is lowered so that y
+// = 0 is the floor, or a guess at it. A scan that finds the real floor does not move it.
 #pragma once
 
+#include "flamewalk/frame_input.h"
 #include "host/xr/call.h"
 
 typedef struct World {
-    XrSpace local;
-    XrSpace stage;       // Null if the runtime knows no floor.
-    float origin_height; // Of LOCAL's origin above the floor.
+    XrSpace space;
+    bool is_unbounded;
+    XrSpace stage; // Null if the runtime knows no floor.
+    Pose origin;   // Of the space, in the world.
+    bool has_begun;
     // Changes that the runtime has announced, and when they take effect. Zero is none.
-    XrTime recentre_time, floor_time;
+    XrTime recentre_time, floor_time, shift_time;
+    Pose shift;          // UNBOUNDED's next origin, in the present one.
+    bool is_shift_known; // Else tracking has started afresh.
 } World;
 
 typedef struct Location {
@@ -18,11 +24,13 @@ typedef struct Location {
 } Location;
 
 // The spaces end with the session.
-bool xr_world_open(World *out_world, XrSession session, Error *error);
+bool xr_world_open(World *out_world, XrSession session, bool may_be_unbounded, Error *error);
 
 void xr_world_expect_change(World *world, const XrEventDataReferenceSpaceChangePending *event);
-// Applies the changes that are due by this time.
-bool xr_world_update(World *world, XrTime time, bool *out_recentred, Error *error);
+// Applies the changes that are due by this time, and fills `recentred` and `origin_moved`. The eye is in the
+// world's space.
+bool xr_world_update(World *world, XrTime time, XrPosef eye, FrameInput *input, Error *error);
 
 bool xr_world_locate(const World *world, XrSpace space, XrTime time, Location *out_location, Error *error);
-Pose xr_world_pose(const World *world, XrPosef in_local_space);
+Pose xr_world_pose(const World *world, XrPosef in_space);
+XrPosef xr_world_pose_in_space(const World *world, Pose pose);

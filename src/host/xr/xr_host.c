@@ -23,7 +23,8 @@ static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, E
         return xr_tether_advance(tether, error) ? HOST_NO_FRAME : HOST_FAILED;
     }
     double time_by_clock = self->frame_time + (clock_now() - self->frame_clock);
-    HostStatus status = xr_headset_begin_frame(tether->headset, time_by_clock, out_input, error);
+    HostStatus status =
+        xr_headset_begin_frame(tether->headset, time_by_clock, host->anchor_wishes, out_input, error);
     if (status != HOST_FRAME) {
         return status == HOST_FAILED && xr_tether_absorb_loss(tether, error) ? HOST_NO_FRAME : status;
     }

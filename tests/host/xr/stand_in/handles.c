@@ -5,6 +5,7 @@ typedef struct Handle {
     uintptr_t number, parent; // A free slot's number is zero.
     XrObjectType type;
     void *object;
+    uint32_t *count; // In the rig.
 } Handle;
 
 // The program may call from several threads.
@@ -34,13 +35,23 @@ static Handle *find(uintptr_t number) {
     return number ? slot_of(number) : NULL;
 }
 
+// The room's come and go at the pace of other threads, so a count that had them could not be compared.
+static uint32_t *count_for(XrObjectType type, const Handle *parent) {
+    RigRoom *room = &stand_in.rig->room;
+    bool is_of_room = type == XR_OBJECT_TYPE_SCENE_OBSERVER_MSFT ||
+                      type == XR_OBJECT_TYPE_SPATIAL_ANCHOR_MSFT ||
+                      type == XR_OBJECT_TYPE_SPATIAL_ANCHOR_STORE_CONNECTION_MSFT ||
+                      (parent && parent->count == &room->live_handles);
+    return is_of_room ? &room->live_handles : &stand_in.rig->live_handles;
+}
+
 void *make_handle(XrObjectType type, void *object, const void *parent) {
     lock();
     Handle *slot = slot_of(0);
     uintptr_t number = slot ? ++last_number : 0;
     if (slot) {
-        *slot = (Handle){number, (uintptr_t)parent, type, object};
-        stand_in.rig->live_handles++;
+        *slot = (Handle){number, (uintptr_t)parent, type, object, count_for(type, find((uintptr_t)parent))};
+        ++*slot->count;
     } else {
         violate(__func__, "fewer than MAX_HANDLES live handles", XR_ERROR_LIMIT_REACHED);
     }
@@ -90,8 +101,8 @@ XrResult end_handle(const char *function, const void *handle, XrObjectType type)
     }
     lock();
     for (Handle *ended = find((uintptr_t)handle); ended; ended = find_orphan()) {
+        --*ended->count;
         *ended = (Handle){0};
-        stand_in.rig->live_handles--;
     }
     unlock();
     return XR_SUCCESS;

@@ -268,13 +268,8 @@ static const Function INSTANCE_FUNCTIONS[] = {
 static XrResult get_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function) {
     (void)instance;
     const Function *tables[] = {
-<<<<<<< HEAD
-        INSTANCE_FUNCTIONS, SESSION_FUNCTIONS, INPUT_FUNCTIONS,       GRAPHICS_FUNCTIONS,
-        REMOTING_FUNCTIONS, BINDING_FUNCTIONS, PASSTHROUGH_FUNCTIONS,
-=======
-        INSTANCE_FUNCTIONS, SESSION_FUNCTIONS,  INPUT_FUNCTIONS,
-        GRAPHICS_FUNCTIONS, REMOTING_FUNCTIONS, SPEECH_FUNCTIONS,
->>>>>>> 3927641 (Listen for the command table's phrases over remoting)
+        INSTANCE_FUNCTIONS, SESSION_FUNCTIONS,     INPUT_FUNCTIONS,  GRAPHICS_FUNCTIONS, REMOTING_FUNCTIONS,
+        BINDING_FUNCTIONS,  PASSTHROUGH_FUNCTIONS, SPEECH_FUNCTIONS, SCENE_FUNCTIONS,    ANCHOR_FUNCTIONS,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Function *entry = tables[i]; entry->name; entry++) {

@@ -4,6 +4,7 @@
 
 #include "flamewalk/frame_input.h"
 #include "remoting_rig.h"
+#include "room_rig.h"
 #include "speech_rig.h"
 
 #include <openxr/openxr.h>
@@ -81,7 +82,8 @@ typedef struct RigEvent {
     XrReferenceSpaceType space;
     XrTime time;
     bool user_present;
-    uint32_t value; // A remoting event's port or reason.
+    bool is_pose_known; // A space's change is then from `local_origin` to `next_local_origin`.
+    uint32_t value;     // A remoting event's port or reason.
     XrPassthroughStateChangedFlagsFB passthrough_change;
 } RigEvent;
 
@@ -115,6 +117,7 @@ typedef struct Rig {
     RigHand hands[HAND_COUNT];
     RigGaze gaze;
     RigSpeech speech;
+    RigRoom room;
 
     bool stays_idle, withholds_focus, ignores_exit_request;
     bool hides_frames, views_lost, position_guessed, stage_lost, depth_image_busy;

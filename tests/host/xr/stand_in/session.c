@@ -31,6 +31,9 @@ static XrResult create_session(XrInstance instance, const XrSessionCreateInfo *i
 }
 
 static XrResult destroy_session(XrSession handle) {
+    if (stand_in.rig->room.live_handles > 0) {
+        violate(__func__, "that the scan and the anchors are closed first", XR_SUCCESS);
+    }
     if (XR_FAILED(end_handle(__func__, handle, XR_OBJECT_TYPE_SESSION))) {
         return XR_ERROR_HANDLE_INVALID;
     }
@@ -101,7 +104,11 @@ static XrResult poll_event(XrInstance instance, XrEventDataBuffer *buffer) {
         XrEventDataReferenceSpaceChangePending change = {.type = event.type,
                                                          .session = session,
                                                          .referenceSpaceType = event.space,
-                                                         .changeTime = event.time};
+                                                         .changeTime = event.time,
+                                                         .poseValid = event.is_pose_known};
+        if (change.poseValid) {
+            change.poseInPreviousSpace = relative_pose(rig->local_origin, rig->next_local_origin);
+        }
         memcpy(buffer, &change, sizeof change);
     } else if (event.type == XR_TYPE_EVENT_DATA_PASSTHROUGH_STATE_CHANGED_FB) {
         XrEventDataPassthroughStateChangedFB change = {event.type, NULL, event.passthrough_change};
@@ -187,6 +194,8 @@ XrSpaceLocationFlags locate_in_stage(XrSpace space, XrTime time, Pose *out_pose)
     XrSpaceLocationFlags flags = FULLY_TRACKED;
     if (located->action) {
         flags = locate_action(located->action, &origin);
+    } else if (located->anchor) {
+        flags = locate_anchor(located->anchor, &origin);
     } else if (located->type == XR_REFERENCE_SPACE_TYPE_VIEW) {
         origin = rig->head;
     } else if (located->type == XR_REFERENCE_SPACE_TYPE_LOCAL ||
@@ -244,6 +253,7 @@ static XrResult locate_views(XrSession handle, const XrViewLocateInfo *info, XrV
 
 static XrResult wait_frame(XrSession handle, const XrFrameWaitInfo *info, XrFrameState *frame) {
     MAY_FAIL(xrWaitFrame);
+    is_frame_thread = true;
     DEMAND_LIVE(handle, XR_OBJECT_TYPE_SESSION);
     DEMAND(!info || info->type == XR_TYPE_FRAME_WAIT_INFO, XR_ERROR_VALIDATION_FAILURE);
     DEMAND_TYPE(frame, XR_TYPE_FRAME_STATE);

@@ -27,9 +27,12 @@ typedef struct Suggestion {
     const Action *action;
 } Suggestion;
 
+typedef struct SpatialAnchor SpatialAnchor;
+
 typedef struct Space {
     XrReferenceSpaceType type;
     const Action *action; // NULL for a reference space.
+    const SpatialAnchor *anchor;
     Pose offset;
 } Space;
 
@@ -89,6 +92,7 @@ typedef struct Function {
 extern const Function SESSION_FUNCTIONS[], INPUT_FUNCTIONS[], GRAPHICS_FUNCTIONS[];
 extern const Function REMOTING_FUNCTIONS[];
 extern const Function SPEECH_FUNCTIONS[];
+extern const Function SCENE_FUNCTIONS[], ANCHOR_FUNCTIONS[];
 bool poll_speech(XrEventDataBuffer *buffer);
 #define FUNCTION(name, function, extension)                                                                  \
     { #name, (PFN_xrVoidFunction)(1 ? (function) : (PFN_##name)NULL), extension }
@@ -99,6 +103,17 @@ XrResult count_call(const char *name);
         XrResult injected = count_call(#name);                                                               \
         if (XR_FAILED(injected)) {                                                                           \
             return injected;                                                                                 \
+        }                                                                                                    \
+    } while (0)
+
+// For a call that may be slow, and must keep off the thread that waits for frames. It is not counted, as its
+// place among the others is chance.
+extern _Thread_local bool is_frame_thread;
+#define MAY_FAIL_SLOWLY(name)                                                                                \
+    do {                                                                                                     \
+        DEMAND(!is_frame_thread, XR_ERROR_RUNTIME_FAILURE);                                                  \
+        if (strcmp(#name, stand_in.rig->failing_function) == 0) {                                            \
+            return stand_in.rig->failure;                                                                    \
         }                                                                                                    \
     } while (0)
 
@@ -150,6 +165,7 @@ void fill_remoting_event(RigEvent event, XrEventDataBuffer *buffer);
 // These give a pose in STAGE space, and the flags that say how far it is known.
 XrSpaceLocationFlags locate_in_stage(XrSpace space, XrTime time, Pose *out_pose);
 XrSpaceLocationFlags locate_action(const Action *action, Pose *out_pose);
+XrSpaceLocationFlags locate_anchor(const SpatialAnchor *anchor, Pose *out_pose);
 XrResult add_space(Space space, XrSpace *out_space);
 XrPosef relative_pose(Pose base, Pose pose);
 Pose pose_of(XrPosef pose);

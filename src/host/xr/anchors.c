@@ -1,0 +1,185 @@
+#include "host/xr/anchors.h"
+
+#include <string.h>
+
+static const XrDuration RETRY_DELAY = 500000000;
+static const XrDuration PATIENCE = 30000000000;
+
+bool xr_anchors_open(Anchors *anchors, const Runtime *runtime, XrSession session, Error *error) {
+    if (!xr_runtime_has(runtime, FEATURE_ANCHORS)) {
+        return true;
+    }
+    bool ok = XR_LOAD(error, runtime->instance, xrCreateSpatialAnchorMSFT, &anchors->create) &&
+              XR_LOAD(error, runtime->instance, xrCreateSpatialAnchorSpaceMSFT, &anchors->create_space) &&
+              XR_LOAD(error, runtime->instance, xrDestroySpatialAnchorMSFT, &anchors->destroy);
+    anchors->session = ok ? session : XR_NULL_HANDLE;
+    return ok;
+}
+
+static void release(const Anchors *anchors, Anchor *anchor) {
+    if (anchor->space) {
+        xrDestroySpace(anchor->space);
+    }
+    if (anchor->handle) {
+        anchors->destroy(anchor->handle);
+    }
+    *anchor = (Anchor){0};
+}
+
+static bool is_with_store(const Anchors *anchors, uint32_t slot) {
+    return (anchors->task == STORE_LOAD || anchors->task == STORE_SAVE) && anchors->task_slot == slot;
+}
+
+static void take_store_result(Anchors *anchors, XrTime time) {
+    const StoreRequest *request = &anchors->store.request;
+    bool ok = XR_SUCCEEDED(request->result);
+    Anchor *anchor = &anchors->slots[anchors->task_slot];
+    if (is_with_store(anchors, anchors->task_slot)) {
+        anchor->is_stored = ok;
+        anchor->handle = ok ? request->anchor : anchor->handle;
+        anchor->is_unknown =
+            anchors->task == STORE_LOAD && request->result == XR_ERROR_SPATIAL_ANCHOR_NAME_NOT_FOUND_MSFT;
+        anchor->retry_time = ok ? 0 : time + RETRY_DELAY;
+    } else if (!ok) {
+        anchors->store_retry_time = time + 4 * RETRY_DELAY;
+        anchors->needs_sweep = true;
+    }
+    anchors->task = STORE_IDLE;
+}
+
+static bool make_handles(const Anchors *anchors, Anchor *anchor, XrPosef pose, XrSpace base, XrTime time) {
+    if (!anchor->handle) {
+        XrSpatialAnchorCreateInfoMSFT info = {
+            .type = XR_TYPE_SPATIAL_ANCHOR_CREATE_INFO_MSFT, .space = base, .pose = pose, .time = time};
+        XrSpatialAnchorMSFT handle = XR_NULL_HANDLE;
+        if (XR_FAILED(anchors->create(anchors->session, &info, &handle))) {
+            return false;
+        }
+        anchor->handle = handle;
+    }
+    XrSpatialAnchorSpaceCreateInfoMSFT info = {
+        .type = XR_TYPE_SPATIAL_ANCHOR_SPACE_CREATE_INFO_MSFT,
+        .anchor = anchor->handle,
+        .poseInAnchorSpace = XR_POSE_IDENTITY,
+    };
+    XrSpace space = XR_NULL_HANDLE;
+    bool ok = XR_SUCCEEDED(anchors->create_space(anchors->session, &info, &space));
+    anchor->space = ok ? space : XR_NULL_HANDLE;
+    return ok;
+}
+
+static void take_wish(Anchors *anchors, uint32_t slot, const AnchorWish *wish) {
+    Anchor *anchor = &anchors->slots[slot];
+    if (strcmp(anchor->name.text, wish->name.text) != 0) {
+        release(anchors, anchor);
+        anchor->name = wish->name;
+        anchors->needs_sweep = true;
+    }
+    anchor->is_new = wish->is_new && wish->name.text[0];
+    anchor->is_unknown |= !anchor->handle && !anchor->is_new && !anchors->store.session;
+}
+
+static AnchorReport locate(Anchor *anchor, const World *world, XrTime time) {
+    Location location = {0};
+    Error loss; // The frame's next call reports it.
+    if (anchor->space) {
+        (void)xr_world_locate(world, anchor->space, time, &location, &loss);
+    }
+    anchor->is_located = location.valid;
+    AnchorState state = location.valid       ? ANCHOR_LOCATED
+                        : anchor->is_unknown ? ANCHOR_UNKNOWN
+                                             : ANCHOR_PENDING;
+    return (AnchorReport){anchor->name, state, location.pose};
+}
+
+static bool are_all_stored(const Anchors *anchors) {
+    for (const Anchor *anchor = anchors->slots; anchor < anchors->slots + MAX_ANCHORS; anchor++) {
+        if (anchor->name.text[0] && !anchor->is_stored) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// An old name is removed only once all that replace it are safe.
+static StoreRequest choose_request(const Anchors *anchors, const AnchorWishes *wishes, XrTime time) {
+    if (time < anchors->store_retry_time) {
+        return (StoreRequest){.task = STORE_IDLE};
+    }
+    if (!anchors->store.connection) {
+        return (StoreRequest){.task = STORE_CONNECT};
+    }
+    // In turn, so that one that keeps failing does not starve the others.
+    for (uint32_t step = 1; step <= MAX_ANCHORS; step++) {
+        uint32_t slot = (anchors->task_slot + step) % MAX_ANCHORS;
+        const Anchor *anchor = &anchors->slots[slot];
+        bool is_ready = anchor->handle ? anchor->is_located : !anchor->is_new && !anchor->is_unknown;
+        if (anchor->name.text[0] && !anchor->is_stored && is_ready && time >= anchor->retry_time) {
+            return (StoreRequest){anchor->handle ? STORE_SAVE : STORE_LOAD, slot, anchor->name,
+                                  .anchor = anchor->handle};
+        }
+    }
+    bool sweeps = wishes && anchors->needs_sweep && are_all_stored(anchors);
+    return sweeps ? (StoreRequest){.task = STORE_SWEEP, .wishes = *wishes}
+                  : (StoreRequest){.task = STORE_IDLE};
+}
+
+static void keep_store_busy(Anchors *anchors, const AnchorWishes *wishes, XrTime time) {
+    StoreRequest request = choose_request(anchors, wishes, time);
+    if (request.task != STORE_IDLE) {
+        anchors->task = request.task;
+        anchors->task_slot = request.slot;
+        anchors->needs_sweep = anchors->needs_sweep && request.task != STORE_SWEEP;
+        xr_anchor_store_request(&anchors->store, &request);
+    }
+}
+
+static void tell_if_unsaved(Anchors *anchors, XrTime time, bool is_tracking, FrameInput *input) {
+    if (!is_tracking || are_all_stored(anchors) || !anchors->unsaved_since) {
+        anchors->unsaved_since = time;
+    }
+    if (time - anchors->unsaved_since > PATIENCE && !anchors->has_told && !input->room_notice) {
+        input->room_notice =
+            "The headset has not saved where the graph is, so it may not return there next time.";
+        anchors->has_told = true;
+    }
+}
+
+void xr_anchors_update(Anchors *anchors, const AnchorWishes *wishes, const World *world, XrTime time,
+                       bool is_tracking, FrameInput *input) {
+    if (!anchors->session) {
+        return;
+    }
+    input->has_anchors = true;
+    if (anchors->task != STORE_IDLE && errand_has_ended(&anchors->store.errand)) {
+        take_store_result(anchors, time);
+    }
+    for (uint32_t slot = 0; slot < MAX_ANCHORS; slot++) {
+        Anchor *anchor = &anchors->slots[slot];
+        if (wishes && !is_with_store(anchors, slot)) {
+            take_wish(anchors, slot, &wishes->items[slot]);
+            // The wish's pose is of the last frame's world, and a recentring is about to change it.
+            bool can_make = anchor->is_new && is_tracking && !input->origin_moved && !input->recentred;
+            if (!anchor->space && (anchor->handle || can_make) && time >= anchor->retry_time &&
+                !make_handles(anchors, anchor, xr_world_pose_in_space(world, wishes->items[slot].pose),
+                              world->space, time)) {
+                anchor->retry_time = time + RETRY_DELAY;
+            }
+        }
+        input->anchors[slot] = locate(anchor, world, time);
+    }
+    if (anchors->store.session) {
+        if (anchors->task == STORE_IDLE) {
+            keep_store_busy(anchors, wishes, time);
+        }
+        tell_if_unsaved(anchors, time, is_tracking, input);
+    }
+}
+
+void xr_anchors_close(Anchors *anchors) {
+    xr_anchor_store_close(&anchors->store);
+    take_store_result(anchors, 0);
+    for (uint32_t slot = 0; slot < MAX_ANCHORS; slot++) {
+        release(anchors, &anchors->slots[slot]);
+    }
+}

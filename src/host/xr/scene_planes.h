@@ -1,0 +1,35 @@
+// The labelled planes of one scene of XR_MSFT_scene_understanding.
+#pragma once
+
+#include "host/xr/world.h"
+
+typedef struct SceneCalls {
+    PFN_xrEnumerateSceneComputeFeaturesMSFT enumerate_features;
+    PFN_xrCreateSceneObserverMSFT create_observer;
+    PFN_xrDestroySceneObserverMSFT destroy_observer;
+    PFN_xrComputeNewSceneMSFT compute;
+    PFN_xrGetSceneComputeStateMSFT get_state;
+    PFN_xrCreateSceneMSFT create_scene;
+    PFN_xrDestroySceneMSFT destroy_scene;
+    PFN_xrGetSceneComponentsMSFT get_components;
+    PFN_xrLocateSceneComponentsMSFT locate_components;
+} SceneCalls;
+
+// Starts as zero.
+typedef struct ScenePlanes {
+    XrSceneMSFT scene;
+    uint32_t count;
+    XrUuidMSFT *ids;
+    XrSceneComponentLocationMSFT *locations;
+    Surface *fragments;
+} ScenePlanes;
+
+bool xr_scene_load_calls(SceneCalls *calls, XrInstance instance, Error *error);
+
+// Takes the scene that the observer has computed, which may be slow. Release the planes even if this fails.
+bool xr_scene_planes_read(ScenePlanes *planes, const SceneCalls *calls, XrSceneObserverMSFT observer,
+                          Error *error);
+// Gives the fragments their poses, once, and drops those that have none.
+bool xr_scene_planes_locate(ScenePlanes *planes, const SceneCalls *calls, const World *world, XrTime time,
+                            Error *error);
+void xr_scene_planes_release(ScenePlanes *planes, const SceneCalls *calls);

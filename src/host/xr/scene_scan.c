@@ -1,0 +1,192 @@
+#include "host/xr/scene_scan.h"
+
+#include "base/array.h"
+#include "room/merging.h"
+#include "room/scanned_walls.h"
+
+#include <stdio.h>
+
+static const float SCAN_RADIUS = 6;
+static const XrDuration SECOND = 1000000000;
+// Between scans. They come faster while the graph waits for a wall.
+static const XrDuration EAGER_SECONDS = 1;
+static const XrDuration STEADY_SECONDS = 5;
+static const XrDuration PATIENCE_SECONDS = 15;
+static const uint32_t FAILURES_TO_TELL = 3;
+
+bool xr_scan_open(Scan *scan, const Runtime *runtime, XrSession session, Error *error) {
+    if (!xr_runtime_has(runtime, FEATURE_SCENE)) {
+        return true;
+    }
+    XrSceneComputeFeatureMSFT features[64];
+    uint32_t count = 0;
+    // A validation layer checks these as if they were input.
+    for (size_t i = 0; i < COUNT_OF(features); i++) {
+        features[i] = XR_SCENE_COMPUTE_FEATURE_PLANE_MSFT;
+    }
+    if (!xr_scene_load_calls(&scan->calls, runtime->instance, error) ||
+        !xr_check(scan->calls.enumerate_features(runtime->instance, runtime->system, COUNT_OF(features),
+                                                 &count, features),
+                  "xrEnumerateSceneComputeFeaturesMSFT", error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (features[i] == XR_SCENE_COMPUTE_FEATURE_PLANE_MSFT) {
+            scan->session = session;
+            scan->stage = SCAN_RESTING;
+            return true;
+        }
+    }
+    return FAIL(error, ERROR_DEVICE,
+                "the runtime computes no planes; Holographic Remoting needs version 2.8.0 for them");
+}
+
+static void create_observer(void *context) {
+    Scan *scan = context;
+    XrSceneObserverCreateInfoMSFT info = {.type = XR_TYPE_SCENE_OBSERVER_CREATE_INFO_MSFT};
+    XrSceneObserverMSFT observer = XR_NULL_HANDLE;
+    if (xr_check(scan->calls.create_observer(scan->session, &info, &observer), "xrCreateSceneObserverMSFT",
+                 &scan->error)) {
+        scan->observer = observer;
+    }
+}
+
+static void read_planes(void *context) {
+    Scan *scan = context;
+    if (!xr_scene_planes_read(&scan->planes, &scan->calls, scan->observer, &scan->error)) {
+        xr_scene_planes_release(&scan->planes, &scan->calls);
+    }
+}
+
+static void merge_planes(void *context) {
+    Scan *scan = context;
+    room_merge_fragments(scan->planes.fragments, scan->planes.count, scan->head, &scan->merged);
+    xr_scene_planes_release(&scan->planes, &scan->calls);
+}
+
+static bool send(Scan *scan, ScanStage stage, void (*run)(void *context)) {
+    scan->stage = stage;
+    return errand_start(&scan->errand, run, scan) || FAIL_OUT_OF_MEMORY(&scan->error);
+}
+
+static bool begin_computing(Scan *scan, const World *world, XrTime time, Pose head) {
+    XrSceneComputeFeatureMSFT feature = XR_SCENE_COMPUTE_FEATURE_PLANE_MSFT;
+    XrSceneSphereBoundMSFT sphere = {xr_world_pose_in_space(world, head).position, SCAN_RADIUS};
+    XrNewSceneComputeInfoMSFT info = {
+        .type = XR_TYPE_NEW_SCENE_COMPUTE_INFO_MSFT,
+        .requestedFeatureCount = 1,
+        .requestedFeatures = &feature,
+        // This one fills in the parts of a wall that furniture hides.
+        .consistency = XR_SCENE_COMPUTE_CONSISTENCY_SNAPSHOT_COMPLETE_MSFT,
+        .bounds = {.space = world->space, .time = time, .sphereCount = 1, .spheres = &sphere},
+    };
+    scan->stage = SCAN_COMPUTING;
+    return xr_check(scan->calls.compute(scan->observer, &info), "xrComputeNewSceneMSFT", &scan->error);
+}
+
+static bool poll_computing(Scan *scan) {
+    XrSceneComputeStateMSFT state = XR_SCENE_COMPUTE_STATE_NONE_MSFT;
+    if (!xr_check(scan->calls.get_state(scan->observer, &state), "xrGetSceneComputeStateMSFT",
+                  &scan->error)) {
+        return false;
+    }
+    scan->is_computing = state == XR_SCENE_COMPUTE_STATE_UPDATING_MSFT;
+    if (state == XR_SCENE_COMPUTE_STATE_COMPLETED_MSFT) {
+        return send(scan, SCAN_READING, read_planes);
+    }
+    return scan->is_computing || FAIL(&scan->error, ERROR_DEVICE, "the runtime reports an error");
+}
+
+static void rest(Scan *scan, XrTime time) {
+    bool is_eager = !scan->has_wall && scan->failures < FAILURES_TO_TELL;
+    scan->stage = SCAN_RESTING;
+    scan->next_time = time + (is_eager ? EAGER_SECONDS : STEADY_SECONDS) * SECOND;
+}
+
+// An empty scan is more often a lapse of tracking than a room that has gone.
+static void publish(Scan *scan, XrTime time, Pose head) {
+    if (!scan->is_stale && scan->merged.surface_count > 0) {
+        scan->merged.revision = scan->room.revision + 1;
+        scan->merged.is_scanned = true;
+        scan->room = scan->merged;
+        scan->has_wall = scan->has_wall || room_best_wall(&scan->room, head);
+    }
+    scan->failures = 0;
+    rest(scan, time);
+}
+
+static bool advance(Scan *scan, const World *world, XrTime time, bool is_tracking, Pose head) {
+    switch (scan->stage) {
+    case SCAN_RESTING:
+        if (!is_tracking || time < scan->next_time) {
+            return true;
+        }
+        if (!scan->observer) {
+            return send(scan, SCAN_OPENING, create_observer);
+        }
+        // After a failed poll, the last scene may still be in the making.
+        if (scan->is_computing) {
+            scan->stage = SCAN_COMPUTING;
+            return true;
+        }
+        return scan->is_computing = begin_computing(scan, world, time, head);
+    case SCAN_COMPUTING:
+        return poll_computing(scan);
+    case SCAN_READING:
+        scan->head = head.position;
+        scan->is_stale = false;
+        return xr_scene_planes_locate(&scan->planes, &scan->calls, world, time, &scan->error) &&
+               send(scan, SCAN_MERGING, merge_planes);
+    case SCAN_MERGING:
+        publish(scan, time, head);
+        return true;
+    default:
+        scan->stage = SCAN_RESTING;
+        return true;
+    }
+}
+
+static void tell(Scan *scan, const char *problem, const char *cause, FrameInput *input) {
+    if (!scan->has_told && !scan->has_wall) {
+        snprintf(scan->notice, sizeof scan->notice,
+                 "%s%.200s. To use one anyway, choose Place and then Mark one.", problem, cause);
+        input->room_notice = scan->notice;
+        scan->has_told = true;
+    }
+}
+
+void xr_scan_update(Scan *scan, const World *world, XrTime time, bool is_tracking, FrameInput *input) {
+    if (scan->stage == SCAN_OFF) {
+        return;
+    }
+    if (input->origin_moved) {
+        scan->room.surface_count = 0;
+        scan->is_stale = true;
+        scan->has_wall = false;
+        scan->next_time = 0;
+    }
+    if (input->origin_moved || !is_tracking) {
+        scan->first_time = time;
+    }
+    if (errand_has_ended(&scan->errand) &&
+        (scan->error.code != ERROR_NONE || !advance(scan, world, time, is_tracking, input->head))) {
+        xr_scene_planes_release(&scan->planes, &scan->calls);
+        if (++scan->failures == FAILURES_TO_TELL) {
+            tell(scan, "The headset cannot scan for walls: ", scan->error.message, input);
+        }
+        scan->error.code = ERROR_NONE;
+        rest(scan, time);
+    }
+    if (time - scan->first_time > PATIENCE_SECONDS * SECOND) {
+        tell(scan, "The headset has found no clear wall yet; look around the room", "", input);
+    }
+    input->room = scan->room.surface_count > 0 ? &scan->room : NULL;
+}
+
+void xr_scan_close(Scan *scan) {
+    errand_wait(&scan->errand);
+    xr_scene_planes_release(&scan->planes, &scan->calls);
+    if (scan->observer) {
+        scan->calls.destroy_observer(scan->observer);
+    }
+}
