@@ -289,6 +289,10 @@ void gpu_wait_idle(const Gpu *gpu) {
     (void)gpu->vk.vkDeviceWaitIdle(gpu->device);
 }
 
+bool gpu_check(const Gpu *gpu, Error *error) {
+    return VULKAN_CALL(&gpu->vk, error, vkDeviceWaitIdle, gpu->device);
+}
+
 static uint32_t smaller(uint32_t first, uint32_t second) {
     return first < second ? first : second;
 }

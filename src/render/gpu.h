@@ -45,6 +45,8 @@ typedef struct Gpu {
 Gpu *gpu_create(const GpuOptions *options, Error *error);
 void gpu_destroy(Gpu *gpu);
 void gpu_wait_idle(const Gpu *gpu);
+// Waits too, and fails if the device has been lost.
+bool gpu_check(const Gpu *gpu, Error *error);
 
 static inline bool gpu_is_software(const Gpu *gpu) {
     return gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;

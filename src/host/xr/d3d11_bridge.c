@@ -94,9 +94,7 @@ bool bridge_open_route(Bridge *bridge, const PictureFormat *format, Error *error
 }
 
 bool bridge_check(const Bridge *bridge, Error *error) {
-    const Gpu *gpu = bridge->gpu;
-    return d3d11_device_check(&bridge->d3d, error) &&
-           VULKAN_CALL(&gpu->vk, error, vkQueueSubmit, gpu->queue, 0, NULL, VK_NULL_HANDLE);
+    return d3d11_device_check(&bridge->d3d, error) && gpu_check(bridge->gpu, error);
 }
 
 bool handover_measure(Handover wanted, uint32_t frame_count, HandoverTimes *out_times,

@@ -20,6 +20,7 @@ typedef struct D3d11Graphics {
     Graphics graphics;
     XrGraphicsBindingD3D11KHR binding;
     Bridge bridge;
+    bool has_failed;
 
     Renderer *renderer;
     // The runtime owns the textures.
@@ -32,7 +33,7 @@ static void describe(D3d11Graphics *self) {
 }
 
 static bool fail_as_lost(D3d11Graphics *self, Error *error) {
-    self->graphics.is_lost = true;
+    self->has_failed = true;
     error->code = ERROR_UNAVAILABLE;
     error_add_context(error, "the graphics device was lost");
     return false;
@@ -101,9 +102,13 @@ static void detach(Graphics *graphics) {
     renderer_destroy(self->renderer);
     self->renderer = NULL;
     courier_close(&self->bridge.courier);
-    // The runtime may have been the first to notice, and have ended the session for it.
+}
+
+// It may have happened between sessions, or the runtime may have been the first to notice.
+static bool is_lost(const Graphics *graphics) {
+    const D3d11Graphics *self = (const D3d11Graphics *)graphics;
     Error ignored;
-    graphics->is_lost |= !bridge_check(&self->bridge, &ignored);
+    return self->has_failed || !bridge_check(&self->bridge, &ignored);
 }
 
 static void destroy(Graphics *graphics) {
@@ -140,6 +145,7 @@ Graphics *xr_d3d11_graphics_create(const Runtime *runtime, Handover handover, Er
         .attach = attach,
         .draw = draw,
         .detach = detach,
+        .is_lost = is_lost,
         .destroy = destroy,
     };
     describe(self);

@@ -39,9 +39,6 @@ struct Graphics {
     bool is_software;
     // How the pictures travel, and why, as a phrase. An attach may change it.
     char description[MESSAGE_SIZE];
-    // The GPU was reset or removed, and the call that found out gave ERROR_UNAVAILABLE. Only detach and
-    // destroy may follow: the next session needs a new Graphics.
-    bool is_lost;
 
     // It may outlive a session: attach and detach can repeat.
     bool (*attach)(Graphics *graphics, const SwapchainImages *color, const SwapchainImages *depth,
@@ -49,6 +46,8 @@ struct Graphics {
     bool (*draw)(Graphics *graphics, Drawing *drawing, Error *error);
     // Finishes with the swapchains, which are destroyed next. Follows a failed attach too.
     void (*detach)(Graphics *graphics);
+    // Whether the GPU has been reset or removed, so that the next session needs a new Graphics.
+    bool (*is_lost)(const Graphics *graphics);
     // After the session is gone.
     void (*destroy)(Graphics *graphics);
 };

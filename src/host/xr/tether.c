@@ -130,7 +130,8 @@ static bool poll_link(Tether *tether, Error *error) {
 }
 
 static bool absorb_remote_loss(Tether *tether, Error *error) {
-    if (tether->instance->graphics->is_lost || tether->instance->runtime.is_lost) {
+    const Graphics *graphics = tether->instance->graphics;
+    if (graphics->is_lost(graphics) || tether->instance->runtime.is_lost) {
         close_instance(tether);
     } else if (poll_link(tether, error) && tether->instance->remoting.has_ended) {
         xr_remoting_explain(tether->instance->remoting.reason, error);

@@ -168,6 +168,11 @@ static void detach(Graphics *graphics) {
     }
 }
 
+static bool is_lost(const Graphics *graphics) {
+    Error ignored;
+    return !gpu_check(((const VulkanGraphics *)graphics)->gpu, &ignored);
+}
+
 static void destroy(Graphics *graphics) {
     VulkanGraphics *self = (VulkanGraphics *)graphics;
     gpu_destroy(self->gpu);
@@ -200,6 +205,7 @@ Graphics *xr_vulkan_graphics_create(const Runtime *runtime, Error *error) {
         .attach = attach,
         .draw = draw,
         .detach = detach,
+        .is_lost = is_lost,
         .destroy = destroy,
     };
     snprintf(self->graphics.description, sizeof self->graphics.description, "Vulkan on %s",

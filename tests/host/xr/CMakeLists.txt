@@ -53,6 +53,10 @@ stand_in_test(xr_lifecycle)
 stand_in_test(xr_room)
 stand_in_test(xr_remoting)
 stand_in_test(xr_speech)
+flamewalk_gpu_test(handover SOURCES far_side.c USES host_xr)
+if(WIN32)
+    flamewalk_gpu_test(d3d11 SOURCES far_side.c sharing_driver.c USES host_xr)
+endif()
 # The 1.0.20 validation layer demands a space of the passthrough layer, which the specification forbids.
 flamewalk_gpu_test(xr_passthrough LINKS test_xr_support LAUNCHER ${with_known_leaks})
 

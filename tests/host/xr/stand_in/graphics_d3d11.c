@@ -96,7 +96,9 @@ XrResult bind_graphics(const void *chain) {
     DEMAND(stand_in.requirements_read, XR_ERROR_GRAPHICS_REQUIREMENTS_CALL_MISSING);
     DEMAND(binding && binding->type == XR_TYPE_GRAPHICS_BINDING_D3D11_KHR && binding->device,
            XR_ERROR_GRAPHICS_DEVICE_INVALID);
-    DEMAND(SUCCEEDED(ID3D11Device_GetDeviceRemovedReason(binding->device)), XR_ERROR_GRAPHICS_DEVICE_INVALID);
+    if (FAILED(ID3D11Device_GetDeviceRemovedReason(binding->device))) {
+        return XR_ERROR_GRAPHICS_DEVICE_INVALID;
+    }
     DEMAND(ID3D11Device_GetFeatureLevel(binding->device) >= LEAST_LEVEL, XR_ERROR_GRAPHICS_DEVICE_INVALID);
     IDXGIDevice *dxgi = NULL;
     IDXGIAdapter *adapter = NULL;
