@@ -11,6 +11,7 @@ flamewalk_gpu_test(comparing LINKS test_program)
 flamewalk_gpu_test(workspace_option LINKS test_program)
 flamewalk_gpu_test(export USES cli LINKS test_program)
 flamewalk_test(report_markdown USES cli)
+flamewalk_test(remoting_flags USES cli)
 flamewalk_test(usage USES cli LINKS test_program)
 
 flamewalk_test(out_of_memory USES cli)

@@ -41,7 +41,7 @@ endfunction()
 
 # For tests that run the program itself, with viewing.h.
 function(runs_the_program name)
-    target_sources(test_${name} PRIVATE viewing.c)
+    target_sources(test_${name} PRIVATE viewing.c wearing.c)
     target_link_libraries(test_${name} PRIVATE deps::cjson)
     target_compile_definitions(test_${name} PRIVATE "FLAMEWALK_PROGRAM=\"$<TARGET_FILE:flamewalk>\"")
     add_dependencies(test_${name} flamewalk)
@@ -60,7 +60,10 @@ endif()
 # The 1.0.20 validation layer demands a space of the passthrough layer, which the specification forbids.
 flamewalk_gpu_test(xr_passthrough LINKS test_xr_support LAUNCHER ${with_known_leaks})
 
-foreach(name xr_view)
+# With no validation layer, so that only the stand-in can object.
+flamewalk_gpu_test(stand_in LINKS test_xr_support LAUNCHER ${with_known_leaks})
+
+foreach(name xr_view remote_runtime remote_view)
     stand_in_test(${name})
     runs_the_program(${name})
 endforeach()

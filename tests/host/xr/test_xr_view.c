@@ -1,28 +1,11 @@
 // The whole program on the stand-in runtime, a counted frame at a time.
-#include "base/clock.h"
 #include "rig_file.h"
 #include "support/testing.h"
 #include "viewing.h"
-
-// Returns when the program has ended these frames and is waiting for the next.
-static void run_frames(Rig *rig, unsigned count) {
-    rig->frame_limit += count;
-    for (double deadline = clock_now() + 120; rig->frames_requested <= rig->frame_limit; clock_sleep(0.002)) {
-        require(clock_now() < deadline);
-    }
-}
-
-static void pinch(Rig *rig, HandSide side) {
-    for (int closed = 1; closed >= 0; closed--) {
-        rig->hands[side].value = (float)closed;
-        run_frames(rig, 3);
-    }
-}
+#include "wearing.h"
 
 static void look_at(Rig *rig, float share, int row) {
-    Pose eyes = pose_looking_at(rig->head.position, viewing_point(RIG_EYE_HEIGHT, share, row));
-    rig->gaze = (RigGaze){.permitted = true, .tracked = true, .pose = eyes};
-    run_frames(rig, 40);
+    wearer_look_at(rig, viewing_point(RIG_EYE_HEIGHT, share, row));
 }
 
 TEST(the_eyes_aim_a_pinch_and_the_view_survives_a_lost_headset) {
@@ -32,25 +15,25 @@ TEST(the_eyes_aim_a_pinch_and_the_view_survives_a_lost_headset) {
     rig->hands[HAND_LEFT].aim = pose_from_angles(vec3_of(-0.2F, 0.9F, -0.1F), 0, -1.4F); // At the floor.
     rig->lockstep = true;
     Viewing viewing = viewing_start(NULL);
-    run_frames(rig, 3);
+    wearer_wait(rig, 3);
 
     look_at(rig, 0.55F, 2);
     assert_int_equal(viewing_count(&viewing, "inspect", "gaze", "parse"), 1);
     assert_int_equal(viewing_count(&viewing, "select", NULL, NULL), 0);
-    pinch(rig, HAND_LEFT);
+    wearer_pinch(rig, HAND_LEFT);
     assert_int_equal(viewing_count(&viewing, "select", "gaze", "parse"), 1);
 
     look_at(rig, 0.8F, 3);
-    pinch(rig, HAND_LEFT);
-    pinch(rig, HAND_LEFT);
+    wearer_pinch(rig, HAND_LEFT);
+    wearer_pinch(rig, HAND_LEFT);
     assert_int_equal(viewing_count(&viewing, "zoom", "gaze", "fill"), 1);
 
     rig_push_state(rig, XR_SESSION_STATE_LOSS_PENDING);
-    run_frames(rig, 40);
+    wearer_wait(rig, 40);
     assert_int_equal(rig->instances_created, 2);
     // Still zoomed: unzoomed, this point is on "parse".
     look_at(rig, 0.3F, 2);
-    pinch(rig, HAND_LEFT);
+    wearer_pinch(rig, HAND_LEFT);
     assert_int_equal(viewing_count(&viewing, "select", "gaze", "draw"), 1);
 
     process_interrupt(&viewing.process);
@@ -69,13 +52,11 @@ TEST(ctrl_c_ends_the_wait_for_a_headset) {
     Rig *rig = rig_reset();
     rig->lockstep = true;
     Viewing viewing = viewing_start(NULL);
-    run_frames(rig, 3);
+    wearer_wait(rig, 3);
     rig->offer.no_headset = true;
     rig_push_state(rig, XR_SESSION_STATE_LOSS_PENDING);
     rig->lockstep = false;
-    for (double deadline = clock_now() + 120; rig->instances_created < 2; clock_sleep(0.01)) {
-        require(clock_now() < deadline);
-    }
+    WAIT_UNTIL(rig->instances_created >= 2);
     process_interrupt(&viewing.process);
     free(viewing_finish(&viewing));
     scratch_remove(&viewing.folder);

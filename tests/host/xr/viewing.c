@@ -24,24 +24,31 @@ static const char PROFILE[] =
     "\"timeDeltas\":[1000,1000,1000,1000,1000,1000,1000,1000,1000,1000]}";
 // clang-format on
 
-static Viewing start(const char *script, bool has_mirror) {
+Viewing viewing_start_with(const char *script, const char *const *options) {
     Viewing viewing = {.folder = scratch_create()};
     viewing.events = scratch_write(&viewing.folder, "events.jsonl", "");
     Path profile = scratch_write(&viewing.folder, "app.cpuprofile", PROFILE);
     Path steps = scratch_write(&viewing.folder, "steps.txt", script ? script : "");
-    viewing.process = process_start(ARGUMENTS(LAUNCHED_PROGRAM, "view", profile.text, "--display", "xr",
-                                              "--events", viewing.events.text, "--script", steps.text,
-                                              has_mirror ? NULL : "--no-mirror"),
-                                    (ProcessOptions){0});
+    const char *words[32] = {LAUNCHED_PROGRAM,    "view",     profile.text, "--display", "xr", "--events",
+                             viewing.events.text, "--script", steps.text};
+    size_t count = 0;
+    while (words[count]) {
+        count++;
+    }
+    for (; *options; options++) {
+        require(count + 1 < sizeof words / sizeof *words);
+        words[count++] = *options;
+    }
+    viewing.process = process_start(words, (ProcessOptions){0});
     return viewing;
 }
 
 Viewing viewing_start(const char *script) {
-    return start(script, false);
+    return viewing_start_with(script, ARGUMENTS("--no-mirror"));
 }
 
 Viewing viewing_start_with_mirror(const char *script) {
-    return start(script, true);
+    return viewing_start_with(script, ARGUMENTS(NULL));
 }
 
 char *viewing_finish(Viewing *viewing) {

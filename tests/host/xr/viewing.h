@@ -18,6 +18,8 @@ typedef struct Viewing {
 // The script may be NULL.
 Viewing viewing_start(const char *script);
 Viewing viewing_start_with_mirror(const char *script);
+// With these further options, which end with NULL. It has a mirror unless they say otherwise.
+Viewing viewing_start_with(const char *script, const char *const *options);
 // Waits for the program to end, and expects it to end well. Returns its stderr, for the caller to free.
 char *viewing_finish(Viewing *viewing);
 // A cmocka teardown, for a state that is a Viewing.

@@ -32,6 +32,7 @@ static XrResult get_requirements(XrInstance instance, XrSystemId system,
     MAY_FAIL(xrGetVulkanGraphicsRequirements2KHR);
     DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     DEMAND(system == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
+    DEMAND_TYPE(requirements, XR_TYPE_GRAPHICS_REQUIREMENTS_VULKAN2_KHR);
     stand_in.requirements_read = true;
     requirements->minApiVersionSupported = XR_MAKE_VERSION(stand_in.rig->offer.needs_vulkan_2 ? 2 : 1, 1, 99);
     requirements->maxApiVersionSupported = XR_MAKE_VERSION(2, 1, 99);
@@ -40,8 +41,10 @@ static XrResult get_requirements(XrInstance instance, XrSystemId system,
 
 static XrResult create_vulkan_instance(XrInstance instance, const XrVulkanInstanceCreateInfoKHR *info,
                                        VkInstance *out_instance, VkResult *out_result) {
-    (void)instance;
     MAY_FAIL(xrCreateVulkanInstanceKHR);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(info, XR_TYPE_VULKAN_INSTANCE_CREATE_INFO_KHR);
+    DEMAND(info->systemId == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     api.vkGetInstanceProcAddr = info->pfnGetInstanceProcAddr;
     PFN_vkCreateInstance create = (PFN_vkCreateInstance)vk->vkGetInstanceProcAddr(NULL, "vkCreateInstance");
     *out_result = create(info->vulkanCreateInfo, info->vulkanAllocator, out_instance);
@@ -55,8 +58,10 @@ static XrResult create_vulkan_instance(XrInstance instance, const XrVulkanInstan
 
 static XrResult get_vulkan_device(XrInstance instance, const XrVulkanGraphicsDeviceGetInfoKHR *info,
                                   VkPhysicalDevice *out_device) {
-    (void)instance;
     MAY_FAIL(xrGetVulkanGraphicsDevice2KHR);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(info, XR_TYPE_VULKAN_GRAPHICS_DEVICE_GET_INFO_KHR);
+    DEMAND(info->systemId == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     VkPhysicalDevice devices[16];
     uint32_t count = 0;
     must(vk->vkEnumeratePhysicalDevices(info->vulkanInstance, &count, NULL));
@@ -68,8 +73,10 @@ static XrResult get_vulkan_device(XrInstance instance, const XrVulkanGraphicsDev
 
 static XrResult create_vulkan_device(XrInstance instance, const XrVulkanDeviceCreateInfoKHR *info,
                                      VkDevice *out_device, VkResult *out_result) {
-    (void)instance;
     MAY_FAIL(xrCreateVulkanDeviceKHR);
+    DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
+    DEMAND_TYPE(info, XR_TYPE_VULKAN_DEVICE_CREATE_INFO_KHR);
+    DEMAND(info->systemId == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     DEMAND(info->vulkanPhysicalDevice == physical_device, XR_ERROR_HANDLE_INVALID);
     *out_result = vk->vkCreateDevice(info->vulkanPhysicalDevice, info->vulkanCreateInfo,
                                      info->vulkanAllocator, out_device);
@@ -82,7 +89,8 @@ static XrResult create_vulkan_device(XrInstance instance, const XrVulkanDeviceCr
 XrResult bind_graphics(const void *chain) {
     const XrGraphicsBindingVulkan2KHR *given = chain;
     DEMAND(stand_in.requirements_read, XR_ERROR_GRAPHICS_REQUIREMENTS_CALL_MISSING);
-    DEMAND(given && given->physicalDevice == physical_device, XR_ERROR_GRAPHICS_DEVICE_INVALID);
+    DEMAND_TYPE(given, XR_TYPE_GRAPHICS_BINDING_VULKAN2_KHR);
+    DEMAND(given->physicalDevice == physical_device, XR_ERROR_GRAPHICS_DEVICE_INVALID);
     binding = *given;
     return XR_SUCCESS;
 }
@@ -149,6 +157,7 @@ XrResult destroy_images(Swapchain *swapchain) {
 
 XrResult list_images(const Swapchain *swapchain, uint32_t capacity, uint32_t *out_count,
                      XrSwapchainImageBaseHeader *out_images) {
+    DEMAND_TYPES((XrSwapchainImageVulkan2KHR *)out_images, capacity, XR_TYPE_SWAPCHAIN_IMAGE_VULKAN2_KHR);
     XrSwapchainImageVulkan2KHR images[IMAGES_PER_SWAPCHAIN];
     for (size_t i = 0; i < IMAGES_PER_SWAPCHAIN; i++) {
         images[i] = (XrSwapchainImageVulkan2KHR){.type = XR_TYPE_SWAPCHAIN_IMAGE_VULKAN2_KHR,

@@ -1,0 +1,18 @@
+// Plays the wearer of the stand-in, whose program runs in lockstep.
+#pragma once
+
+#include "stand_in/rig.h"
+
+// Polls the condition, and fails the test long after any machine would have met it.
+#define WAIT_UNTIL(condition)                                                                                \
+    for (double deadline = wait_a_moment(0); !(condition); wait_a_moment(deadline)) {                        \
+    }
+// Returns a deadline. Zero has none yet.
+double wait_a_moment(double deadline);
+
+// Returns when the program has ended these frames and is waiting for the next.
+void wearer_wait(Rig *rig, unsigned frames);
+void wearer_pinch(Rig *rig, HandSide side);
+// Each rests on the point for longer than a glance.
+void wearer_look_at(Rig *rig, vec3s point);
+void wearer_point_at(Rig *rig, HandSide side, vec3s point);
