@@ -168,5 +168,9 @@ _headers(stb stb_truetype.h RELEASE_FOLDER . LICENCE LICENSE PACKAGES libstb-dev
 _headers(vulkan vulkan/vulkan.h RELEASE_FOLDER include)
 target_compile_definitions(deps::vulkan INTERFACE VK_NO_PROTOTYPES)
 
+if(MINGW)
+    _embeds_from_system(mingw-w64 mingw-w64-common mingw64-crt)
+endif()
+
 _font()
 find_program(FLAMEWALK_GLSLANG NAMES glslangValidator glslang REQUIRED)

@@ -1,6 +1,13 @@
 # `cmake --install` and `cpack`. Shaders, the font and the demos are inside the program, so beside it go only
 # the manual and the licences.
-include(GNUInstallDirs)
+if(WIN32)
+    # One folder, as the remoting runtime is put beside the program.
+    set(CMAKE_INSTALL_BINDIR .)
+    set(CMAKE_INSTALL_DOCDIR .)
+    install(FILES scripts/install-remoting.ps1 TYPE BIN)
+else()
+    include(GNUInstallDirs)
+endif()
 
 install(TARGETS flamewalk)
 install(FILES README.md LICENSE TYPE DOC)
@@ -19,7 +26,11 @@ foreach(name IN LISTS embedded)
     endif()
 endforeach()
 
-set(CPACK_GENERATOR TGZ)
+if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+else()
+    set(CPACK_GENERATOR TGZ)
+endif()
 find_program(FLAMEWALK_SHLIBDEPS dpkg-shlibdeps)
 if(FLAMEWALK_SHLIBDEPS AND CMAKE_SYSTEM_NAME STREQUAL Linux)
     list(APPEND CPACK_GENERATOR DEB)

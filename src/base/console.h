@@ -15,7 +15,7 @@ typedef struct Console {
 Console console_prepare(void);
 void console_restore(Console console);
 
-// Whether someone sees the stream as it is written, on a terminal that obeys escape sequences.
+// Whether someone sees the stream as it is written, on a terminal or console.
 bool stream_is_terminal(FILE *stream);
 
 // Replaces the arguments of `main` where those are not UTF-8. They last as long as the program. False if

@@ -25,7 +25,7 @@ static uint32_t prepare_output(FILE *stream) {
 }
 
 static void restore_output(FILE *stream, uint32_t mode) {
-    if (stream_is_terminal(stream)) {
+    if (mode != 0) {
         SetConsoleMode(handle_of(_fileno(stream)), mode);
     }
 }
@@ -48,10 +48,11 @@ void console_restore(Console console) {
     SetConsoleOutputCP(console.code_page);
 }
 
-// _isatty would say yes to NUL.
+// _isatty would say yes to NUL, and GetConsoleMode no to the write-only handle of `> CON`.
 bool stream_is_terminal(FILE *stream) {
-    DWORD mode;
-    return GetConsoleMode(handle_of(_fileno(stream)), &mode) && (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+    HANDLE handle = handle_of(_fileno(stream));
+    DWORD count;
+    return GetFileType(handle) == FILE_TYPE_CHAR && WriteConsoleW(handle, L"", 0, &count, NULL);
 }
 
 bool command_line_read(int *count, char ***words) {

@@ -16,7 +16,7 @@ static bool fail_with_errno(Error *error, const char *name, const char *action) 
     if (errno == ENOMEM) {
         return FAIL_OUT_OF_MEMORY(error);
     }
-    error_format(error, ERROR_IO, "cannot %s: %s", action, strerror(errno));
+    error_format(error, ERROR_IO, "cannot %s: %s", action, strerror(stream_errno()));
     error_add_context(error, "%s", name);
     return false;
 }

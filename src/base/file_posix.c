@@ -73,6 +73,10 @@ void file_remove(const char *path) {
     remove(path);
 }
 
+int stream_errno(void) {
+    return errno;
+}
+
 unsigned long own_process_id(void) {
     return (unsigned long)getpid();
 }

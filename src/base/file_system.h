@@ -20,4 +20,6 @@ bool file_sync(FILE *stream);
 // In one step: a reader finds the old file or the new one.
 bool file_replace(const char *new_path, const char *old_path);
 void file_remove(const char *path);
+// errno, after a stream has failed.
+int stream_errno(void);
 unsigned long own_process_id(void);

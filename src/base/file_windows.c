@@ -207,6 +207,13 @@ void file_remove(const char *path) {
     }
 }
 
+// The C library calls a closed pipe an invalid argument.
+int stream_errno(void) {
+    bool is_closed =
+        _doserrno == ERROR_NO_DATA || _doserrno == ERROR_BROKEN_PIPE || _doserrno == ERROR_PIPE_NOT_CONNECTED;
+    return errno == EINVAL && is_closed ? EPIPE : errno;
+}
+
 unsigned long own_process_id(void) {
     return GetCurrentProcessId();
 }

@@ -5,14 +5,10 @@
 #include "base/thread.h"
 
 #include <math.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 static const double POLL_SECONDS = 0.02;
-
-// The program's one mutable global: a signal handler has no other way to speak.
-static atomic_bool interrupted;
 
 struct Watchdog {
     int (*last_act)(void *context);
@@ -26,25 +22,9 @@ struct Watchdog {
     double entered_at, patience;
 };
 
-static void interrupt(int signal_number) {
-    interrupted = true;
-    signal(signal_number, SIG_DFL);
-}
-
-void interrupt_catch(void) {
-    if (!interrupted) {
-        signal(SIGINT, interrupt);
-        signal(SIGTERM, interrupt);
-    }
-}
-
-bool interrupt_has_come(void) {
-    return interrupted;
-}
-
 static void watch(void *context) {
     Watchdog *watchdog = context;
-    while (!watchdog->must_end && !interrupted) {
+    while (!watchdog->must_end && !interrupt_has_come()) {
         clock_sleep(POLL_SECONDS);
     }
     double interrupted_at = clock_now();

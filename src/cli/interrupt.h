@@ -1,11 +1,7 @@
 // Ctrl-C, which must end the program even while a runtime or a driver keeps the frame thread.
 #pragma once
 
-#include <stdbool.h>
-
-// From now on, Ctrl-C and SIGTERM only ask for an end. If that gets stuck, a second one is final.
-void interrupt_catch(void);
-bool interrupt_has_come(void);
+#include "base/interrupt.h"
 
 typedef struct Watchdog Watchdog;
 

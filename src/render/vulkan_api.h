@@ -69,9 +69,13 @@ typedef struct VulkanApi {
 } VulkanApi;
 
 // What to tell a user who has no library or no driver.
+#ifdef _WIN32
+#define VULKAN_INSTALL_ADVICE "install the newest driver from the maker of your GPU, which includes Vulkan"
+#else
 #define VULKAN_INSTALL_ADVICE                                                                                \
     "install your GPU's Vulkan driver (on Debian and Ubuntu: sudo apt install libvulkan1 "                   \
     "mesa-vulkan-drivers, which also draws without a GPU)"
+#endif
 
 // Each step fills its part of the table.
 bool vulkan_open(VulkanApi *out_api, Error *error);

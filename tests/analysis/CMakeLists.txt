@@ -8,9 +8,6 @@ flamewalk_test(versions USES analysis)
 flamewalk_test(changes SOURCES planted.c USES analysis formats)
 flamewalk_test(changes_corpus SOURCES planted.c USES analysis formats)
 flamewalk_test(source USES analysis)
-
-if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-    flamewalk_test(analysis_memory SOURCES ../support/sample_profile.c USES analysis)
-    target_link_options(test_analysis_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
-endif()
+flamewalk_test(analysis_memory LINUX_ONLY SOURCES ../support/sample_profile.c USES analysis
+    LINKS -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
 flamewalk_test(comparison SOURCES ../support/sample_profile.c USES analysis)

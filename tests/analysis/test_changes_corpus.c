@@ -1,12 +1,12 @@
 // Noise and planted changes in real recordings.
 #include "analysis/planted.h"
 #include "analysis/versions.h"
+#include "base/file.h"
 #include "formats/load.h"
 #include "profile/builder.h"
 #include "support/testing.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define RECORDED SOURCE_DIR "/../shared/corpus/recorded/"
 
@@ -84,7 +84,7 @@ static void the_two_builds_differ_as_their_samples_say(void **state) {
 }
 
 int main(void) {
-    if (access(RECORDED, R_OK) != 0) {
+    if (!file_exists(RECORDED)) {
         puts("There are no recordings at " RECORDED);
         return EXIT_SKIPPED;
     }

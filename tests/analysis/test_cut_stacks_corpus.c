@@ -1,13 +1,13 @@
 // Cuts real recordings, and prints how they came back.
 #include "analysis/cutting.h"
 #include "base/array.h"
+#include "base/file.h"
 #include "formats/load.h"
 #include "profile/builder.h"
 #include "support/testing.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define CORPUS SOURCE_DIR "/../shared/corpus/"
 #define JAVA CORPUS "public/FlameGraph/java-kernel.perf.txt.gz"
@@ -105,7 +105,7 @@ int main(void) {
         cmocka_unit_test(whole_recordings_are_not_cut),
         cmocka_unit_test(tsc_is_cut_at_the_limit_of_v8),
     };
-    if (access(CORPUS, R_OK) == 0) {
+    if (file_exists(CORPUS)) {
         return cmocka_run_group_tests(tests, NULL, NULL);
     }
     puts("There is no corpus at " CORPUS);

@@ -1,12 +1,11 @@
 #include "analysis/source.h"
 #include "base/array.h"
-#include "support/process.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 
-#include <stdio.h>
+#ifndef _WIN32
 #include <sys/stat.h>
-#include <unistd.h>
+#endif
 
 typedef struct Lookup {
     Path folder;
@@ -27,8 +26,7 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     Lookup *lookup = *state;
-    ProcessResult result = process_run(ARGUMENTS("rm", "-r", "--", lookup->folder.text));
-    process_result_free(&result);
+    scratch_remove(&lookup->folder);
     free(lookup);
     return 0;
 }
@@ -51,12 +49,6 @@ static void expect_refusal(Lookup *lookup, const char *file, const char *reason)
     assert_contains(lookup->error.message, reason);
 }
 
-static Path make_folder(const Lookup *lookup, const char *name) {
-    Path path = scratch_path(&lookup->folder, name);
-    require(mkdir(path.text, 0700) == 0);
-    return path;
-}
-
 static Path in_folder(const Lookup *lookup, const char *before, const char *after) {
     Path path;
     snprintf(path.text, sizeof path.text, "%s%.400s%s", before, lookup->folder.text, after);
@@ -65,8 +57,8 @@ static Path in_folder(const Lookup *lookup, const char *before, const char *afte
 
 static void the_longest_suffix_under_any_root_wins(void **state) {
     Lookup *lookup = *state;
-    Path second = make_folder(lookup, "second");
-    make_folder(lookup, "second/src");
+    Path second = scratch_make_folder(&lookup->folder, "second");
+    scratch_make_folder(&lookup->folder, "second/src");
     lookup->roots[1] = second.text;
     scratch_write(&lookup->folder, "a b.js", "short");
     Path longest = scratch_write(&second, "src/a b.js", "long");
@@ -93,7 +85,9 @@ static void without_a_root_only_a_local_absolute_path_is_read(void **state) {
     lookup->roots[0] = NULL;
     expect_first_line(lookup, scratch_write(&lookup->folder, "é.js", "here").text, "here");
     expect_first_line(lookup, in_folder(lookup, "file://", "/%C3%a9.js").text, "here");
-    expect_first_line(lookup, in_folder(lookup, "file://localhost", "/é.js?x").text, "here");
+    expect_first_line(
+        lookup, in_folder(lookup, ON_WINDOWS ? "file://localhost/" : "file://localhost", "/é.js?x").text,
+        "here");
     static const char *const elsewhere[] = {"file://example.test", "http://example.test", "webpack://", "/",
                                             "../../../../../../../../../.."};
     for (size_t i = 0; i < COUNT_OF(elsewhere); i++) {
@@ -109,8 +103,8 @@ static void without_a_root_only_a_local_absolute_path_is_read(void **state) {
 
 static void a_name_cannot_climb_out_of_its_root(void **state) {
     Lookup *lookup = *state;
-    Path root = make_folder(lookup, "root");
-    make_folder(lookup, "root/src");
+    Path root = scratch_make_folder(&lookup->folder, "root");
+    scratch_make_folder(&lookup->folder, "root/src");
     scratch_write(&lookup->folder, "outside.js", "outside");
     lookup->roots[0] = root.text;
     static const char *const names[] = {"../outside.js", "src/../../outside.js", "..\\outside.js",
@@ -122,15 +116,19 @@ static void a_name_cannot_climb_out_of_its_root(void **state) {
 
 static void only_regular_text_files_of_bounded_size_are_read(void **state) {
     Lookup *lookup = *state;
+#ifdef _WIN32
+    Path pipe = scratch_path(&lookup->folder, "nul");
+#else
     Path pipe = scratch_path(&lookup->folder, "pipe");
     require(mkfifo(pipe.text, 0600) == 0);
+#endif
     expect_refusal(lookup, pipe.text, "No source file found");
     expect_refusal(lookup, lookup->folder.text, "No source file found");
     expect_refusal(lookup, scratch_write_bytes(&lookup->folder, "binary", "a\0b", 3).text,
                    "binary: not a text file");
     Path large = scratch_write(&lookup->folder, "large", "");
     expect_refusal(lookup, "large", "empty");
-    require(truncate(large.text, MAX_SOURCE_SIZE + 1) == 0);
+    scratch_resize(&large, MAX_SOURCE_SIZE + 1);
     expect_refusal(lookup, "large", "limit of 32 MiB");
 }
 

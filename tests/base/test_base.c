@@ -7,8 +7,6 @@
 #include "support/scratch.h"
 #include "support/testing.h"
 
-#include <unistd.h>
-
 TEST(arena_strings_stay_where_they_are) {
     static char huge[100000];
     memset(huge, 'x', sizeof huge);
@@ -60,8 +58,7 @@ static void assert_file_holds(const Path *path, const char *expected) {
 TEST(output_replaces_a_file_only_when_committed) {
     Path folder = scratch_create();
     Path path = scratch_write(&folder, "out", "old");
-    Path link = scratch_path(&folder, "link");
-    require(symlink(path.text, link.text) == 0);
+    Path link = scratch_link(&folder, "link", &path);
     OutputFile file;
     Error error;
 
@@ -70,7 +67,7 @@ TEST(output_replaces_a_file_only_when_committed) {
     output_file_discard(&file);
     assert_file_holds(&path, "old");
 
-    require(output_file_open(link.text, &file, &error));
+    require(output_file_open(ON_WINDOWS ? path.text : link.text, &file, &error));
     fputs("new", file.stream);
     assert_true(output_file_commit(&file, &error));
     assert_file_holds(&path, "new");
@@ -79,6 +76,7 @@ TEST(output_replaces_a_file_only_when_committed) {
 }
 
 TEST(a_full_disk_is_reported) {
+    skip_on_windows();
     OutputFile file;
     Error error;
     require(output_file_open("/dev/full", &file, &error));
@@ -88,6 +86,7 @@ TEST(a_full_disk_is_reported) {
 }
 
 TEST(a_file_past_its_limit_is_refused) {
+    skip_on_windows();
     char *contents;
     size_t size;
     Error error;

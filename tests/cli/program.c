@@ -2,8 +2,6 @@
 
 #include "support/testing.h"
 
-#include <unistd.h>
-
 Path write_small_profile(const Path *folder) {
 #define WALK                                                                                                 \
     "\"callFrame\":{\"functionName\":\"walk\",\"url\":\"/app/lib/"                                           \
@@ -68,14 +66,15 @@ int folder_enter(void **state) {
     Path *folder = *state = malloc(sizeof *folder);
     require(folder);
     *folder = scratch_create();
-    return chdir(folder->text);
+    folder_change(folder->text);
+    return 0;
 }
 
 int folder_leave(void **state) {
-    int status = chdir("/");
+    folder_change("/");
     scratch_remove(*state);
     free(*state);
-    return status;
+    return 0;
 }
 
 char *read_here(const char *name) {

@@ -77,7 +77,9 @@ TEST(bad_requests_are_refused) {
     expect_failure(FLAMEWALK("bench", "absent"), (ProcessOptions){0}, 1, "absent");
     ProcessOptions no_driver = {.environment =
                                     ARGUMENTS("VK_DRIVER_FILES=/none.json", "VK_ICD_FILENAMES=/none.json")};
-    expect_failure(FLAMEWALK("bench", demo), no_driver, 1, "Vulkan");
+    if (!ON_WINDOWS) { // Under Wine the driver is the host's, and out of reach.
+        expect_failure(FLAMEWALK("bench", demo), no_driver, 1, "Vulkan");
+    }
 }
 
 int main(void) {

@@ -2,30 +2,22 @@
 #include "cli/program.h"
 #include "support/testing.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #define BEFORE "main;parse 3000\nmain;render 3000\nmain;old 1000\n"
 #define AFTER "main;parse 6000\nmain;render 3010\nmain;fresh 990\n"
 #define SNAPSHOT(...)                                                                                        \
     FLAMEWALK("snapshot", "-o", "out.png", "--size", "64x36", "--events", "events", "--script", "script",    \
               __VA_ARGS__)
 #define RESUME(...) SNAPSHOT("--workspace", "w.json", __VA_ARGS__)
-#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter, leave)
+#define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, enter, folder_leave)
 
 static const Path HERE = {"."};
 
 static int enter(void **state) {
-    require(folder_enter(state) == 0 && mkdir("v1", 0700) == 0);
+    require(folder_enter(state) == 0);
+    scratch_make_folder(&HERE, "v1");
     scratch_write(&HERE, "v1/app.folded", BEFORE);
     scratch_write(&HERE, "app.folded", AFTER);
     return 0;
-}
-
-static int leave(void **state) {
-    unlink("v1/app.folded");
-    rmdir("v1");
-    return folder_leave(state);
 }
 
 static void play(const char *script, const char *const *arguments, int status, const char *message) {

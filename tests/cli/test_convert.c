@@ -1,8 +1,6 @@
+#include "base/location.h"
 #include "cli/program.h"
 #include "support/testing.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define CONVERT(...) FLAMEWALK("convert", "--to", "folded", __VA_ARGS__)
 
@@ -79,8 +77,7 @@ TEST(an_output_file_is_replaced_whole_or_not_at_all) {
 TEST(the_input_is_never_overwritten) {
     Path folder = scratch_create();
     Path profile = write_small_profile(&folder);
-    Path alias = scratch_path(&folder, "alias");
-    require(symlink(profile.text, alias.text) == 0);
+    Path alias = scratch_link(&folder, "alias", &profile);
     expect_failure(CONVERT(profile.text, "-o", alias.text), (ProcessOptions){0}, 2,
                    "would overwrite an input");
     expect_output(CONVERT(profile.text), SMALL_FOLDED_TIME);
@@ -122,8 +119,7 @@ TEST(a_closed_pipe_is_a_failed_write_and_not_a_signal) {
 }
 
 TEST(a_full_disk_is_reported) {
-    struct stat status;
-    if (stat("/dev/full", &status) != 0 || !S_ISCHR(status.st_mode)) {
+    if (ON_WINDOWS || location_kind("/dev/full", NULL) != ENTRY_OTHER) {
         skip();
     }
     expect_failed_writes((ProcessOptions){.output_path = "/dev/full"},

@@ -4,8 +4,6 @@
 #include "support/image.h"
 #include "support/testing.h"
 
-#include <unistd.h>
-
 #define STACKS "main;parse;lex 400\nmain;parse 300\nmain;render;lex 199\nmain;render;thin 1\ngc 100\n"
 
 static const Color GROUND = {16, 18, 24, 255};
@@ -110,6 +108,7 @@ TEST(a_pin_in_a_pulled_graph_has_its_whole_stack) {
 }
 
 TEST(names_and_notes_stay_text) {
+    skip_on_windows();
     scratch_write(
         &HERE, "<i>.json",
         "{\"nodes\": [{\"id\": 1, \"callFrame\": {\"functionName\": \"(root)\"}, \"children\": [2]},"
@@ -132,14 +131,15 @@ TEST(names_and_notes_stay_text) {
 
 // The program needs a driver to show anything, so this one calls the report's writer itself.
 TEST(with_no_driver_the_report_says_that_it_has_no_pictures) {
+    skip_on_windows();
     Subject subject;
     Error error;
     require(subject_load(&(Arguments){0}, &(Sources){1, {{.path = "app.folded"}}}, NULL, &subject, &error));
     Scene *scene = calloc(1, sizeof *scene);
     require(scene);
     scene->pins[scene->pin_count++].figures = (PinFigures){.total = 1000, .whole = 1000};
-    setenv("VK_ICD_FILENAMES", "/none.json", 1);
-    setenv("VK_DRIVER_FILES", "/none.json", 1);
+    environment_change("VK_ICD_FILENAMES", "/none.json");
+    environment_change("VK_DRIVER_FILES", "/none.json");
     assert_true(report_save(&subject, scene, &(PathStore){0}, &(ExportPath){"r.md"}, &error));
     assert_int_equal(error.code, ERROR_UNAVAILABLE);
     char *report = read_here("r.md");

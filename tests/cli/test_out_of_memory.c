@@ -3,7 +3,6 @@
 #include "support/scratch.h"
 #include "support/testing.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -76,21 +75,17 @@ static void check_convert(char *input, char *format) {
     scratch_remove(&folder);
 }
 
-TEST(every_reader_and_writer_reports_it_and_leaves_no_file) {
+static void check_seed(void *count, const char *path) {
     char *formats[] = {"folded", "cpuprofile", "speedscope"};
-    size_t seed_count = 0;
-    DIR *seeds = opendir(SEEDS);
-    require(seeds);
-    for (const struct dirent *entry = readdir(seeds); entry; entry = readdir(seeds)) {
-        if (entry->d_name[0] != '.') {
-            Path seed = scratch_path(&(Path){SEEDS}, entry->d_name);
-            for (size_t i = 0; i < 3; i++) {
-                check_convert(seed.text, formats[i]);
-            }
-            seed_count++;
-        }
+    for (size_t i = 0; i < 3; i++) {
+        check_convert((char *)path, formats[i]);
     }
-    closedir(seeds);
+    ++*(size_t *)count;
+}
+
+TEST(every_reader_and_writer_reports_it_and_leaves_no_file) {
+    size_t seed_count = 0;
+    folder_visit(SEEDS, check_seed, &seed_count);
     assert_true(seed_count >= 7);
 }
 

@@ -1,11 +1,8 @@
 // --workspace in the real program. Each test runs in a folder of its own.
 #include "base/clock.h"
+#include "base/file.h"
 #include "cli/program.h"
 #include "support/testing.h"
-
-#include <signal.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define PROFILE "main;parse;lex 200\nmain;parse 300\nmain;render 300\nmain;save 100\n"
 #define SNAPSHOT(...)                                                                                        \
@@ -14,6 +11,7 @@
 #define IN_FOLDER(name) cmocka_unit_test_setup_teardown(name, enter_folder, folder_leave)
 
 static const Path HERE = {"."};
+static const Path WORKSPACE = {"w.json"};
 
 static int enter_folder(void **state) {
     require(folder_enter(state) == 0);
@@ -22,7 +20,7 @@ static int enter_folder(void **state) {
 }
 
 static int count_in_file(const char *name, const char *part) {
-    char *text = access(name, R_OK) == 0 ? read_here(name) : NULL;
+    char *text = file_exists(name) ? read_here(name) : NULL;
     int count = 0;
     for (const char *found = text ? strstr(text, part) : NULL; found; found = strstr(found + 1, part)) {
         count++;
@@ -38,12 +36,6 @@ static bool appears_in_file(const char *name, const char *part) {
     return count_in_file(name, part) > 0;
 }
 
-static ino_t identity_of(const char *name) {
-    struct stat status;
-    require(stat(name, &status) == 0);
-    return status.st_ino;
-}
-
 static void make_workspace(void) {
     scratch_write(&HERE, "script.txt",
                   "select lex\npin first note\nselect save\npin second note\nselect parse\nzoom\n");
@@ -53,10 +45,10 @@ static void make_workspace(void) {
 
 TEST(it_opens_as_it_was_left_and_is_not_rewritten) {
     make_workspace();
-    ino_t identity = identity_of("w.json");
+    uint64_t identity = scratch_identity(&WORKSPACE);
     scratch_write(&HERE, "script.txt", "select lex\n");
     expect_status(SNAPSHOT("--hide", "render", "--script", "script.txt"), 0, "");
-    assert_int_equal(identity_of("w.json"), identity);
+    assert_int_equal(scratch_identity(&WORKSPACE), identity);
     // A new pin records the zoom that it was made in.
     scratch_write(&HERE, "script.txt", "select lex\npin\n");
     expect_status(SNAPSHOT("--script", "script.txt"), 0, "");
@@ -86,16 +78,17 @@ TEST(flags_override_it) {
 }
 
 TEST(it_finds_a_profile_that_has_moved) {
-    require(mkdir("data", 0700) == 0 && rename("app.folded", "data/app.folded") == 0);
+    scratch_make_folder(&HERE, "data");
+    require(rename("app.folded", "data/app.folded") == 0);
     expect_status(SNAPSHOT("data/app.folded"), 0, "");
-    require(mkdir("moved", 0700) == 0 && rename("data", "moved/data") == 0 &&
-            rename("w.json", "moved/w.json") == 0);
+    scratch_make_folder(&HERE, "moved");
+    require(rename("data", "moved/data") == 0 && rename("w.json", "moved/w.json") == 0);
     expect_status(SNAPSHOT("--workspace", "moved/w.json"), 0, "");
     require(rename("moved/w.json", "w.json") == 0);
     expect_status(SNAPSHOT(NULL), 0, "");
     assert_int_equal(count_in_file("w.json", "\"moved/data/app.folded\""), 1);
-    require(rename("moved/data/app.folded", "app.folded") == 0 && rmdir("moved/data") == 0 &&
-            rmdir("moved") == 0);
+    require(rename("moved/data/app.folded", "app.folded") == 0);
+    scratch_remove(&(Path){"moved"});
     expect_status(SNAPSHOT(NULL), 0, "");
     require(rename("app.folded", "renamed.folded") == 0);
     expect_status(SNAPSHOT(NULL), 1, "w.json: its profile is not at app.folded");
@@ -117,7 +110,7 @@ TEST(what_is_refused_changes_nothing) {
     expect_status(SNAPSHOT("app.folded", "--events", "./w.json"), 2, "would overwrite an input");
     expect_status(SNAPSHOT("-"), 2, "save the profile to a file first");
     make_workspace();
-    ino_t identity = identity_of("w.json");
+    uint64_t identity = scratch_identity(&WORKSPACE);
     scratch_write(&HERE, "other.folded",
                   "main;parse;lex 201\nmain;parse 300\nmain;render 300\nmain;save 100\n");
     expect_status(SNAPSHOT("other.folded"), 1, "other.folded is a different profile");
@@ -125,7 +118,7 @@ TEST(what_is_refused_changes_nothing) {
     expect_status(SNAPSHOT("-o", "w.json"), 2, "would overwrite an input");
     expect_status(SNAPSHOT("-o", "app.folded"), 2, "would overwrite an input");
     expect_status(SNAPSHOT("app.folded", "--workspace", "app.folded"), 2, "would overwrite an input");
-    assert_int_equal(identity_of("w.json"), identity);
+    assert_int_equal(scratch_identity(&WORKSPACE), identity);
     scratch_write(&HERE, "w.json", "{\"format\": \"flamewalk-workspace\", \"version\": 2}");
     expect_status(SNAPSHOT("app.folded"), 1, "w.json: workspace version 2 needs a newer flamewalk");
     scratch_write(&HERE, "w.json", "{\"format\":\n");
@@ -154,10 +147,10 @@ static Process start_long_run(const char *start) {
 TEST(a_kill_loses_nothing_that_was_done) {
     Process process = start_long_run("select lex\npin first note\nselect save\npin second note\n");
     bool is_saved = appears_in_file("w.json", "second note");
-    kill(process.id, SIGKILL);
+    process_kill(&process);
     ProcessResult result = process_wait(&process);
     assert_true(is_saved);
-    assert_int_equal(result.status, 128 + SIGKILL);
+    assert_int_equal(result.status, PROCESS_KILLED);
     process_result_free(&result);
     expect_status(SNAPSHOT(NULL), 0, "");
     assert_int_equal(count_in_file("w.json", " note"), 2);

@@ -2,6 +2,7 @@
 
 #include "formats/folded/folded.h"
 #include "profile/builder.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 
 #include <inttypes.h>
@@ -23,6 +24,25 @@ Bytes json_bytes(const char *format, ...) {
     return text_bytes(text);
 }
 
+#ifdef _WIN32
+// It has no streams in memory.
+void buffer_open(Buffer *out_buffer) {
+    *out_buffer = (Buffer){.stream = scratch_stream()};
+}
+
+Bytes buffer_bytes(Buffer *buffer) {
+    long size = ftell(buffer->stream);
+    require(size >= 0 && fseek(buffer->stream, 0, SEEK_SET) == 0);
+    if (!buffer->text || buffer->size != (size_t)size) {
+        free(buffer->text);
+        buffer->size = (size_t)size;
+        buffer->text = calloc(buffer->size + 1, 1);
+        require(buffer->text && fread(buffer->text, 1, buffer->size, buffer->stream) == buffer->size);
+    }
+    require(fseek(buffer->stream, 0, SEEK_END) == 0);
+    return (Bytes){(const uint8_t *)buffer->text, buffer->size};
+}
+#else
 void buffer_open(Buffer *out_buffer) {
     *out_buffer = (Buffer){0};
     out_buffer->stream = open_memstream(&out_buffer->text, &out_buffer->size);
@@ -33,9 +53,20 @@ Bytes buffer_bytes(Buffer *buffer) {
     require(fflush(buffer->stream) == 0);
     return (Bytes){(const uint8_t *)buffer->text, buffer->size};
 }
+#endif
+
+void buffer_close(Buffer *buffer) {
+    if (buffer->stream) {
+        buffer_bytes(buffer);
+        require(fclose(buffer->stream) == 0);
+        buffer->stream = NULL;
+    }
+}
 
 void buffer_free(Buffer *buffer) {
-    fclose(buffer->stream);
+    if (buffer->stream) {
+        fclose(buffer->stream);
+    }
     free(buffer->text);
     *buffer = (Buffer){0};
 }
@@ -49,7 +80,7 @@ char *folded_text(const Profile *profile, Measure measure) {
     buffer_open(&buffer);
     Error error;
     require(folded_visit_lines(profile, measure, write_line, buffer.stream, &error));
-    require(fclose(buffer.stream) == 0);
+    buffer_close(&buffer);
     return buffer.text;
 }
 

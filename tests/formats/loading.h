@@ -22,6 +22,8 @@ typedef struct Buffer {
 
 void buffer_open(Buffer *out_buffer);
 Bytes buffer_bytes(Buffer *buffer);
+// Keeps the text, and lets the stream go: Windows allows only 512 at once.
+void buffer_close(Buffer *buffer);
 void buffer_free(Buffer *buffer);
 
 // Fails the test on an error or a warning. Free the result with profile_free.

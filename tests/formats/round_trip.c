@@ -67,6 +67,9 @@ typedef struct Events {
 
 static FILE *add_event(Events *events, const char *phase, uint32_t thread, int64_t time) {
     require(events->count < MOST_EVENTS);
+    if (events->count > 0) {
+        buffer_close(&events->items[events->count - 1]);
+    }
     Buffer *event = &events->items[events->count++];
     buffer_open(event);
     fprintf(event->stream,
@@ -87,7 +90,8 @@ static void write_events(FILE *stream, Events *events, bool is_shuffled, Random 
     }
     for (size_t i = 0; i < events->count; i++) {
         Buffer *event = &events->items[order[i]];
-        fprintf(stream, "%s%s}", i > 0 ? ",\n" : form[0], (const char *)buffer_bytes(event).data);
+        buffer_close(event);
+        fprintf(stream, "%s%s}", i > 0 ? ",\n" : form[0], event->text);
         buffer_free(event);
     }
     fputs(form[1], stream);

@@ -4,8 +4,6 @@
 #include "support/scratch.h"
 #include "support/testing.h"
 
-#include <glob.h>
-
 #define EXPECTED ".expected"
 
 static bool converts_as_expected(const char *input) {
@@ -25,16 +23,16 @@ static bool converts_as_expected(const char *input) {
     return ok;
 }
 
+static void count_pass(void *passed, const char *path) {
+    *(size_t *)passed += strcmp(strrchr(path, '.'), EXPECTED) != 0 && converts_as_expected(path);
+}
+
 TEST(every_case_gives_its_expected_stacks) {
-    glob_t files;
-    require(glob(SOURCE_DIR "/tests/formats/cases/*.*", 0, NULL, &files) == 0);
+    const Path cases = {SOURCE_DIR "/tests/formats/cases"};
     size_t passed = 0;
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        const char *path = files.gl_pathv[i];
-        passed += strcmp(strrchr(path, '.'), EXPECTED) != 0 && converts_as_expected(path);
-    }
-    assert_int_equal(2 * passed, files.gl_pathc);
-    globfree(&files);
+    folder_visit(cases.text, count_pass, &passed);
+    assert_true(passed > 0);
+    assert_int_equal(2 * passed, scratch_count_files(&cases));
 }
 
 int main(void) {

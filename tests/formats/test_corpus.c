@@ -1,12 +1,12 @@
 // Real recordings, which are too large for the repository or belong to other projects.
 #include "base/array.h"
+#include "base/file.h"
 #include "formats/load.h"
 #include "profile/builder.h"
 #include "profile/call_tree.h"
 #include "support/testing.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define CORPUS SOURCE_DIR "/../shared/corpus/"
 
@@ -63,7 +63,7 @@ static void has_its_known_totals(void **state) {
 }
 
 int main(void) {
-    if (access(CORPUS, R_OK) != 0) {
+    if (!file_exists(CORPUS)) {
         puts("There is no corpus at " CORPUS);
         return EXIT_SKIPPED;
     }

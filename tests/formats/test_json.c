@@ -5,7 +5,7 @@
 #include "support/testing.h"
 
 #include <cJSON.h>
-#include <regex.h>
+#include <ctype.h>
 
 enum {
     DEEPEST_GENERATED = 6,
@@ -36,6 +36,12 @@ static void close_pieces(void *context) {
     (void)context;
 }
 
+static char *copy_text(Text text) {
+    char *copy = calloc(text.length + 1, 1);
+    require(copy);
+    return text.length > 0 ? memcpy(copy, text.data, text.length) : copy;
+}
+
 static cJSON *read_scalar_or_enter(JsonReader *json) {
     JsonType type = json_peek(json);
     if (type == JSON_OBJECT || type == JSON_ARRAY) {
@@ -49,7 +55,7 @@ static cJSON *read_scalar_or_enter(JsonReader *json) {
     }
     if (type == JSON_STRING) {
         Text text;
-        char *copy = json_read_string(json, &text) ? strndup(text.data, text.length) : strdup("");
+        char *copy = json_read_string(json, &text) ? copy_text(text) : strdup("");
         cJSON *string = cJSON_CreateString(copy);
         free(copy);
         return string;
@@ -66,7 +72,7 @@ static cJSON *read_tree(JsonReader *json) {
         cJSON *parent = open[depth - 1];
         Text key;
         if (cJSON_IsObject(parent) && json_next_key(json, &key)) {
-            char *name = strndup(key.data, key.length);
+            char *name = copy_text(key);
             open[depth] = read_scalar_or_enter(json);
             cJSON_AddItemToObject(parent, name, open[depth]);
             free(name);
@@ -225,10 +231,19 @@ static void damage(char *text, Random *random) {
     }
 }
 
+// cJSON takes 01, -.5 and 1., which are not JSON.
+static bool has_lax_number(const char *text) {
+    for (unsigned char before = ' '; *text; before = (unsigned char)*text++) {
+        bool digit_follows = isdigit((unsigned char)text[1]);
+        if ((*text == '0' && digit_follows && !isdigit(before) && before != '.') ||
+            (*text == '.' && (before == '-' || (isdigit(before) && !digit_follows)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 TEST(damaged_documents_get_the_verdict_of_cjson) {
-    // cJSON takes 01, -.5 and 1., which are not JSON.
-    regex_t lax_number;
-    require(regcomp(&lax_number, "(^|[^0-9.])0[0-9]|-\\.|[0-9]\\.([^0-9]|$)", REG_EXTENDED | REG_NOSUB) == 0);
     int agreed[2] = {0};
     for (uint64_t seed = 0; seed < 2000; seed++) {
         Random random = {seed};
@@ -241,13 +256,12 @@ TEST(damaged_documents_get_the_verdict_of_cjson) {
         Reading theirs = read_with_cjson(buffer.text);
         if (ours.ok) {
             assert_string_equal(ours.text, theirs.text);
-        } else if (theirs.ok && regexec(&lax_number, buffer.text, 0, NULL, 0) != 0) {
+        } else if (theirs.ok && !has_lax_number(buffer.text)) {
             fail_msg("%s: %s", buffer.text, ours.text);
         }
         agreed[ours.ok] += ours.ok == theirs.ok;
         buffer_free(&buffer);
     }
-    regfree(&lax_number);
     assert_true(agreed[false] > 500 && agreed[true] > 300);
 }
 

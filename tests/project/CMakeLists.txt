@@ -1,5 +1,8 @@
-# These run Linux programs. scripts/test-windows checks the zip.
 if(WIN32)
+    if(CMAKE_CROSSCOMPILING)
+        add_test(NAME zip COMMAND ${WITH_VALIDATION}
+            "${CMAKE_CURRENT_SOURCE_DIR}/check-zip" "${PROJECT_BINARY_DIR}" "${CMAKE_OBJDUMP}")
+    endif()
     return()
 endif()
 

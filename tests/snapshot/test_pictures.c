@@ -138,7 +138,7 @@ static double likeness(const Image *image, Region region, const char *text) {
 }
 
 static Camera hololens_at(double x) {
-    return (Camera){x, 1.12, 1.936, 720 / tan(21.5 * M_PI / 180), 1440, 936};
+    return (Camera){x, 1.12, 1.936, 720 / tan(21.5 * GLM_PI / 180), 1440, 936};
 }
 
 static Region cell_of(Camera camera, double left, double right, double row) {
@@ -167,7 +167,7 @@ TEST(each_eye_sees_the_right_label_on_the_right_box) {
         assert_true(likeness(&eye, cell, "saveCart") > 0.7);
 
         Region ink = image_find_in(&eye, cell, WHITE, 50).bounds;
-        assert_near((ink.bottom - ink.top) / camera.focal_length * 180 / M_PI, 0.65, 0.1);
+        assert_near((ink.bottom - ink.top) / camera.focal_length * 180 / GLM_PI, 0.65, 0.1);
         image_free(&eye);
     }
     shot_free(&shot);

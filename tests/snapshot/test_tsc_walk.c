@@ -1,7 +1,6 @@
 // The main job, on a profile of 642,000 nodes.
+#include "base/file.h"
 #include "snapshot/shot.h"
-
-#include <unistd.h>
 
 #define TSC_PROFILE (SOURCE_DIR "/../shared/corpus/recorded/tsc.cpuprofile.gz")
 
@@ -36,7 +35,7 @@ TEST(a_frame_of_one_sample_fills_the_width_exactly) {
 }
 
 int main(void) {
-    if (access(TSC_PROFILE, R_OK) != 0) {
+    if (!file_exists(TSC_PROFILE)) {
         return EXIT_SKIPPED;
     }
     const struct CMUnitTest tests[] = {

@@ -7,6 +7,9 @@
 // A NULL-ended list of strings: process_run(ARGUMENTS(program, "top", path.text)).
 #define ARGUMENTS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+// The status of a program after process_kill.
+#define PROCESS_KILLED (128 + 9)
+
 // Zero means the default.
 typedef struct ProcessOptions {
     const char *const *environment; // Changes to ours: "NAME=VALUE" sets and "NAME" removes.

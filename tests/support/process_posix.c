@@ -1,5 +1,6 @@
 #include "support/process_system.h"
 
+#include "support/scratch.h"
 #include "support/testing.h"
 
 #include <errno.h>
@@ -48,8 +49,7 @@ static void become_program(const char *const *arguments, const Process *process,
 
 Process process_start(const char *const *arguments, ProcessOptions options) {
     // Files, unlike pipes, never fill up while the test is busy.
-    Process process = {.output = tmpfile(), .errors = tmpfile()};
-    require(process.output && process.errors);
+    Process process = {.output = scratch_stream(), .errors = scratch_stream()};
     process.id = fork();
     require(process.id >= 0);
     if (process.id == 0) {

@@ -1,16 +1,14 @@
-#include "base/win32.h"
+#include "support/handle_windows.h"
 
 #include "base/clock.h"
 #include "support/process_system.h"
+#include "support/scratch.h"
 #include "support/testing.h"
 
-#include <fcntl.h>
-#include <io.h>
 #include <wchar.h>
 
 enum {
     MAX_COMMAND_LINE = 32768,
-    STATUS_KILLED = STATUS_SIGNALLED + 9,
     STATUS_TIMED_OUT = STATUS_SIGNALLED + 14,
 };
 
@@ -57,29 +55,9 @@ static wchar_t *changed_environment(const char *const *changes) {
     return after;
 }
 
-static HANDLE open_path(const char *path, DWORD access, DWORD creation, DWORD flags) {
-    WidePath wide;
-    require(wide_path(path, &wide));
-    HANDLE handle = CreateFileW(wide.text, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                                NULL, creation, flags, NULL);
-    require(handle != INVALID_HANDLE_VALUE); // NOLINT(*-int-to-ptr)
-    return handle;
-}
-
-// tmpfile() would write to the root of the drive.
-static FILE *open_capture(void) {
-    char folder[MAX_PATH + 1];
-    char path[MAX_PATH];
-    require(GetTempPathA(sizeof folder, folder) && GetTempFileNameA(folder, "fw", 0, path));
-    HANDLE handle = open_path(path, GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE);
-    FILE *stream = _fdopen(_open_osfhandle((intptr_t)handle, _O_RDWR), "r+b");
-    require(stream);
-    return stream;
-}
-
 static HANDLE open_output(const char *path, FILE *capture) {
     if (path) {
-        return open_path(path, GENERIC_WRITE, CREATE_ALWAYS, 0);
+        return handle_open(path, GENERIC_WRITE, CREATE_ALWAYS, 0);
     }
     HANDLE copy = NULL;
     require(DuplicateHandle(GetCurrentProcess(), handle_of(_fileno(capture)), GetCurrentProcess(), &copy, 0,
@@ -96,9 +74,9 @@ static HANDLE closed_pipe(void) {
 
 Process process_start(const char *const *arguments, ProcessOptions options) {
     // Files, unlike pipes, never fill up while the test is busy.
-    Process process = {.output = open_capture(), .errors = open_capture()};
+    Process process = {.output = scratch_stream(), .errors = scratch_stream()};
     HANDLE streams[] = {
-        open_path(options.input_path ? options.input_path : "NUL", GENERIC_READ, OPEN_EXISTING, 0),
+        handle_open(options.input_path ? options.input_path : "NUL", GENERIC_READ, OPEN_EXISTING, 0),
         options.output_is_closed_pipe ? closed_pipe() : open_output(options.output_path, process.output),
         open_output(options.errors_path, process.errors),
     };
@@ -159,5 +137,5 @@ void process_interrupt(const Process *process) {
 }
 
 void process_kill(const Process *process) {
-    TerminateProcess(process->handle, STATUS_KILLED);
+    TerminateProcess(process->handle, PROCESS_KILLED);
 }

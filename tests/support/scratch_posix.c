@@ -5,7 +5,6 @@
 
 #include <dirent.h>
 #include <ftw.h>
-#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -32,6 +31,28 @@ Path scratch_make_folder(const Path *folder, const char *name) {
     Path path = scratch_path(folder, name);
     require(mkdir(path.text, 0777) == 0);
     return path;
+}
+
+Path scratch_link(const Path *folder, const char *name, const Path *target) {
+    Path path = scratch_path(folder, name);
+    require(symlink(target->text, path.text) == 0);
+    return path;
+}
+
+void scratch_resize(const Path *file, uint64_t size) {
+    require(truncate(file->text, (off_t)size) == 0);
+}
+
+uint64_t scratch_identity(const Path *file) {
+    struct stat status;
+    require(stat(file->text, &status) == 0);
+    return status.st_ino;
+}
+
+FILE *scratch_stream(void) {
+    FILE *stream = tmpfile();
+    require(stream);
+    return stream;
 }
 
 void folder_visit(const char *folder, void (*visit)(void *context, const char *path), void *context) {

@@ -1,15 +1,24 @@
-#include "base/win32.h"
+#include "support/handle_windows.h"
 
 #include "base/file_system.h"
 #include "support/scratch.h"
 #include "support/testing.h"
 
-#include <stdio.h>
+#include <fcntl.h>
+#include <io.h>
 
 static WidePath widen(const char *path) {
     WidePath wide;
     require(wide_path(path, &wide));
     return wide;
+}
+
+HANDLE handle_open(const char *path, DWORD access, DWORD creation, DWORD flags) {
+    HANDLE handle =
+        CreateFileW(widen(path).text, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
+                    creation, flags, NULL);
+    require(handle != INVALID_HANDLE_VALUE); // NOLINT(*-int-to-ptr)
+    return handle;
 }
 
 Path scratch_create(void) {
@@ -48,6 +57,36 @@ Path scratch_make_folder(const Path *folder, const char *name) {
     Path path = scratch_path(folder, name);
     require(CreateDirectoryW(widen(path.text).text, NULL));
     return path;
+}
+
+Path scratch_link(const Path *folder, const char *name, const Path *target) {
+    Path path = scratch_path(folder, name);
+    require(CreateHardLinkW(widen(path.text).text, widen(target->text).text, NULL));
+    return path;
+}
+
+void scratch_resize(const Path *file, uint64_t size) {
+    HANDLE handle = handle_open(file->text, GENERIC_WRITE, OPEN_EXISTING, 0);
+    require(SetFilePointerEx(handle, (LARGE_INTEGER){.QuadPart = (LONGLONG)size}, NULL, FILE_BEGIN) &&
+            SetEndOfFile(handle) && CloseHandle(handle));
+}
+
+uint64_t scratch_identity(const Path *file) {
+    HANDLE handle = handle_open(file->text, 0, OPEN_EXISTING, 0);
+    BY_HANDLE_FILE_INFORMATION facts;
+    require(GetFileInformationByHandle(handle, &facts) && CloseHandle(handle));
+    return (uint64_t)facts.nFileIndexHigh << 32 | facts.nFileIndexLow;
+}
+
+// tmpfile() would write to the root of the drive.
+FILE *scratch_stream(void) {
+    char folder[MAX_PATH + 1];
+    char path[MAX_PATH];
+    require(GetTempPathA(sizeof folder, folder) && GetTempFileNameA(folder, "fw", 0, path));
+    HANDLE handle = handle_open(path, GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, FILE_FLAG_DELETE_ON_CLOSE);
+    FILE *stream = _fdopen(_open_osfhandle((intptr_t)handle, _O_RDWR), "r+b");
+    require(stream);
+    return stream;
 }
 
 void folder_visit(const char *folder, void (*visit)(void *context, const char *path), void *context) {

@@ -16,6 +16,20 @@ enum {
     EXIT_SKIPPED = 77
 };
 
+#ifdef _WIN32
+#define ON_WINDOWS 1
+#else
+#define ON_WINDOWS 0
+#endif
+
+// For a test of something that Windows does not have, or that Wine cannot show.
+#define skip_on_windows()                                                                                    \
+    do {                                                                                                     \
+        if (ON_WINDOWS) {                                                                                    \
+            skip();                                                                                          \
+        }                                                                                                    \
+    } while (0)
+
 // Defines a test that takes no state.
 #ifdef _MSC_VER
 #define TEST(name) static void name(__pragma(warning(suppress : 4100)) void **state)

@@ -1,9 +1,9 @@
 add_library(test_viewer_rig STATIC rig.c ../support/sample_profile.c)
 target_link_libraries(test_viewer_rig PUBLIC test_support flamewalk_viewer)
 
-foreach(name gestures commands compare phrases picture placing settling anchoring tremor undo views frame_thread)
+foreach(name gestures commands compare phrases picture placing settling anchoring tremor undo views)
     flamewalk_test(${name} LINKS test_viewer_rig)
 endforeach()
-target_link_options(test_frame_thread PRIVATE
-    "LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=shape_build,--wrap=matches_find")
+flamewalk_test(frame_thread LINUX_ONLY LINKS test_viewer_rig
+    "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=shape_build,--wrap=matches_find")
 flamewalk_threaded_tests(frame_thread undo views)

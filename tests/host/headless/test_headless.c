@@ -86,26 +86,23 @@ TEST(a_size_past_the_limit_is_refused) {
 }
 
 // Last, as it takes the driver away. Under Wine the driver is the host's, and out of reach.
-#ifndef _WIN32
 TEST(with_no_driver_the_message_says_what_to_install) {
-    setenv("VK_ICD_FILENAMES", "/nonexistent.json", 1);
-    setenv("VK_DRIVER_FILES", "/nonexistent.json", 1);
+    skip_on_windows();
+    environment_change("VK_ICD_FILENAMES", "/nonexistent.json");
+    environment_change("VK_DRIVER_FILES", "/nonexistent.json");
     HeadlessOptions options = stereo_options();
     Error error;
     assert_null(headless_host_create(&options, &error));
     assert_int_equal(error.code, ERROR_UNAVAILABLE);
     assert_contains(error.message, "mesa-vulkan-drivers");
 }
-#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(frames_follow_a_virtual_clock_and_the_eyes_turn_with_the_head),
         cmocka_unit_test(a_stereo_png_has_the_left_eye_on_the_left),
         cmocka_unit_test(a_size_past_the_limit_is_refused),
-#ifndef _WIN32
         cmocka_unit_test(with_no_driver_the_message_says_what_to_install),
-#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

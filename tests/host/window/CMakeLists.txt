@@ -1,7 +1,7 @@
 flamewalk_test(simulator USES window)
 
-# The others look at the X display.
 if(WIN32)
+    flamewalk_gpu_test(window_on_windows LINKS test_program)
     return()
 endif()
 

@@ -1,0 +1,26 @@
+#include "base/interrupt.h"
+
+#include "base/win32.h"
+
+#include <stdatomic.h>
+
+// The program's one mutable global: a console's handler has no other way to speak.
+static atomic_bool has_come;
+
+// It runs on a thread of its own.
+static BOOL WINAPI note(DWORD event) {
+    bool is_first = !atomic_exchange(&has_come, true);
+    if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT) {
+        // Windows ends the program as soon as this returns, and otherwise leaves it five seconds to save.
+        Sleep(INFINITE);
+    }
+    return is_first;
+}
+
+void interrupt_catch(void) {
+    SetConsoleCtrlHandler(note, TRUE);
+}
+
+bool interrupt_has_come(void) {
+    return has_come;
+}
