@@ -210,6 +210,9 @@ static void print_text(const Checkup *checkup) {
         print_headset(&checkup->offer);
     }
     print_problem(&checkup->openxr);
+    if (!checkup->offer.runtime[0] && !checkup->remoting.code) {
+        print_row(true, NULL, "A HoloLens 2 needs no active runtime, as it has the one below");
+    }
     print_remoting(checkup);
     printf("\nSnapshots: %s. Window: %s. Headset: %s. Remoting: %s.\n", yes_or_no(can_snapshot(checkup)),
            yes_or_no(can_open_window(checkup)), yes_or_no(can_use_headset(checkup)),

@@ -1,6 +1,7 @@
 #include "host/xr/runtime.h"
 
 #include "base/array.h"
+#include "base/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,11 +59,7 @@ BlendMode xr_best_blend_mode(const Offer *offer) {
 // The loader writes several lines to stderr about a missing runtime, unless its environment says not to.
 static void silence_loader(void) {
     if (!getenv("XR_LOADER_DEBUG")) {
-#ifdef _WIN32
-        _putenv_s("XR_LOADER_DEBUG", "none");
-#else
-        setenv("XR_LOADER_DEBUG", "none", 0);
-#endif
+        program_set_variable("XR_LOADER_DEBUG", "none");
     }
 }
 

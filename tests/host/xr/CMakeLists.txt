@@ -1,7 +1,7 @@
 # The stand-in binds Direct3D 11 on Windows, and else Vulkan.
 add_library(stand_in_runtime MODULE
     stand_in/graphics.c stand_in/handles.c stand_in/input.c stand_in/instance.c stand_in/session.c)
-target_sources(stand_in_runtime PRIVATE stand_in/remoting.c stand_in/speech.c)
+target_sources(stand_in_runtime PRIVATE stand_in/remoting.c stand_in/spaces.c stand_in/speech.c)
 target_sources(stand_in_runtime PRIVATE stand_in/map_rig_${SYSTEM}.c stand_in/passthrough.c)
 target_sources(stand_in_runtime PRIVATE stand_in/anchors.c stand_in/scene.c)
 if(WIN32)

@@ -268,8 +268,9 @@ static const Function INSTANCE_FUNCTIONS[] = {
 static XrResult get_function(XrInstance instance, const char *name, PFN_xrVoidFunction *out_function) {
     (void)instance;
     const Function *tables[] = {
-        INSTANCE_FUNCTIONS, SESSION_FUNCTIONS,     INPUT_FUNCTIONS,  GRAPHICS_FUNCTIONS, REMOTING_FUNCTIONS,
-        BINDING_FUNCTIONS,  PASSTHROUGH_FUNCTIONS, SPEECH_FUNCTIONS, SCENE_FUNCTIONS,    ANCHOR_FUNCTIONS,
+        INSTANCE_FUNCTIONS, SESSION_FUNCTIONS,  SPACE_FUNCTIONS,   INPUT_FUNCTIONS,
+        GRAPHICS_FUNCTIONS, REMOTING_FUNCTIONS, BINDING_FUNCTIONS, PASSTHROUGH_FUNCTIONS,
+        SPEECH_FUNCTIONS,   SCENE_FUNCTIONS,    ANCHOR_FUNCTIONS,
     };
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const Function *entry = tables[i]; entry->name; entry++) {

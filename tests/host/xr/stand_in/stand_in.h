@@ -89,7 +89,7 @@ typedef struct Function {
 } Function;
 
 // Each ends with a zero.
-extern const Function SESSION_FUNCTIONS[], INPUT_FUNCTIONS[], GRAPHICS_FUNCTIONS[];
+extern const Function SESSION_FUNCTIONS[], SPACE_FUNCTIONS[], INPUT_FUNCTIONS[], GRAPHICS_FUNCTIONS[];
 extern const Function REMOTING_FUNCTIONS[];
 extern const Function SPEECH_FUNCTIONS[];
 extern const Function SCENE_FUNCTIONS[], ANCHOR_FUNCTIONS[];
