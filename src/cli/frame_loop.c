@@ -1,6 +1,7 @@
 #include "cli/frame_loop.h"
 
 #include "base/clock.h"
+#include "base/interrupt.h"
 
 enum {
     // Far longer than any animation. A script that ends in mid-pinch never comes to rest.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/event_log.h"
-#include "cli/interrupt.h"
+#include "cli/watchdog.h"
 #include "host/host.h"
 #include "host/script/script.h"
 

@@ -16,6 +16,13 @@ static const unsigned FRAMES_TO_SETTLE = 14;
 // The note is still being typed, so only the save at the very end has it.
 static const char HALF_A_NOTE[] = "wait 0\nselect parse\npin\nnote\ntype half\n";
 
+// Wine always has a display of the tests' own. On Linux the mirror has its own tests.
+#ifdef _WIN32
+#define MIRROR_IF_THERE_IS_A_DISPLAY NULL
+#else
+#define MIRROR_IF_THERE_IS_A_DISPLAY "--no-mirror"
+#endif
+
 typedef struct Remote {
     Viewing viewing; // First, for viewing_stop.
     Path folder, workspace;
@@ -133,15 +140,16 @@ static void a_refused_connection_is_explained_and_a_later_one_works(void **state
     Remote *remote = *state;
     Rig *rig = remote->rig;
     rig->link.refusal = RIG_REASON_REFUSED;
-    remote->viewing =
-        viewing_start_with("wait 0\nselect lex\n", ARGUMENTS("--no-mirror", "--remote", "[2001:db8::7]:8300",
-                                                             "--codec", "h264", "--bitrate", "9000"));
+    remote->viewing = viewing_start_with("wait 0\nselect lex\n",
+                                         ARGUMENTS("--remote", "[2001:db8::7]:8300", "--codec", "h264",
+                                                   "--bitrate", "9000", MIRROR_IF_THERE_IS_A_DISPLAY));
     WAIT_UNTIL(rig->link.tries >= 2);
     rig->link.refusal = 0;
     WAIT_UNTIL((wearer_wait(rig, 1), count_selections(remote, NULL, "lex") == 1));
     char *messages = finish_in_order(remote);
     assert_contains(messages,
                     "the headset refused the connection (reason 21); open the Holographic Remoting");
+    assert_null(strstr(messages, "mirror"));
     assert_string_equal(rig->link.host, "2001:db8::7");
     assert_int_equal(rig->link.port, 8300);
     assert_int_equal(rig->link.codec, 1);

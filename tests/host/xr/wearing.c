@@ -8,10 +8,10 @@ enum {
     RESTING_FRAMES = 40
 };
 
-double wait_a_moment(double deadline) {
-    require(deadline == 0 || clock_now() < deadline);
+void wait_a_moment(Wait *wait) {
+    wait->deadline = wait->deadline > 0 ? wait->deadline : clock_now() + 120;
+    require(clock_now() < wait->deadline);
     clock_sleep(0.002);
-    return clock_now() + 120;
 }
 
 void wearer_wait(Rig *rig, unsigned frames) {

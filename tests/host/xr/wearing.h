@@ -3,12 +3,16 @@
 
 #include "stand_in/rig.h"
 
+typedef struct Wait {
+    double deadline; // Zero until the first pause.
+} Wait;
+void wait_a_moment(Wait *wait);
+
 // Polls the condition, and fails the test long after any machine would have met it.
 #define WAIT_UNTIL(condition)                                                                                \
-    for (double deadline = wait_a_moment(0); !(condition); wait_a_moment(deadline)) {                        \
+    for (Wait waiting = {0}; !(condition);) {                                                                \
+        wait_a_moment(&waiting);                                                                             \
     }
-// Returns a deadline. Zero has none yet.
-double wait_a_moment(double deadline);
 
 // Returns when the program has ended these frames and is waiting for the next.
 void wearer_wait(Rig *rig, unsigned frames);

@@ -1,7 +1,5 @@
-// Ctrl-C, which must end the program even while a runtime or a driver keeps the frame thread.
+// Lets Ctrl-C end the program even while a runtime or a driver keeps the frame thread.
 #pragma once
-
-#include "base/interrupt.h"
 
 typedef struct Watchdog Watchdog;
 

@@ -1,6 +1,7 @@
-#include "cli/interrupt.h"
+#include "cli/watchdog.h"
 
 #include "base/clock.h"
+#include "base/interrupt.h"
 #include "base/program.h"
 #include "base/thread.h"
 
