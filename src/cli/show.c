@@ -217,7 +217,9 @@ static void close_host(FrameLoop *loop) {
 }
 
 bool show(const Arguments *arguments, const Sources *sources, Error *error) {
-    XrHostOptions options = {.notice = tell};
+    const char *phrases[64];
+    XrHostOptions options = {
+        .notice = tell, .phrases = phrases, .phrase_count = viewer_list_phrases(phrases, COUNT_OF(phrases))};
     if (!check_display(arguments, error) || !remoting_read_flags(arguments, &options, error)) {
         return false;
     }

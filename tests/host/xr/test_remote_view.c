@@ -107,6 +107,26 @@ static void a_hand_ray_and_a_gaze_with_a_pinch_each_select(void **state) {
     free(messages);
 }
 
+static void say(Rig *rig, const char *phrase) {
+    rig_say(&rig->speech, phrase);
+    wearer_wait(rig, 30);
+}
+
+static void phrases_act_on_what_is_gazed_at(void **state) {
+    Remote *remote = *state;
+    Rig *rig = remote->rig;
+    start(remote, NULL);
+    wearer_look_at(rig, point_on(0.8F, 3));
+    say(rig, "zoom in");
+    assert_int_equal(viewing_count(&remote->viewing, "zoom", NULL, "fill"), 1);
+    say(rig, "go back");
+    assert_int_equal(viewing_count(&remote->viewing, "back", NULL, NULL), 1);
+    wearer_look_at(rig, point_on(0.1F, 2));
+    say(rig, "pin this");
+    assert_int_equal(viewing_count(&remote->viewing, "pin", NULL, "parse"), 1);
+    free(finish_in_order(remote));
+}
+
 static void with_eye_tracking_denied_the_head_aims_the_pinch(void **state) {
     Remote *remote = *state;
     Rig *rig = remote->rig;
@@ -333,6 +353,7 @@ int main(int count, char **arguments) {
 #define REMOTE_TEST(name) cmocka_unit_test_prestate_setup_teardown(name, set_up, tear_down, &remote)
     const struct CMUnitTest tests[] = {
         REMOTE_TEST(a_hand_ray_and_a_gaze_with_a_pinch_each_select),
+        REMOTE_TEST(phrases_act_on_what_is_gazed_at),
         REMOTE_TEST(with_eye_tracking_denied_the_head_aims_the_pinch),
         REMOTE_TEST(with_the_hands_lost_the_gaze_inspects_and_they_work_on_their_return),
         REMOTE_TEST(a_refused_connection_is_explained_and_a_later_one_works),
