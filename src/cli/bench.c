@@ -136,7 +136,7 @@ static int compare_times(const void *first, const void *second) {
 }
 
 // By nearest rank.
-static Percentiles percentiles_of(double *times, size_t count) {
+Percentiles percentiles_of(double *times, size_t count) {
     qsort(times, count, sizeof *times, compare_times);
     return (Percentiles){times[(count * 50 + 99) / 100 - 1], times[(count * 99 + 99) / 100 - 1],
                          times[count - 1]};

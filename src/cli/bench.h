@@ -7,6 +7,9 @@ typedef struct Percentiles {
     double p50, p99, max; // Milliseconds.
 } Percentiles;
 
+// Sorts the times, of which there is at least one.
+Percentiles percentiles_of(double *times, size_t count);
+
 typedef struct BenchOptions {
     const RoomFile *room;
     uint32_t frames;

@@ -1,6 +1,8 @@
 #include "base/clock.h"
 #include "cli/bench.h"
+#include "cli/bench_handover.h"
 #include "cli/print.h"
+#include "cli/remoting_flags.h"
 #include "cli/scene_flags.h"
 #include "cli/subject.h"
 #include "profile/format.h"
@@ -109,6 +111,16 @@ static bool run_bench(const Arguments *arguments, Error *error) {
     if (frames < 1 || frames > MOST_FRAMES) {
         return FAIL(error, ERROR_USAGE, "--frames takes a number from 1 to %d", MOST_FRAMES);
     }
+    bool times_handover = arguments_has(arguments, &option_handover);
+    if (times_handover == (arguments->operand_count > 0)) {
+        return FAIL(error, ERROR_USAGE,
+                    times_handover ? "--handover times the hand-over alone, and takes no FILE"
+                                   : "bench needs FILE...");
+    }
+    if (times_handover) {
+        return bench_handover(handover_of_flags(arguments), (uint32_t)frames,
+                              arguments_has(arguments, &option_json), error);
+    }
     RoomFile *room = malloc(sizeof *room);
     BenchOptions options = {room, (uint32_t)frames,
                             .is_simulator = arguments_has(arguments, &option_simulator)};
@@ -121,16 +133,16 @@ static bool run_bench(const Arguments *arguments, Error *error) {
 const Command command_bench = {
     .name = "bench",
     .operands = "FILE...",
-    .min_operands = 1,
     .max_operands = MAX_VERSIONS,
     .summary = "Time loading, and the frames of a fixed walk",
     .description = "The walk goes far and near, points, zooms and searches, in stereo as on HoloLens 2.\n"
                    "With several files it also goes through the arrangements of their comparison.\n"
-                   "CPU time is the frame thread's, from input to finished draw list.",
-    .options =
-        LIST(Option *, &option_frames, &option_simulator, PROFILE_OPTIONS, &option_scale, &option_json),
+                   "CPU time is the frame thread's, from input to finished draw list.\n"
+                   "With --handover and no FILE, on Windows, it times the way to Direct3D 11 instead.",
+    .options = LIST(Option *, &option_frames, &option_simulator, &option_handover, PROFILE_OPTIONS,
+                    &option_scale, &option_json),
     .examples =
         LIST(char *, "flamewalk bench app.cpuprofile", "flamewalk bench app.cpuprofile --frames 3000 --json",
-             "flamewalk bench app.cpuprofile --simulator"),
+             "flamewalk bench app.cpuprofile --simulator", "flamewalk bench --handover copy"),
     .run = run_bench,
 };

@@ -38,10 +38,12 @@ static CourierOptions courier_options(Bridge *bridge, const PictureFormat *forma
         .receiver = &bridge->receiver.receiver,
         .format = *format,
         .patience = gpu_is_software(bridge->gpu) ? SOFTWARE_PATIENCE_SECONDS : PATIENCE_SECONDS,
+        .skips_nt_handles = bridge->route == ROUTE_KMT_HANDLES,
     };
 }
 
-static void describe(Bridge *bridge, Route route) {
+static void settle_on(Bridge *bridge, Route route) {
+    bridge->route = route;
     HandoverReport *report = &bridge->report;
     const char *drawn_on = bridge->gpu->properties.deviceName;
     const char *adapter = bridge->d3d.adapter_name;
@@ -80,7 +82,7 @@ bool bridge_open(Bridge *out_bridge, const LUID *adapter_luid, D3D_FEATURE_LEVEL
             }
         }
     }
-    describe(bridge, route);
+    settle_on(bridge, route);
     return handover_accepts(wanted, &bridge->obstacle, error);
 }
 
@@ -89,7 +91,7 @@ bool bridge_open_route(Bridge *bridge, const PictureFormat *format, Error *error
     if (!courier_open_as(&bridge->courier, &options, bridge->wanted, &bridge->obstacle, error)) {
         return false;
     }
-    describe(bridge, bridge->courier.route);
+    settle_on(bridge, bridge->courier.route);
     return true;
 }
 

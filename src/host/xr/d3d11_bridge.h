@@ -13,6 +13,7 @@ typedef struct Bridge {
 
     Handover wanted;
     Error obstacle; // To sharing.
+    Route route;    // The last that was chosen.
     HandoverReport report;
 } Bridge;
 

@@ -8,7 +8,8 @@ typedef struct CourierOptions {
     const Gpu *gpu;
     Receiver *receiver;
     PictureFormat format;
-    double patience; // In seconds.
+    double patience;       // In seconds.
+    bool skips_nt_handles; // They are known to fail.
 } CourierOptions;
 
 // A picture on its way. There are two, so that the GPU can fill one while the CPU empties the other.

@@ -103,6 +103,9 @@ static bool open_proven(Courier *out_courier, const CourierOptions *options, Rou
 }
 
 bool courier_open_shared(Courier *out_courier, const CourierOptions *options, Error *error) {
+    if (options->skips_nt_handles) {
+        return open_proven(out_courier, options, ROUTE_KMT_HANDLES, error);
+    }
     Error first;
     Error second;
     if (open_proven(out_courier, options, ROUTE_NT_HANDLES, &first) ||

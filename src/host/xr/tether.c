@@ -48,6 +48,14 @@ static void tell_of_graphics(Tether *tether) {
     snprintf(tether->graphics, sizeof tether->graphics, "%s", description);
 }
 
+static void tell_of_warnings(Tether *tether) {
+    Runtime *runtime = &tether->instance->runtime;
+    for (size_t i = 0; i < runtime->warnings.count && i < MAX_WARNINGS; i++) {
+        notify(tether, "warning: %s", runtime->warnings.messages[i]);
+    }
+    runtime->warnings.count = 0;
+}
+
 static bool open_instance(Tether *tether, Error *error) {
     tether->instance = xr_instance_open(&tether->options, error);
     return tether->instance != NULL;
@@ -59,10 +67,7 @@ static bool open_headset(Tether *tether, Error *error) {
         return false;
     }
     Runtime *runtime = &tether->instance->runtime;
-    for (size_t i = 0; i < runtime->warnings.count && i < MAX_WARNINGS; i++) {
-        notify(tether, "warning: %s", runtime->warnings.messages[i]);
-    }
-    runtime->warnings.count = 0;
+    tell_of_warnings(tether);
     const Offer *offer = &runtime->offer;
     snprintf(tether->description, sizeof tether->description, "%s on %s, %s display", offer->headset,
              offer->runtime, xr_blend_mode_name(xr_best_blend_mode(offer)));
@@ -253,6 +258,7 @@ bool xr_tether_begin_frame(Tether *tether) {
 }
 
 void xr_tether_end_frame(Tether *tether) {
+    tell_of_warnings(tether);
     if (tether->frames_ended < FRAMES_TO_TRUST && ++tether->frames_ended == FRAMES_TO_TRUST) {
         tether->retry_delay = FIRST_RETRY_SECONDS;
         tether->has_earned_trust = true;

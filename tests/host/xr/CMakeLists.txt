@@ -50,6 +50,7 @@ endfunction()
 stand_in_test(xr_display)
 stand_in_test(xr_input)
 stand_in_test(xr_lifecycle)
+stand_in_test(xr_picture)
 stand_in_test(xr_room)
 stand_in_test(xr_remoting)
 stand_in_test(xr_speech)
@@ -57,13 +58,13 @@ flamewalk_gpu_test(handover SOURCES far_side.c USES host_xr)
 if(WIN32)
     flamewalk_gpu_test(d3d11 SOURCES far_side.c sharing_driver.c USES host_xr)
 endif()
-# The 1.0.20 validation layer demands a space of the passthrough layer, which the specification forbids.
+# The 1.0.20 validation layer rejects the passthrough layer, whose type it does not know.
 flamewalk_gpu_test(xr_passthrough LINKS test_xr_support LAUNCHER ${with_known_leaks})
 
 # With no validation layer, so that only the stand-in can object.
 flamewalk_gpu_test(stand_in LINKS test_xr_support LAUNCHER ${with_known_leaks})
 
-foreach(name xr_view remote_runtime remote_view)
+foreach(name xr_additive xr_view remote_runtime remote_view)
     stand_in_test(${name})
     runs_the_program(${name})
 endforeach()

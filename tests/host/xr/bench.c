@@ -107,3 +107,19 @@ FrameInput bench_frame(Bench *bench) {
     }
     return input;
 }
+
+Patch bench_find_box(const Bench *bench, uint32_t eye) {
+    Image image = {RIG_WIDTH, RIG_HEIGHT, &bench->rig->frame.colors[eye][0][0]};
+    return image_find(&image, BENCH_BOX_COLOR, 40);
+}
+
+void bench_assert_box_seen_from(const Bench *bench, Pose pose, uint32_t eye) {
+    vec3s local = pose_point_to_local(pose, bench->box_front);
+    XrFovf fov = rig_field_of_view(eye);
+    float across = (local.x / -local.z - tanf(fov.angleLeft)) / (tanf(fov.angleRight) - tanf(fov.angleLeft));
+    float down = (local.y / -local.z - tanf(fov.angleUp)) / (tanf(fov.angleDown) - tanf(fov.angleUp));
+    Patch box = bench_find_box(bench, eye);
+    assert_in_range(box.count, 100, 600);
+    assert_near(box.x, across * RIG_WIDTH, 0.9);
+    assert_near(box.y, down * RIG_HEIGHT, 0.9);
+}

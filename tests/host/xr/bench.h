@@ -4,6 +4,7 @@
 #include "base/pose.h"
 #include "host/xr/xr_host.h"
 #include "rig_file.h"
+#include "support/image.h"
 #include "support/testing.h"
 
 #define BENCH_BOX_COLOR ((Color){40, 200, 90, 255})
@@ -39,6 +40,10 @@ HostStatus bench_try_step(Bench *bench, FrameInput *out_input, Error *error);
 HostStatus bench_step(Bench *bench);
 // Turns the loop until there is a frame.
 FrameInput bench_frame(Bench *bench);
+
+// In the last picture that the rig captured.
+Patch bench_find_box(const Bench *bench, uint32_t eye);
+void bench_assert_box_seen_from(const Bench *bench, Pose pose, uint32_t eye);
 
 #define assert_vec3_near(actual, expected, tolerance)                                                        \
     assert_near(glms_vec3_distance(actual, expected), 0, tolerance)

@@ -32,7 +32,8 @@ static int tear_down(void **state) {
 }
 
 static CourierOptions options_for(Devices *devices, size_t format) {
-    return (CourierOptions){devices->gpu, &devices->receiver.receiver, FAR_SIDE_FORMATS[format], 60};
+    return (CourierOptions){devices->gpu, &devices->receiver.receiver, FAR_SIDE_FORMATS[format],
+                            .patience = 60};
 }
 
 static void the_copy_proves_itself_in_every_format(void **state) {

@@ -152,7 +152,7 @@ static CourierOptions options_for(Mock *mock, Fault with_nt_handles, Fault with_
     mock->faults[ROUTE_NT_HANDLES] = with_nt_handles;
     mock->faults[ROUTE_KMT_HANDLES] = with_kmt_handles;
     bool times_out = with_nt_handles >= FAULT_SEES_NO_SIGNAL;
-    return (CourierOptions){mock->gpu, &mock->receiver, FAR_SIDE_FORMATS[0], times_out ? 1 : 60};
+    return (CourierOptions){mock->gpu, &mock->receiver, FAR_SIDE_FORMATS[0], .patience = times_out ? 1 : 60};
 }
 
 static void every_route_carries_every_format_unchanged(void **state) {
@@ -192,13 +192,15 @@ static void any_fault_of_sharing_leads_to_the_copy_with_its_reason(void **state)
 }
 
 static void the_older_handles_are_tried_second(void **state) {
-    for (int nt_fails = 0; nt_fails < 2; nt_fails++) {
-        CourierOptions options = options_for(*state, nt_fails ? FAULT_WRONG_DEPTH : FAULT_NONE, FAULT_NONE);
+    for (int variant = 0; variant < 3; variant++) {
+        CourierOptions options =
+            options_for(*state, variant == 1 ? FAULT_WRONG_DEPTH : FAULT_NONE, FAULT_NONE);
+        options.skips_nt_handles = variant == 2;
         Courier courier;
         Error obstacle = {0};
         Error error = {0};
         require(courier_open_as(&courier, &options, HANDOVER_AUTO, &obstacle, &error));
-        assert_int_equal(courier.route, nt_fails ? ROUTE_KMT_HANDLES : ROUTE_NT_HANDLES);
+        assert_int_equal(courier.route, variant > 0 ? ROUTE_KMT_HANDLES : ROUTE_NT_HANDLES);
         assert_int_equal(obstacle.code, ERROR_NONE);
         assert_false(courier_prefers_previous(&courier));
         courier_close(&courier);

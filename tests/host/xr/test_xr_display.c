@@ -1,24 +1,7 @@
 // What the host hands to the compositor.
 #include "bench.h"
-#include "support/image.h"
 
 #include <stdio.h>
-
-static Patch find_box(Rig *rig, uint32_t eye) {
-    Image image = {RIG_WIDTH, RIG_HEIGHT, &rig->frame.colors[eye][0][0]};
-    return image_find(&image, BENCH_BOX_COLOR, 40);
-}
-
-static void assert_box_seen_from(const Bench *bench, Pose pose, uint32_t eye) {
-    vec3s local = pose_point_to_local(pose, bench->box_front);
-    XrFovf fov = rig_field_of_view(eye);
-    float across = (local.x / -local.z - tanf(fov.angleLeft)) / (tanf(fov.angleRight) - tanf(fov.angleLeft));
-    float down = (local.y / -local.z - tanf(fov.angleUp)) / (tanf(fov.angleDown) - tanf(fov.angleUp));
-    Patch box = find_box(bench->rig, eye);
-    assert_in_range(box.count, 100, 600);
-    assert_near(box.x, across * RIG_WIDTH, 0.9);
-    assert_near(box.y, down * RIG_HEIGHT, 0.9);
-}
 
 static Pose eye_pose(Pose head, uint32_t eye) {
     return pose_compose(head, pose_from_angles(vec3_of(((float)eye - 0.5F) * RIG_EYE_DISTANCE, 0, 0), 0, 0));
@@ -33,13 +16,13 @@ BENCH_TEST(each_eye_gets_its_own_view_with_depth_in_metres) {
     assert_true(frame->has_depth);
     for (uint32_t eye = 0; eye < MAX_EYES; eye++) {
         Pose pose = eye_pose(rig->head, eye);
-        assert_box_seen_from(bench, pose, eye);
+        bench_assert_box_seen_from(bench, pose, eye);
         assert_vec3_near(frame->eyes[eye].position, pose.position, 1e-5);
         assert_near(frame->fovs[eye].angleLeft, rig_field_of_view(eye).angleLeft, 0);
         assert_memory_equal(&frame->colors[eye][0][0], &(Color){0}, sizeof(Color));
 
         // As a compositor reads it: depth is linear in the reciprocal of the distance.
-        Patch box = find_box(rig, eye);
+        Patch box = bench_find_box(bench, eye);
         float depth = frame->depths[eye][(int)box.y][(int)box.x];
         float share = (depth - frame->min_depth) / (frame->max_depth - frame->min_depth);
         float distance = 1 / ((1 - share) / frame->near_z + share / frame->far_z);
@@ -63,7 +46,7 @@ BENCH_TEST(moved_eyes_are_drawn_from_but_the_real_ones_are_submitted) {
     require(bench->host->begin_frame(bench->host, false, &next, &error) == HOST_FRAME);
     require(bench_draw(bench, &input, &error));
     for (uint32_t eye = 0; eye < MAX_EYES; eye++) {
-        assert_box_seen_from(bench, eye_pose(moved, eye), eye);
+        bench_assert_box_seen_from(bench, eye_pose(moved, eye), eye);
         assert_vec3_near(rig->frame.eyes[eye].position, eye_pose(rig->head, eye).position, 1e-5);
     }
 }
@@ -105,7 +88,7 @@ BENCH_TEST(depth_needs_both_the_extension_and_a_format) {
         rig->offer.no_depth_format = has_extension;
         bench_start(bench);
         assert_false(rig->frame.has_depth);
-        assert_box_seen_from(bench, eye_pose(rig->head, 1), 1);
+        bench_assert_box_seen_from(bench, eye_pose(rig->head, 1), 1);
         bench_stop(bench);
     }
 }
@@ -115,7 +98,7 @@ BENCH_TEST(a_refused_depth_swapchain_leaves_colour) {
     rig->offer.refuses_depth_swapchain = true;
     bench_start(bench);
     assert_false(rig->frame.has_depth);
-    assert_box_seen_from(bench, eye_pose(rig->head, 1), 1);
+    bench_assert_box_seen_from(bench, eye_pose(rig->head, 1), 1);
     assert_contains(bench->notices, "going without XR_KHR_composition_layer_depth: xrCreateSwapchain");
 }
 
@@ -152,7 +135,7 @@ BENCH_TEST(a_busy_image_costs_frames_until_it_is_free) {
     rig->depth_image_busy = false;
     rig->capture = true;
     bench_frame(bench);
-    assert_box_seen_from(bench, eye_pose(rig->head, 0), 0);
+    bench_assert_box_seen_from(bench, eye_pose(rig->head, 0), 0);
 }
 
 int main(void) {

@@ -74,6 +74,7 @@ BENCH_TEST(the_backdrop_stands_in_while_it_is_out_of_order) {
     change_state(rig, XR_PASSTHROUGH_STATE_CHANGED_NON_RECOVERABLE_ERROR_BIT_FB);
     change_state(rig, XR_PASSTHROUGH_STATE_CHANGED_RESTORED_ERROR_BIT_FB);
     assert_shows_room(bench, false);
+    assert_contains(bench->notices, "going without XR_FB_passthrough: the runtime says that it has failed");
 }
 
 BENCH_TEST(a_layer_that_the_runtime_refuses_costs_one_frame) {
