@@ -135,12 +135,15 @@ bool d3d11_device_finish(const D3d11Device *device, double seconds, Error *error
     ID3D11DeviceContext_Flush(device->context);
     double started_at = clock_now();
     HRESULT result = S_FALSE;
-    for (double waited = 0; result == S_FALSE && waited <= seconds; waited = clock_now() - started_at) {
+    double waited = 0;
+    while (result == S_FALSE && waited <= seconds) {
         if (waited > YIELDING_SECONDS) {
             clock_sleep(POLL_SECONDS);
         } else {
             SwitchToThread();
         }
+        // Before the question, so that a thread that was held up does not blame the GPU.
+        waited = clock_now() - started_at;
         result = ID3D11DeviceContext_GetData(device->context, (ID3D11Asynchronous *)query, NULL, 0, 0);
     }
     D3D11_RELEASE(query);

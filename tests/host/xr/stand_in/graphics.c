@@ -156,7 +156,7 @@ static void convert_pixels(PixelFormat format, uint8_t *pixels, size_t count) {
 
 static void save_pixels(const Swapchain *swapchain, const char *path) {
     size_t count = pixel_count_of(swapchain);
-    uint8_t *pixels = malloc(count * sizeof(Color));
+    void *pixels = malloc(count * sizeof(Color));
     FILE *file = fopen(path, "wb");
     if (!pixels || !file) {
         abort();
