@@ -2,6 +2,7 @@ if(WIN32)
     if(CMAKE_CROSSCOMPILING)
         add_test(NAME zip COMMAND ${WITH_VALIDATION}
             "${CMAKE_CURRENT_SOURCE_DIR}/check-zip" "${PROJECT_BINARY_DIR}" "${CMAKE_OBJDUMP}")
+        set_tests_properties(zip PROPERTIES TIMEOUT 300)
     endif()
     return()
 endif()

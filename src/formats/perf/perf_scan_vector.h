@@ -10,7 +10,7 @@ enum {
     SCAN_TAG_HEADER = 4, // Beside the tags of frames.
 };
 
-#ifdef __SSE2__
+#if defined(__SSE2__) && defined(__GNUC__)
 #include <emmintrin.h>
 
 static inline __m128i load_16(const char *bytes) {
