@@ -66,7 +66,8 @@ TEST(no_relative_path_leads_to_another_drive) {
                         "D:/data/app.folded");
     assert_string_equal(location_relative("C:/notes/w.json", "C:/app.folded").text, "../app.folded");
     // Under Wine the sources are on Z:, and the test's folder is on C:.
-    expect_status(SNAPSHOT(SOURCE_DIR "/tests/snapshot/shop.cpuprofile", "--workspace", "w.json"), 0, "");
+    const char *profile = SOURCE_DIR "/tests/snapshot/shop.cpuprofile";
+    expect_status(SNAPSHOT(profile, "--workspace", "w.json"), 0, "");
     expect_status(SNAPSHOT("--workspace", "w.json"), 0, "");
 }
 
