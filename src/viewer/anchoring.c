@@ -70,15 +70,16 @@ static void begin_seeking(Anchoring *anchoring) {
 
 bool anchoring_restart(Viewer *viewer, bool is_first_frame) {
     Anchoring *anchoring = &viewer->anchoring;
+    bool was_on = anchoring->is_on;
     anchoring->is_on = viewer->input->has_anchors && !viewer->options.loading;
     if (!anchoring->is_on) {
         anchoring->is_seeking = false;
         return false;
     }
-    if (is_first_frame) {
+    if (!was_on) {
         take_saved_places(viewer);
     }
-    if (is_first_frame || viewer->input->origin_moved) {
+    if (!was_on || viewer->input->origin_moved) {
         begin_seeking(anchoring);
         anchoring->is_rooted = anchoring->is_seeking;
     }
@@ -125,11 +126,22 @@ static void bring_into_view(Viewer *viewer, bool glides) {
     }
 }
 
+// Its planes were located when it was made, and the next one is seconds away.
+static void correct_scan(Room *room, Pose motion) {
+    for (uint32_t i = 0; room->is_scanned && i < room->surface_count; i++) {
+        room->surfaces[i].pose = pose_moved(motion, room->surfaces[i].pose);
+    }
+}
+
 static void follow(Viewer *viewer, uint32_t tie, Pose pose, bool glides) {
     Anchoring *anchoring = &viewer->anchoring;
     Pose motion = pose_motion(pose_of(viewer, tie), pose_levelled(pose));
     // Once it is held, a correction means that the world has slipped, and the graph must not be seen to.
-    glides = glides && anchoring->ties[tie].state != TIE_HELD;
+    bool is_correction = anchoring->ties[tie].state == TIE_HELD;
+    glides = glides && !is_correction;
+    if (tie == ROOM_TIE && is_correction) {
+        correct_scan(&viewer->surroundings.base, motion);
+    }
     if (anchoring->is_seeking || tie == ROOM_TIE) {
         move_room(viewer, motion, glides);
     } else {

@@ -153,6 +153,9 @@ void settling_update(Viewer *viewer) {
     viewer->selected_card.check_place = viewer->inspected_card.check_place = true;
     if (is_found && !viewer->options.loading) {
         viewer->selected_card.placed = viewer->inspected_card.placed = false;
+        if (around->has_notice) {
+            panel_close(viewer, PANEL_NOTICE);
+        }
         tell_place(viewer,
                    placement.kind == PLACE_DESK    ? "on the desk"
                    : placement.kind == PLACE_FLOOR ? "on the floor"

@@ -26,6 +26,11 @@ const Room *surroundings_seen(const Viewer *viewer) {
     return viewer->surroundings.is_seen ? &viewer->surroundings.room : &empty;
 }
 
+// A headset's first frame need not be the viewer's, as a window may have stood in for it.
+static bool is_recentred(const FrameInput *input) {
+    return input->recentred || input->origin_moved;
+}
+
 // A scan is taken apart from this, as the graph first floats ahead even then.
 static void take_room(Viewer *viewer, bool is_reported, bool is_anchored) {
     Surroundings *around = &viewer->surroundings;
@@ -36,7 +41,7 @@ static void take_room(Viewer *viewer, bool is_reported, bool is_anchored) {
         origin = room_move_around(&around->base, viewer->options.fallback_room->start, input->head);
     }
     // What the user has placed goes along with a new "ahead", but not with surfaces that arrive or shift.
-    if (!around->is_known || (input->recentred && !is_reported && !is_anchored)) {
+    if (!around->is_known || (is_recentred(input) && !is_reported && !is_anchored)) {
         around->origin = origin;
         scene_move_room(&viewer->scene, origin);
     }
@@ -96,7 +101,7 @@ static void place_graphs(Viewer *viewer, bool is_first_frame) {
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
         GraphSetup *setup = graph->setup;
         bool stays = setup->is_placed && (setup->was_placed_by_user || is_kept);
-        if (setup->is_open && (!stays || is_first_frame || input->recentred)) {
+        if (setup->is_open && (!stays || is_first_frame || is_recentred(input))) {
             if (!stays || (is_first_frame && is_walled_off(viewer, setup))) {
                 setup->placement = graph->index == 0 ? around->automatic : free_place(viewer, graph);
             }
@@ -131,7 +136,7 @@ void surroundings_update(Viewer *viewer) {
     const FrameInput *input = viewer->input;
     const Room *room = input->room && input->room->surface_count > 0 ? input->room : NULL;
     bool is_first_frame = !around->is_known;
-    bool has_restarted = is_first_frame || input->recentred;
+    bool has_restarted = is_first_frame || is_recentred(input);
     bool is_scanned = room && room->is_scanned;
     bool is_other_room =
         room ? !around->is_reported || room->revision != around->base.revision : around->is_reported;
@@ -154,11 +159,12 @@ void surroundings_update(Viewer *viewer) {
     if (around->is_reported) {
         keep_room(viewer);
     }
-    for (int panel = 0; input->recentred && panel < PANEL_COUNT; panel++) {
+    for (int panel = 0; is_recentred(input) && panel < PANEL_COUNT; panel++) {
         viewer->panels[panel].is_placed = false;
     }
     if (input->room_notice && !viewer->options.loading) {
         notify(viewer, "%s", input->room_notice);
+        around->has_notice = true;
     }
     viewer->changes.is_pending = viewer->changes.is_pending || is_first_frame;
 }

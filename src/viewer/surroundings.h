@@ -14,6 +14,7 @@ typedef struct Surroundings {
     Placement automatic; // Where the first graph is until the user places it.
     bool is_settled;     // That is on a scanned surface.
     bool has_new_scan;   // Which has yet to be looked at for a place.
+    bool has_notice;     // The notice is the host's, and a place on a surface outdates it.
     RoomFile last_real;  // Of the last frame in which the host knew surfaces.
 } Surroundings;
 

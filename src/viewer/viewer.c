@@ -151,6 +151,7 @@ const char *event_text(Viewer *viewer, const char *text) {
 void viewer_notify(Viewer *viewer, const char *message) {
     snprintf(viewer->notice, sizeof viewer->notice, "%s", message);
     font_prepare(viewer->font, viewer->notice);
+    viewer->surroundings.has_notice = false;
     viewer->panels[PANEL_NOTICE] = (Panel){.is_open = true};
 }
 

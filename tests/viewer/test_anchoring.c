@@ -268,6 +268,21 @@ static void the_simulator_shows_a_far_graph_and_keeps_its_anchor(void **state) {
     assert_string_equal(rig->viewer->scene.graphs[0].anchor.name.text, "");
 }
 
+static void a_headset_that_comes_after_the_first_frame_finds_the_graph(void **state) {
+    Device *device = *state;
+    Rig *rig = device->rig;
+    arrange(rig);
+    vec3s places[] = {real_place(device, 0), real_place(device, 1)};
+    move_origin(device, 1, false);
+    restart(device, viewer_scene(rig->viewer), false);
+    rig->input.room = NULL;
+    rig->input.simulated = false;
+    rig->input.has_anchors = rig->input.origin_moved = true;
+    rig_wait(rig, 1);
+    assert_same_place(real_place(device, 0), places[0]);
+    assert_same_place(real_place(device, 1), places[1]);
+}
+
 #define device_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -278,6 +293,7 @@ int main(void) {
         device_test(with_its_anchors_gone_the_graph_comes_in_front_with_a_notice),
         device_test(an_arrangement_that_is_found_late_still_goes_back),
         device_test(the_simulator_shows_a_far_graph_and_keeps_its_anchor),
+        device_test(a_headset_that_comes_after_the_first_frame_finds_the_graph),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -97,7 +97,12 @@ TEST(later_scans_leave_the_graph_its_card_and_a_drag_alone) {
 
 TEST(it_keeps_to_its_wall_when_the_scan_corrects_that_or_finds_more_of_it) {
     Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    rig->input.room_notice = "No wall yet.";
+    rig_step(rig);
+    rig->input.room_notice = NULL;
+    assert_true(rig->viewer->panels[PANEL_NOTICE].is_open);
     SCAN(rig, wall_at(0, -2, 0, 1.5F));
+    assert_false(rig->viewer->panels[PANEL_NOTICE].is_open);
     rig_wait(rig, 1);
     rig_move_head(rig, pose_from_angles(vec3_of(-1, 1.6F, 0), glm_rad(90), 0));
     const Surface stages[] = {wall_at(0, -2.12F, 3, 1.6F), wall_at(0.3F, -2.14F, 3, 4)};

@@ -18,35 +18,44 @@ bool xr_scan_open(Scan *scan, const Runtime *runtime, XrSession session, Error *
     if (!xr_runtime_has(runtime, FEATURE_SCENE)) {
         return true;
     }
+    if (!xr_scene_load_calls(&scan->calls, runtime->instance, error)) {
+        return false;
+    }
+    scan->instance = runtime->instance;
+    scan->system = runtime->system;
+    scan->session = session;
+    scan->stage = SCAN_RESTING;
+    return true;
+}
+
+// Not asked until frames run: before that, a streaming runtime may not know its headset.
+static bool check_features(Scan *scan) {
     XrSceneComputeFeatureMSFT features[64];
     uint32_t count = 0;
     // A validation layer checks these as if they were input.
     for (size_t i = 0; i < COUNT_OF(features); i++) {
         features[i] = XR_SCENE_COMPUTE_FEATURE_PLANE_MSFT;
     }
-    if (!xr_scene_load_calls(&scan->calls, runtime->instance, error) ||
-        !xr_check(scan->calls.enumerate_features(runtime->instance, runtime->system, COUNT_OF(features),
-                                                 &count, features),
-                  "xrEnumerateSceneComputeFeaturesMSFT", error)) {
+    if (!xr_check(scan->calls.enumerate_features(scan->instance, scan->system, COUNT_OF(features), &count,
+                                                 features),
+                  "xrEnumerateSceneComputeFeaturesMSFT", &scan->error)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
         if (features[i] == XR_SCENE_COMPUTE_FEATURE_PLANE_MSFT) {
-            scan->session = session;
-            scan->stage = SCAN_RESTING;
             return true;
         }
     }
-    return FAIL(error, ERROR_DEVICE,
-                "the runtime computes no planes; Holographic Remoting needs version 2.8.0 for them");
+    return FAIL(&scan->error, ERROR_DEVICE,
+                "its runtime offers no planes (Holographic Remoting needs 2.8.0 or later)");
 }
 
 static void create_observer(void *context) {
     Scan *scan = context;
     XrSceneObserverCreateInfoMSFT info = {.type = XR_TYPE_SCENE_OBSERVER_CREATE_INFO_MSFT};
     XrSceneObserverMSFT observer = XR_NULL_HANDLE;
-    if (xr_check(scan->calls.create_observer(scan->session, &info, &observer), "xrCreateSceneObserverMSFT",
-                 &scan->error)) {
+    if (check_features(scan) && xr_check(scan->calls.create_observer(scan->session, &info, &observer),
+                                         "xrCreateSceneObserverMSFT", &scan->error)) {
         scan->observer = observer;
     }
 }

@@ -18,6 +18,8 @@ typedef enum ScanStage {
 // Starts as zero, and must not move.
 typedef struct Scan {
     SceneCalls calls;
+    XrInstance instance;
+    XrSystemId system;
     XrSession session;
     ScanStage stage;
     XrTime next_time; // Of the next scan.
@@ -38,7 +40,7 @@ typedef struct Scan {
     Error error; // Of this scan.
 } Scan;
 
-// Does nothing if the runtime lacks the extension. Fails if it has no planes to offer.
+// Does nothing if the runtime lacks the extension.
 bool xr_scan_open(Scan *scan, const Runtime *runtime, XrSession session, Error *error);
 // Fills the input's room, which stays valid until the next call. Its head and `origin_moved` must be set. A
 // failure is retried, and at worst gives a notice.

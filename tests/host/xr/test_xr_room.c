@@ -116,13 +116,14 @@ BENCH_TEST(a_runtime_without_planes_or_a_store_still_anchors) {
     rig->room.computes_no_planes = true;
     snprintf(rig->offer.hidden_extensions, RIG_TEXT_SIZE, "XR_MSFT_spatial_anchor_persistence");
     start(bench);
-    assert_contains(bench->notices, "needs version 2.8.0");
     static AnchorWishes wishes;
     wish_for(bench, &wishes, 0, FAMILY "1", true);
     wish_for(bench, &wishes, 1, FAMILY "2", false);
     FrameInput input;
     RUN_UNTIL(input.anchors[0].state == ANCHOR_LOCATED);
     assert_int_equal(input.anchors[1].state, ANCHOR_UNKNOWN);
+    RUN_UNTIL(input.room_notice);
+    assert_contains(input.room_notice, "2.8.0");
     assert_int_equal(rig->room.scans_begun, 0);
 }
 
@@ -181,12 +182,12 @@ BENCH_TEST(old_names_go_and_other_programs_keep_theirs) {
 
 BENCH_TEST(a_store_that_never_answers_is_told_of_and_holds_up_neither_frames_nor_the_end) {
     rig->room.store_stalls = true;
-    rig->room.computes_no_planes = true;
+    add_real_wall(rig);
     start(bench);
     static AnchorWishes wishes;
     wish_for(bench, &wishes, 0, FAMILY "1", true);
     FrameInput input;
-    RUN_UNTIL(input.anchors[0].state == ANCHOR_LOCATED && rig->room.is_store_stalled);
+    RUN_UNTIL(input.anchors[0].state == ANCHOR_LOCATED && rig->room.is_store_stalled && input.room);
     rig->time += (XrTime)1400 * RIG_FRAME_NANOSECONDS;
     RUN_UNTIL(input.room_notice);
     assert_contains(input.room_notice, "has not saved");
@@ -217,8 +218,10 @@ BENCH_TEST(the_world_stays_through_a_known_shift_and_starts_afresh_after_another
                         !input.room == is_afresh);
             assert_true(is_afresh || glms_vec3_distance(input.head.position, head.position) < 1e-4F);
             assert_vec3_near(real_point(rig, &input, input.anchors[0].pose.position), real, 1e-4);
-            assert_near(pose_yaw(rig->frame.eyes[0]), pose_yaw(rig->head), 1e-4);
         }
+        // A pipelined hand-over shows a picture one frame later.
+        input = bench_frame(bench);
+        assert_near(pose_yaw(rig->frame.eyes[0]), pose_yaw(rig->head), 1e-4);
         rig->local_origin = rig->next_local_origin;
     }
     assert_near(input.head.position.y, 1.6, 1e-4);

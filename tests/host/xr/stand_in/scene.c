@@ -23,12 +23,12 @@ static XrSceneMSFT last_scene;
 
 static XrResult enumerate_features(XrInstance instance, XrSystemId system, uint32_t capacity,
                                    uint32_t *out_count, XrSceneComputeFeatureMSFT *out_features) {
-    MAY_FAIL(xrEnumerateSceneComputeFeaturesMSFT);
+    MAY_FAIL_SLOWLY(xrEnumerateSceneComputeFeaturesMSFT);
     DEMAND_LIVE(instance, XR_OBJECT_TYPE_INSTANCE);
     DEMAND(system == SYSTEM_ID, XR_ERROR_SYSTEM_INVALID);
     const XrSceneComputeFeatureMSFT features[] = {XR_SCENE_COMPUTE_FEATURE_VISUAL_MESH_MSFT,
                                                   XR_SCENE_COMPUTE_FEATURE_PLANE_MSFT};
-    bool has_planes = stand_in.session.alive && !stand_in.rig->room.computes_no_planes;
+    bool has_planes = stand_in.session.running && !stand_in.rig->room.computes_no_planes;
     return copy_list(features, has_planes ? 2 : 1, sizeof *features, capacity, out_count, out_features);
 }
 
