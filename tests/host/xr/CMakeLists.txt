@@ -64,7 +64,7 @@ flamewalk_gpu_test(xr_passthrough LINKS test_xr_support LAUNCHER ${with_known_le
 # With no validation layer, so that only the stand-in can object.
 flamewalk_gpu_test(stand_in LINKS test_xr_support LAUNCHER ${with_known_leaks})
 
-foreach(name xr_additive xr_view remote_runtime remote_view)
+foreach(name xr_additive xr_view room_view remote_runtime remote_view)
     stand_in_test(${name})
     runs_the_program(${name})
 endforeach()
