@@ -28,7 +28,7 @@ TEST(mistakes_are_named_and_leave_no_picture) {
         {"--device", "quest", 2, "hololens2"},
         {"--room", typo.text, 1, "typo.txt: line 1: not valid JSON"},
         {"--script", typo.text, 1, "typo.txt: line 2: unknown command `zom`"},
-        {"--script", absent.text, 1, "absent.txt: `select nobody`: the graph has no frame"},
+        {"--script", absent.text, 1, "absent.txt: line 1: `select nobody`: the graph has no frame"},
         {"--events", "/dev/full", 1, "/dev/full: cannot write"},
         {"--events", folder.text, 1, "cannot write"},
     };
