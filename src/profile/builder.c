@@ -60,6 +60,7 @@ static bool intern_string(ProfileBuilder *builder, Text text, uint32_t *out_stri
 static bool frame_matches(const ProfileBuilder *builder, uint32_t frame, const FrameKey *key) {
     const ProfileFrame *known = &builder->profile.frames[frame];
     FrameStrings strings = builder->frame_strings[frame];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an empty index offers no frame.
     return known->line == key->line && known->column == key->column && known->kind == key->kind &&
            text_same(builder->strings[strings.name], key->name) &&
            text_same(builder->strings[strings.file], key->file) &&

@@ -54,7 +54,7 @@ static inline void rearrange(void *column, size_t item_size, const uint32_t *ord
 static bool sort_rows(SampleColumns *samples) {
     size_t length = samples->length;
     uint32_t *orders = calloc(2 * length, sizeof *orders);
-    char *room = malloc(length * sizeof(uint64_t));
+    void *room = malloc(length * sizeof(uint64_t));
     bool ok = orders && room;
     if (ok) {
         for (uint32_t i = 0; i < length; i++) {

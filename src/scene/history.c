@@ -5,8 +5,8 @@ static Scene *present(History *history) {
 }
 
 bool history_record(History *history, const Scene *scene, bool amends) {
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): at worst, a step that
-    // does nothing.
+    // Padding that differs makes, at worst, a step that does nothing.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
     if (history->end > 0 && memcmp(present(history), scene, sizeof *scene) == 0) {
         return false;
     }

@@ -122,7 +122,8 @@ void flow_search_result(Flow *flow) {
                  graph->shape->comparison ? " → " : "",
                  format_share(matches->weight, graph->shape->whole).text);
         uint32_t selected = selected_match(viewer, graph);
-        snprintf(position, sizeof position, selected ? "%.20s of " : "", format_count(selected).text);
+        snprintf(position, sizeof position, "%.20s%s", selected ? format_count(selected).text : "",
+                 selected ? " of " : "");
         snprintf(text, sizeof text, "%s%s: %s in %s%s", matches->frames.is_of_modules ? "Module " : "",
                  what.text, share, position, format_counted(matches->outermost_count, "place").text);
     }

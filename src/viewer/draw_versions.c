@@ -182,7 +182,7 @@ void draw_versions(Viewer *viewer, const Graph *graph) {
     if (graph->shape->comparison && graph->laid_out_as == ARRANGE_SIDE) {
         draw_titles(viewer, graph, &canvas);
     }
-    if (graph->pane_count > 1) {
+    if (graph->shape->comparison && graph->pane_count > 1) {
         draw_counterparts(viewer, graph, &canvas, selected, SELECTION_COLOR);
         if (!selected->active || !node_run_equal(selected->run, viewer->inspected.run)) {
             draw_counterparts(viewer, graph, &canvas, &viewer->inspected, POINTER_COLOR);
