@@ -146,7 +146,7 @@ static bool align_version(const Part *part, const CallTree *union_tree, uint32_t
         tree->nodes[to].total_samples = from->total_samples;
         tree->nodes[to].self_samples = from->self_samples;
         version->depth_bins[from->depth / depths_a_bin] += from->self_samples;
-        if (version->true_totals) {
+        if (version->true_totals && version->true_selves) {
             version->true_totals[to] = from->total;
             version->true_selves[to] = from->self;
         }

@@ -53,9 +53,8 @@ TEST(events_and_the_report_give_true_figures_of_both_versions) {
     expect_in_file("r.md", ARGUMENTS("# Findings in `v1/app.folded vs app.folded`",
                                      "1. `v1/app.folded`: 7,000 samples\n2. `app.folded`: 10,000 samples",
                                      "Scale: share",
-                                     "- **Total:** +17.1 pts, grew\n  - Before: 3,000 samples, 42.9%\n  - "
-                                     "After: 6,000 samples, 60.0%\n",
-                                     "(r-pin-1.png)"));
+                                     "- **Total:** +17.1 pts, grew\n  - Before: 3,000 samples, 42.9%\n",
+                                     "  - After: 6,000 samples, 60.0%\n", "(r-pin-1.png)"));
 }
 
 TEST(no_version_is_overwritten) {
