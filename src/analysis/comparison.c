@@ -156,6 +156,7 @@ static bool align_version(const Part *part, const CallTree *union_tree, uint32_t
     }
     add_up_and_place(tree);
     version->whole = part->shape.whole;
+    version->window_effect = part->shape.window_effect;
     memcpy(version->effects, part->shape.effects, sizeof version->effects);
     return call_tree_index_blocks(tree);
 }
@@ -226,6 +227,7 @@ static bool align(Alignment *alignment, Shape *shape) {
                      .is_by_leaf = last->is_by_leaf,
                      .whole = last->whole,
                      .idle = last->idle,
+                     .window_effect = last->window_effect,
                      .table = last->table,
                      .comparison = comparison};
     memcpy(shape->effects, last->effects, sizeof shape->effects);

@@ -17,6 +17,7 @@ typedef struct AlignedVersion {
     uint64_t *inferred;                  // As in Shape.
     uint64_t whole;                      // As in Shape, and true.
     FilterEffect effects[MAX_FILTERS];
+    WindowEffect window_effect;
     uint64_t depth_bins[DEPTH_BINS]; // Samples by the depth of their stack.
 } AlignedVersion;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/selector.h"
+#include "analysis/window.h"
 #include "profile/call_tree.h"
 
 enum {
@@ -18,6 +19,7 @@ typedef struct Filter {
 typedef struct Filters {
     uint32_t count;
     Filter items[MAX_FILTERS]; // Each narrows what the one before has left.
+    SampleWindow window;       // Goes before them.
 } Filters;
 
 typedef struct FilterEffect {
@@ -28,6 +30,6 @@ typedef struct FilterEffect {
     bool is_regex, is_of_modules;
 } FilterEffect;
 
-// Drops the samples from the profile itself, which may be left with none.
+// Drops the samples from the profile itself, which may be left with none. The window is not applied.
 bool filters_apply(Profile *profile, const Filters *filters, Measure measure, FilterEffect *out_effects,
                    Error *error);

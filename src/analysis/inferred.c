@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 // Rows that end at each surviving sample's last restored frame. `depths` is room for a figure a node.
-static void cut_at_restored(const Profile *profile, const SampleColumns *survivors, uint32_t *depths,
-                            SampleColumns *rows) {
+static void cut_at_restored(const Profile *profile, const SampleColumns *survivors,
+                            const SampleWindow *window, uint32_t *depths, SampleColumns *rows) {
     const uint32_t survives = 1U << 31;
     const SampleColumns *samples = &profile->samples;
     for (uint32_t i = 1; i < profile->node_count; i++) {
@@ -19,7 +19,7 @@ static void cut_at_restored(const Profile *profile, const SampleColumns *survivo
     }
     for (size_t i = 0; i < samples->length; i++) {
         uint32_t node = samples->node[i];
-        if (samples->restored[i] > 0 && depths[node] & survives) {
+        if (samples->restored[i] > 0 && depths[node] & survives && window_keeps(window, samples, i)) {
             while ((depths[node] & ~survives) > samples->restored[i]) {
                 node = profile->nodes[node].parent;
             }
@@ -44,7 +44,7 @@ static bool copy_totals(const CallTree *restored, const CallTree *tree, uint64_t
     return same != NULL;
 }
 
-bool inferred_find(const Profile *profile, const SampleColumns *survivors, Measure measure,
+bool inferred_find(const Profile *profile, const SampleColumns *survivors, const Recipe *recipe,
                    const CallTree *tree, uint64_t **out_inferred, Error *error) {
     if (!profile->samples.restored) {
         return true;
@@ -59,9 +59,10 @@ bool inferred_find(const Profile *profile, const SampleColumns *survivors, Measu
     CallTree restored = {0};
     bool ok = part.samples.node && part.samples.weight && part.samples.count && depths && *out_inferred;
     if (ok) {
-        cut_at_restored(profile, survivors, depths, &part.samples);
-        ok = call_tree_build(&part, (CallTreeOptions){.measure = measure}, &restored, error) &&
-             copy_totals(&restored, tree, *out_inferred);
+        cut_at_restored(profile, survivors, &recipe->filters.window, depths, &part.samples);
+        ok =
+            call_tree_build(&part, (CallTreeOptions){.measure = recipe->options.measure}, &restored, error) &&
+            copy_totals(&restored, tree, *out_inferred);
     }
     call_tree_free(&restored);
     free(depths);

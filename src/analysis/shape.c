@@ -60,8 +60,9 @@ bool shape_grow(const Profile *profile, const Recipe *recipe, Shape *shape, Stac
     shape->tree.hidden = recipe->options.hide_idle ? out_stacks->idle : 0;
     shape->whole = out_stacks->whole;
     shape->idle = out_stacks->idle;
-    return ok && (recipe->step_count > 0 || inferred_find(profile, &survivors.samples, options.measure,
-                                                          &shape->tree, &shape->inferred, error));
+    shape->window_effect = out_stacks->window_effect;
+    return ok && (recipe->step_count > 0 ||
+                  inferred_find(profile, &survivors.samples, recipe, &shape->tree, &shape->inferred, error));
 }
 
 // Where a column starts, in whole units of weight. Multiplying first could overflow.

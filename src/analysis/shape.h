@@ -26,7 +26,7 @@ typedef struct Step {
     uint32_t path_length;
 } Step;
 
-// Idle time goes first, then what the filters drop, and then the steps are taken.
+// Idle time goes first, then what the window and the filters drop, and then the steps are taken.
 typedef struct Recipe {
     CallTreeOptions options;
     Filters filters;
@@ -43,6 +43,7 @@ typedef struct Shape {
     uint64_t whole;   // The whole profile's weight, idle time included.
     uint64_t idle;    // Whether it is hidden or not.
     FilterEffect effects[MAX_FILTERS];
+    WindowEffect window_effect;
 
     // Each function's true self and total, and depths, over the samples that the tree holds. Rows are by
     // self. After STEP_CALLEES or STEP_SUBTREE, only the functions in the tree have one.

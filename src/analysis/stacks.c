@@ -9,13 +9,16 @@ typedef struct NodeState {
     bool is_idle;
 } NodeState;
 
-static void add_up(const Profile *profile, CallTreeOptions options, NodeState *states, Stacks *stacks) {
+static void add_up(const Profile *profile, const Recipe *recipe, NodeState *states, Stacks *stacks) {
+    CallTreeOptions options = recipe->options;
+    const SampleWindow *window = &recipe->filters.window;
     for (uint32_t i = 1; i < profile->node_count; i++) {
         ProfileNode node = profile->nodes[i];
         states[i].is_idle = states[node.parent].is_idle || profile->frames[node.frame].kind == FRAME_IDLE;
     }
     const SampleColumns *samples = &profile->samples;
     SampleColumns *rows = &stacks->profile.samples;
+    RowSpan in_time = time_range_rows(window->time, samples);
     for (size_t i = 0; i < samples->length; i++) {
         NodeState *state = &states[samples->node[i]];
         uint64_t count = samples_in_row(samples, i);
@@ -23,6 +26,14 @@ static void add_up(const Profile *profile, CallTreeOptions options, NodeState *s
         stacks->whole += weight;
         stacks->idle += state->is_idle ? weight : 0;
         if (state->is_idle && options.hide_idle) {
+            continue;
+        }
+        if (i < in_time.first || i >= in_time.end) {
+            stacks->window_effect.removed_by_time += weight;
+            continue;
+        }
+        if (samples->thread && !thread_set_keeps(&window->threads, samples->thread[i])) {
+            stacks->window_effect.removed_by_thread += weight;
             continue;
         }
         if (state->row_after == 0) {
@@ -52,7 +63,7 @@ bool stacks_gather(const Profile *profile, const Recipe *recipe, Stacks *out_sta
     bool ok = (states && out_stacks->origins && rows->node && rows->weight && rows->count) ||
               FAIL_OUT_OF_MEMORY(error);
     if (ok) {
-        add_up(profile, recipe->options, states, out_stacks);
+        add_up(profile, recipe, states, out_stacks);
     }
     free(states);
     if (!ok || !filters_apply(&out_stacks->profile, &recipe->filters, MEASURE_WEIGHT, out_effects, error)) {

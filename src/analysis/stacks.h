@@ -10,6 +10,7 @@ typedef struct Stacks {
     bool owns_nodes;
     uint32_t *origins; // For each row of samples, its node in the original.
     uint64_t whole, idle;
+    WindowEffect window_effect;
 } Stacks;
 
 // Leaves out idle time if asked to, and what the filters drop. Free the stacks even if either call fails.
@@ -27,7 +28,7 @@ bool shape_grow(const Profile *profile, const Recipe *recipe, Shape *shape, Stac
 bool shape_index(Shape *shape, const Recipe *recipe, Error *error);
 
 // Shape.inferred, for a tree of the profile's own stacks of which `survivors` are left.
-bool inferred_find(const Profile *profile, const SampleColumns *survivors, Measure measure,
+bool inferred_find(const Profile *profile, const SampleColumns *survivors, const Recipe *recipe,
                    const CallTree *tree, uint64_t **out_inferred, Error *error);
 
 static inline bool step_reverses(const Step *step) {

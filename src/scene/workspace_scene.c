@@ -3,6 +3,7 @@
 #include "base/pose.h"
 #include "profile/builder.h"
 #include "room/room_file.h"
+#include "scene/workspace_window.h"
 
 // Files hold these names for good, whatever the program comes to call the things.
 static const char *const step_names[] = {
@@ -97,8 +98,9 @@ static void code_selector(Field object, const Workspace *workspace, Selector *se
     }
 }
 
-static void code_filters(Field field, const Workspace *workspace, Filters *filters) {
-    Field list = code_list(field, &filters->count, 0, MAX_FILTERS);
+static void code_filters(const Field *owner, const Workspace *workspace, Filters *filters) {
+    code_window(owner, &filters->window);
+    Field list = code_list(field_member(owner, "filters"), &filters->count, 0, MAX_FILTERS);
     for (Filter *filter = filters->items; filter < filters->items + filters->count; filter++) {
         Field object = code_object(field_next_item(&list));
         filter->hides = code_choice(MEMBER("action"), action_names, filter->hides);
@@ -236,7 +238,7 @@ static void code_pin(Field field, Workspace *workspace, Pin *pin) {
     code_float(MEMBER("x"), &pin->x, -FARTHEST, FARTHEST);
     code_float(MEMBER("y"), &pin->y, -FARTHEST, FARTHEST);
     code_lens(MEMBER("lens"), workspace, &pin->lens);
-    code_filters(MEMBER("filters"), workspace, &pin->filters);
+    code_filters(&object, workspace, &pin->filters);
     code_flag(MEMBER("show_idle"), &pin->shows_idle);
     code_optional_flag(MEMBER("repair_stacks"), &pin->repairs_stacks);
     code_view(MEMBER("view"), &pin->view);
@@ -262,7 +264,7 @@ void code_scene(const Field *root, Workspace *workspace) {
                       "be there for room_anchor");
     }
     code_graphs(MEMBER("graphs"), workspace);
-    code_filters(MEMBER("filters"), workspace, &scene->filters);
+    code_filters(&object, workspace, &scene->filters);
     code_flag(MEMBER("show_idle"), &scene->shows_idle);
     code_optional_flag(MEMBER("repair_stacks"), &scene->repairs_stacks);
     if (field_is_there(MEMBER("search"), scene->search.kind != SELECT_NOTHING)) {

@@ -278,7 +278,7 @@ TEST(a_filter_keeps_the_columns_of_a_sample_together) {
     profile.samples.thread[3] = 3;
     FilterEffect effect;
     Error error;
-    require(filters_apply(&profile, &(Filters){1, {{true, .selector = {SELECT_PATTERN, 0, "a"}}}},
+    require(filters_apply(&profile, &(Filters){1, .items = {{true, .selector = {SELECT_PATTERN, 0, "a"}}}},
                           MEASURE_SAMPLES, &effect, &error));
     assert_true(effect.removed == 2 && effect.removed_samples == 2 && effect.functions == 1);
     assert_true(profile.samples.length == 2 && profile.total_samples == 2 && profile.total_weight == 10);
