@@ -16,6 +16,7 @@ flamewalk_library(cli
     USES base profile formats analysis room layout scene text viewer render script headless window mirror host_xr
     LINKS deps::cjson deps::zlib)
 flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/demo/site-builder.cpuprofile.gz")
+flamewalk_embed(flamewalk_cli demo_parcels "${PROJECT_SOURCE_DIR}/assets/demo/parcels.cpuprofile.gz")
 flamewalk_embed(flamewalk_cli demo_thumbnails "${PROJECT_SOURCE_DIR}/assets/demo/thumbnails.perf.txt.gz")
 flamewalk_embed(flamewalk_cli demo_invoices "${PROJECT_SOURCE_DIR}/assets/demo/invoices.cpuprofile.gz")
 flamewalk_embed(flamewalk_cli demo_invoices_fixed "${PROJECT_SOURCE_DIR}/assets/demo/invoices-fixed.cpuprofile.gz")

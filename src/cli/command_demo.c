@@ -14,6 +14,7 @@ const Command command_demo = {
     .summary = "View a built-in profile",
     .description =
         "site-builder (the default) is a recording of a static site generator on Node.js.\n"
+        "time is a service on Node.js that warms up, changes phase and stalls about once a second.\n"
         "threads is a thread pool in C that deals out its work unevenly.\n"
         "invoices and invoices-fixed are one program before and after a fix, and compare shows both.",
     .options = LIST(Option *, SHOW_OPTIONS),

@@ -6,7 +6,7 @@
 #include <string.h>
 
 extern const Bytes demo_site_builder, demo_invoices, demo_invoices_fixed;
-extern const Bytes demo_thumbnails;
+extern const Bytes demo_thumbnails, demo_parcels;
 
 typedef struct DemoFile {
     const char *name;
@@ -22,6 +22,7 @@ static const Demo demos[] = {
     {"site-builder", {{"site-builder.cpuprofile", &demo_site_builder}}},
     {"invoices", {{"invoices.cpuprofile", &demo_invoices}}},
     {"invoices-fixed", {{"invoices-fixed.cpuprofile", &demo_invoices_fixed}}},
+    {"time", {{"parcels.cpuprofile", &demo_parcels}}},
     {"threads", {{"thumbnails.perf.txt", &demo_thumbnails}}},
     {"compare",
      {{"invoices.cpuprofile", &demo_invoices}, {"invoices-fixed.cpuprofile", &demo_invoices_fixed}}},
