@@ -5,6 +5,6 @@ flamewalk_library(analysis
         thread_clusters.c
         changes.c changes_depth.c significance.c significance_scale.c
         versions.c versions_names.c versions_origins.c versions_pairing.c
-        comparison.c inferred.c
+        comparison.c inferred.c split.c split_parts.c
     USES base profile
     LINKS deps::pcre2)

@@ -14,7 +14,12 @@ typedef struct Filter {
     bool hides;
     Selector selector;
     bool is_lenient; // About case, as the search was that it came from.
+    uint32_t file;   // Of several unrelated ones, the one that it was made on, from 1. With 0 it is for all.
 } Filter;
+
+static inline bool filter_applies(const Filter *filter, uint32_t file) {
+    return filter->file == 0 || filter->file == file;
+}
 
 typedef struct Filters {
     uint32_t count;

@@ -4,6 +4,7 @@
 
 #include "analysis/filter.h"
 #include "analysis/function_table.h"
+#include "analysis/shown.h"
 
 enum {
     MAX_STEPS = 12,
@@ -58,7 +59,8 @@ typedef struct Shape {
     // For each node, the weight of the samples in which repair supplied its frame. NULL if there are none,
     // and after any step.
     uint64_t *inferred;
-    Comparison *comparison; // NULL for one profile.
+    Comparison *comparison; // NULL for one version.
+    ShownVersions shown;    // Only split_build fills it in.
 } Shape;
 
 // The profile must outlive the shape; the recipe need not. On failure there is nothing to free.

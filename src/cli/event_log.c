@@ -79,13 +79,13 @@ static bool write_stack(FILE *stream, const CallTree *tree, uint32_t node, Error
     return true;
 }
 
-static const Profile *profile_of(const EventLog *log, uint32_t version) {
-    return &log->subject->versions.items[version].profile;
+static const Profile *profile_of(const EventLog *log, uint32_t file) {
+    return &log->subject->versions.items[file].profile;
 }
 
 // Keys of an object, with no comma before the first.
 static void write_figures(const EventLog *log, const Event *event, uint32_t version) {
-    const Profile *profile = profile_of(log, version);
+    const Profile *profile = profile_of(log, event->shape->shown.items[version].file);
     Figures figures = shape_figures(event->shape, version, event->run.node, node_run_last(event->run));
     fprintf(log->stream, "\"total\":%s", format_exact(profile, figures.total).text);
     if (!event->run.folded) {
@@ -93,6 +93,19 @@ static void write_figures(const EventLog *log, const Event *event, uint32_t vers
                 format_exact(profile, figures.self).text, format_exact(profile, figures.total_samples).text,
                 format_exact(profile, figures.self_samples).text);
     }
+}
+
+// Each range, slice or cluster, by name.
+static void write_parts(const EventLog *log, const Event *event) {
+    const ShownVersions *shown = &event->shape->shown;
+    fputs(",\"parts\":[", log->stream);
+    for (uint32_t i = 0; i < shown->count; i++) {
+        fputs(i > 0 ? ",{" : "{", log->stream);
+        write_figures(log, event, i);
+        write_text(log->stream, "name", shown->items[i].name);
+        fputc('}', log->stream);
+    }
+    fprintf(log->stream, "],\"part\":%" PRIu32, event->version + 1);
 }
 
 static void write_comparison(const EventLog *log, const Event *event) {
@@ -125,11 +138,14 @@ static bool write_run(const EventLog *log, const Event *event, Error *error) {
     NodeRun run = event->run;
     if (run.folded) {
         fprintf(log->stream, ",\"frames\":%" PRIu32 ",", run.folded);
-    } else if (!write_frame(log->stream, profile_of(log, event->version), tree, run.node, error)) {
+    } else if (!write_frame(log->stream, profile_of(log, event->file), tree, run.node, error)) {
         return false;
     }
     write_figures(log, event, event->version);
-    if (event->shape->comparison) {
+    if (event->shape->shown.kind != SPLIT_NONE) {
+        write_parts(log, event);
+    }
+    if (shape_compares(event->shape)) {
         write_comparison(log, event);
     }
     return !run.folded || write_stack(log->stream, tree, tree->nodes[run.node].parent, error);
@@ -157,7 +173,7 @@ bool event_log_write(const EventLog *log, const Event *event, Error *error) {
     EventKind kind = event->kind;
     fprintf(stream, "{\"event\":\"%s%s\"", EVENT_NAMES[kind], event->run.folded ? "-folded" : "");
     write_text(stream, "source", SOURCE_NAMES[event->source]);
-    write_text(stream, "profile", subject_path(log->subject, event->version));
+    write_text(stream, "profile", subject_path(log->subject, event->file));
     fprintf(stream, ",\"graph\":%" PRIu32, event->graph + 1);
     if ((kind == EVENT_INSPECT || kind == EVENT_SELECT || kind == EVENT_ZOOM || kind == EVENT_PIN) &&
         !write_run(log, event, error)) {
@@ -169,14 +185,12 @@ bool event_log_write(const EventLog *log, const Event *event, Error *error) {
     }
     if (kind == EVENT_RESHAPE) {
         fprintf(stream, ",\"total\":%s,\"rows\":%" PRIu32,
-                format_exact(profile_of(log, event->version),
-                             shape_figures(event->shape, event->version, 0, 0).total)
-                    .text,
+                format_exact(profile_of(log, event->file), shape_main_figures(event->shape, 0, 0).total).text,
                 event->tree->row_count);
     }
     if (kind == EVENT_SEARCH) {
         fprintf(stream, ",\"matches\":%" PRIu32 ",\"total\":%s", event->match_count,
-                format_exact(profile_of(log, event->version), event->matched_weight).text);
+                format_exact(profile_of(log, event->file), event->matched_weight).text);
     }
     if (kind == EVENT_SEARCH || kind == EVENT_PIN || kind >= EVENT_NOTICE) {
         write_text(stream, "text", event->text);

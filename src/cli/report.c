@@ -92,8 +92,8 @@ static void write_view(const Report *report, const Pin *pin) {
               stream);
     }
     // A comparison's view is of the versions' union, which is no share of any one of them.
-    if (!subject_is_comparison(report->subject) && pin->view.range.length > 0 &&
-        pin->view.range.length < 0.99 * (double)pin->figures.whole) {
+    if (!subject_is_comparison(report->subject) && pin->lens.split.kind == SPLIT_NONE &&
+        pin->view.range.length > 0 && pin->view.range.length < 0.99 * (double)pin->figures.whole) {
         fprintf(stream, "; the graph spanned %s of the profile",
                 format_share((uint64_t)ceil(pin->view.range.length), pin->figures.whole).text);
     }

@@ -65,29 +65,72 @@ static Cost cost_of(const PinFigures *figures, bool is_self) {
                    : (Cost){figures->total, figures->total_samples, figures->whole};
 }
 
-static void write_figure(FILE *stream, const Subject *subject, const Pin *pin, const char *title,
+static void write_figure(FILE *stream, const Subject *subject, const ShownVersions *shown, const Pin *pin,
                          bool is_self) {
+    const LoadedProfile *first = &subject->versions.items[shown->items[0].file];
+    const char *title = is_self ? "Self" : pin->is_reversed ? "On this path" : "Total";
     Cost after = cost_of(&pin->figures, is_self);
     fprintf(stream, "- **%s:** ", title);
-    if (subject_is_comparison(subject)) {
-        const LoadedVersions *versions = &subject->versions;
+    if (shown->count > 1 && !split_makes_parts(shown->kind)) {
         Cost before = cost_of(&pin->before, is_self);
-        double change = (double)after.amount * versions->scalings[versions->count - 1].factor -
-                        (double)before.amount * versions->scalings[0].factor;
-        ViewerOptions options = subject_fill_options(subject, (ViewerOptions){0});
+        double change = (double)after.amount * shown_last(shown)->scaling.factor -
+                        (double)before.amount * shown->items[0].scaling.factor;
         Verdict verdict = is_self ? pin->self_verdict : pin->total_verdict;
-        fprintf(stream, "%s%s, %s%s\n  - Before: ", format_change(&options, change).text,
-                versions->scale != SCALE_SHARE && versions->items->unit == UNIT_SAMPLES ? " samples" : "",
+        fprintf(stream, "%s%s, %s%s\n  - Before: ", format_change(shown, change).text,
+                shown->scale != SCALE_SHARE && first->unit == UNIT_SAMPLES ? " samples" : "",
                 verdict == VERDICT_NOISE ? "within " : "", verdict_names[verdict]);
-        write_cost(stream, versions->items, before);
+        write_cost(stream, first, before);
         fputs("  - After: ", stream);
     }
-    write_cost(stream, subject_last(subject), after);
+    write_cost(stream, &subject->versions.items[shown_last(shown)->file], after);
+}
+
+static void write_split(FILE *stream, const Subject *subject, const ShownVersions *shown, const Pin *pin) {
+    const LoadedProfile *loaded = &subject->versions.items[shown->items[0].file];
+    if (shown->kind == SPLIT_RANGES) {
+        fprintf(stream, "- **Ranges:** before is %s, and after is %s. Shares are of each range.",
+                shown->items[0].name, shown->items[1].name);
+        fprintf(stream,
+                shown->scale == SCALE_PER_SECOND ? " They differ in length, so changes count after × %.3g.\n"
+                                                 : "\n",
+                shown->items[1].scaling.factor);
+    } else if (pin->part_count == shown->count) {
+        fprintf(stream, "- **By %s:**\n", shown->kind == SPLIT_SLICES ? "time" : "thread cluster");
+        for (uint32_t i = 0; i < shown->count; i++) {
+            fprintf(stream, "  - %s: %s, %s of it\n", shown->items[i].name,
+                    format_amount(&loaded->profile, pin->part_totals[i], loaded->unit).text,
+                    format_share(pin->part_totals[i], pin->figures.total).text);
+        }
+    }
+}
+
+// A pin that was kept from another recording may have a split that this one cannot make.
+static ShownVersions versions_of(const Subject *subject, const Pin *pin) {
+    const LoadedVersions *versions = &subject->versions;
+    Files files = {.count = (uint32_t)versions->count, .scale = versions->scale};
+    for (uint32_t i = 0; i < files.count; i++) {
+        files.runs[i] = (Run){.profile = &versions->items[i].profile, .scaling = versions->scalings[i]};
+    }
+    Recipe recipe = {.options.measure = subject_last(subject)->measure, .filters = pin->filters};
+    Split alone = {.file = split_file(&pin->lens.split, files.count) + 1};
+    ShownVersions shown;
+    Error problem;
+    if (!split_describe(&files, &pin->lens.split, &recipe, &shown, &problem)) {
+        split_describe(&files, &alone, &recipe, &shown, &problem);
+    }
+    return shown;
 }
 
 void report_write_figures(FILE *stream, const Subject *subject, const Pin *pin) {
-    write_figure(stream, subject, pin, pin->is_reversed ? "On this path" : "Total", false);
-    if (!pin->is_reversed) {
-        write_figure(stream, subject, pin, "Self", true);
+    ShownVersions shown = versions_of(subject, pin);
+    if (subject->versions.count > 1 && shown.items[0].file == shown_last(&shown)->file) {
+        fputs("- **Profile:** ", stream);
+        markdown_code(stream, text_of(subject->names[shown.items[0].file]));
+        fputc('\n', stream);
     }
+    write_figure(stream, subject, &shown, pin, false);
+    if (!pin->is_reversed) {
+        write_figure(stream, subject, &shown, pin, true);
+    }
+    write_split(stream, subject, &shown, pin);
 }

@@ -36,7 +36,7 @@ typedef struct Sitting {
     FrameInput input;
     ViewerFrame frame;
     double selected_share; // Of the view.
-    uint32_t selected_depth;
+    uint32_t selected_depth, version_count;
     char scroll_command[32];
 } Sitting;
 
@@ -110,6 +110,7 @@ static bool run_and_settle(Sitting *sitting, const char *command, Error *error) 
         for (uint32_t j = 0; j < sitting->frame.event_count; j++) {
             const Event *event = &sitting->frame.events[j];
             if (event->kind == EVENT_SELECT) {
+                sitting->version_count = event->shape->shown.count;
                 sitting->selected_depth = event->tree->nodes[event->run.node].depth;
                 sitting->selected_share =
                     (double)event->tree->nodes[event->run.node].total / event->range.length;
@@ -138,7 +139,7 @@ bool pin_camera_save(PinCamera *camera, const Subject *subject, const Scene *sce
     // The pin's own card would repeat the selection's, and hide frames.
     bool ok = sitting.viewer && run_and_settle(&sitting, "show-pin 1", error) &&
               run_and_settle(&sitting, "unpin 1", error);
-    size_t panes = camera->scene.graphs[0].arrangement == ARRANGE_SIDE ? subject->versions.count : 1;
+    size_t panes = camera->scene.graphs[0].arrangement == ARRANGE_SIDE ? sitting.version_count : 1;
     ok = ok && bring_into_view(&sitting, panes, error) &&
          picture_save(camera->host, &sitting.input, sitting.frame.list, path, error);
     viewer_destroy(sitting.viewer);

@@ -42,7 +42,8 @@ bool lens_equal(const Lens *a, const Lens *b) {
     return a->step_count == b->step_count &&
            memcmp(a->steps, b->steps, a->step_count * sizeof(LensStep)) == 0 &&
            a->collapses_recursion == b->collapses_recursion && a->scope == b->scope &&
-           a->scope_frame == b->scope_frame && a->is_inverted == b->is_inverted && a->order == b->order;
+           a->scope_frame == b->scope_frame && a->is_inverted == b->is_inverted && a->order == b->order &&
+           split_equal(&a->split, &b->split);
 }
 
 bool selector_equal(const Selector *a, const Selector *b) {
@@ -53,7 +54,7 @@ bool filters_equal(const Filters *a, const Filters *b) {
     bool is_equal = a->count == b->count && window_equal(&a->window, &b->window);
     for (uint32_t i = 0; is_equal && i < a->count; i++) {
         is_equal = a->items[i].hides == b->items[i].hides &&
-                   a->items[i].is_lenient == b->items[i].is_lenient &&
+                   a->items[i].is_lenient == b->items[i].is_lenient && a->items[i].file == b->items[i].file &&
                    selector_equal(&a->items[i].selector, &b->items[i].selector);
     }
     return is_equal;
@@ -89,6 +90,18 @@ Recipe lens_recipe(const Lens *lens, const Filters *filters, bool shows_idle, Me
             (Step){steps[i].kind, steps[i].frame, path_frames(store, steps[i].path), steps[i].path.length};
     }
     return recipe;
+}
+
+void pin_measure(Pin *pin, const Shape *shape, uint32_t node) {
+    bool compares = shape_compares(shape);
+    pin->figures = shape_main_figures(shape, node, node);
+    pin->before = compares ? shape_figures(shape, 0, node, node) : (PinFigures){0};
+    pin->self_verdict = compares ? (Verdict)shape->comparison->self_verdicts[node] : VERDICT_NOISE;
+    pin->total_verdict = compares ? (Verdict)shape->comparison->total_verdicts[node] : VERDICT_NOISE;
+    pin->part_count = split_makes_parts(shape->shown.kind) ? shape->shown.count : 0;
+    for (uint32_t i = 0; i < MAX_VERSIONS; i++) {
+        pin->part_totals[i] = i < pin->part_count ? shape_figures(shape, i, node, node).total : 0;
+    }
 }
 
 void scene_move_room(Scene *scene, Pose room_origin) {

@@ -2,7 +2,7 @@
 // and the viewer derives what it draws from it.
 #pragma once
 
-#include "analysis/comparison.h"
+#include "analysis/split.h"
 #include "flamewalk/anchors.h"
 #include "flamewalk/room.h"
 #include "layout/placement.h"
@@ -50,6 +50,7 @@ typedef struct Lens {
     uint32_t scope_frame;
     bool is_inverted; // Only with SCOPE_WHOLE.
     SiblingOrder order;
+    Split split;
 } Lens;
 
 // The part of a tree that fills a graph. A range of no length is all of it.
@@ -107,9 +108,11 @@ typedef struct Pin {
     uint32_t graph;
     StackPath path;     // In the tree of its own lens. Empty for the root.
     bool is_reversed;   // The path runs from callee to caller, and `self` means nothing.
-    PinFigures figures; // In a comparison, the last version's.
+    PinFigures figures; // In a comparison, the last version's. Of slices or clusters, their sum.
     PinFigures before;  // The first version's; all zeros for one profile.
     Verdict self_verdict, total_verdict;
+    uint32_t part_count; // Of slices or clusters, and the total in each.
+    uint64_t part_totals[MAX_VERSIONS];
     char note[NOTE_SIZE];
     float x, y; // Its card's top left corner, in its graph's space.
 
@@ -154,6 +157,9 @@ uint32_t lens_list_steps(const Lens *lens, LensStep out_steps[MAX_STEPS]);
 // The recipe borrows its paths from the store, until more are added.
 Recipe lens_recipe(const Lens *lens, const Filters *filters, bool shows_idle, Measure measure,
                    const PathStore *store);
+
+// Takes the figures and verdicts of that node.
+void pin_measure(Pin *pin, const Shape *shape, uint32_t node);
 
 // Carries every place along with the room.
 void scene_move_room(Scene *scene, Pose room_origin);

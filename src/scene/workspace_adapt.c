@@ -14,9 +14,11 @@ typedef struct Adaptation {
     Profile repaired[MAX_VERSIONS]; // Made when first needed.
 } Adaptation;
 
-static bool build(Adaptation *job, const Recipe *recipe, bool repairs_stacks, Shape *out_shape) {
+static bool build(Adaptation *job, const Split *split, const Recipe *recipe, bool repairs_stacks,
+                  Shape *out_shape) {
     const SceneSamples *samples = job->samples;
-    Run runs[MAX_VERSIONS] = {0};
+    Files files = {.count = samples->count};
+    Run *runs = files.runs;
     for (uint32_t i = 0; i < samples->count; i++) {
         runs[i] = (Run){.profile = samples->profiles[i], .scaling = samples->scalings[i]};
         if (!repairs_stacks || samples->cuts[i].samples == 0) {
@@ -29,8 +31,14 @@ static bool build(Adaptation *job, const Recipe *recipe, bool repairs_stacks, Sh
         }
         runs[i].profile = &job->repaired[i];
     }
-    return samples->count > 1 ? comparison_build(runs, samples->count, recipe, out_shape, job->error)
-                              : shape_build(runs[0].profile, recipe, out_shape, job->error);
+    return split_build(&files, split, recipe, out_shape, job->error);
+}
+
+// The new recording may lack the times or the threads.
+static bool can_split(const Adaptation *job, const Split *split, const Filters *filters) {
+    Error problem;
+    return split_check(split, job->samples->profiles[split_file(split, job->samples->count)],
+                       filters->window.time, &problem);
 }
 
 static void drop_absent_selectors(const Adaptation *job, uint32_t first_absent) {
@@ -55,16 +63,22 @@ static void drop_absent_selectors(const Adaptation *job, uint32_t first_absent) 
 static bool adapt_graph(Adaptation *job, uint32_t index) {
     GraphSetup *graph = &job->scene->graphs[index];
     graph->view = (View){0};
+    Split unsplit = {.file = graph->lens.split.file};
+    if (graph->is_open && !can_split(job, &graph->lens.split, &job->scene->filters)) {
+        graph->lens.split = unsplit;
+        warnings_add(job->warnings,
+                     "graph %u is no longer split, as the profile lacks those times or threads", index + 1);
+    }
     if (!graph->is_open || (graph->lens.step_count == 0 && graph->lens.scope == SCOPE_WHOLE)) {
         return true;
     }
     Shape shape;
     Recipe recipe = lens_recipe(&graph->lens, &(Filters){0}, true, job->samples->measure, job->paths);
-    if (!build(job, &recipe, job->scene->repairs_stacks, &shape)) {
+    if (!build(job, &unsplit, &recipe, job->scene->repairs_stacks, &shape)) {
         return false;
     }
     if (shape.tree.node_count == 1) {
-        graph->lens = (Lens){.order = graph->lens.order};
+        graph->lens = (Lens){.order = graph->lens.order, .split = graph->lens.split};
         warnings_add(job->warnings, "graph %u shows the whole profile, as the part that it showed is gone",
                      index + 1);
     }
@@ -73,20 +87,20 @@ static bool adapt_graph(Adaptation *job, uint32_t index) {
 }
 
 static bool measure_pin(Adaptation *job, Pin *pin, bool *out_is_found) {
+    if (!can_split(job, &pin->lens.split, &pin->filters)) {
+        *out_is_found = false;
+        return true;
+    }
     Shape shape;
     Recipe recipe =
         lens_recipe(&pin->lens, &pin->filters, pin->shows_idle, job->samples->measure, job->paths);
-    if (!build(job, &recipe, pin->repairs_stacks, &shape)) {
+    if (!build(job, &pin->lens.split, &recipe, pin->repairs_stacks, &shape)) {
         return false;
     }
     uint32_t node = call_tree_follow(&shape.tree, path_frames(job->paths, pin->path), pin->path.length);
     *out_is_found = shape.tree.nodes[node].depth == pin->path.length;
     if (*out_is_found) {
-        const Comparison *comparison = shape.comparison;
-        pin->figures = shape_figures(&shape, job->samples->count - 1, node, node);
-        pin->before = comparison ? shape_figures(&shape, 0, node, node) : (PinFigures){0};
-        pin->self_verdict = comparison ? (Verdict)comparison->self_verdicts[node] : VERDICT_NOISE;
-        pin->total_verdict = comparison ? (Verdict)comparison->total_verdicts[node] : VERDICT_NOISE;
+        pin_measure(pin, &shape, node);
     }
     pin->view = (View){0};
     shape_free(&shape);

@@ -3,6 +3,7 @@
 #include "base/pose.h"
 #include "profile/builder.h"
 #include "room/room_file.h"
+#include "scene/workspace_split.h"
 #include "scene/workspace_window.h"
 
 // Files hold these names for good, whatever the program comes to call the things.
@@ -73,6 +74,7 @@ static void code_lens(Field field, Workspace *workspace, Lens *lens) {
     code_flag(MEMBER("collapse_recursion"), &lens->collapses_recursion);
     code_flag(MEMBER("inverted"), &lens->is_inverted);
     lens->order = (SiblingOrder)code_choice(MEMBER("order"), order_names, lens->order);
+    code_split(&object, &lens->split);
 }
 
 static void code_view(Field field, View *view) {
@@ -106,6 +108,7 @@ static void code_filters(const Field *owner, const Workspace *workspace, Filters
         filter->hides = code_choice(MEMBER("action"), action_names, filter->hides);
         code_selector(object, workspace, &filter->selector);
         code_flag(MEMBER("smart_case"), &filter->is_lenient);
+        code_file_number(MEMBER("profile"), &filter->file);
         Error error;
         field_require(MEMBER("by"), filter->selector.kind != SELECT_NOTHING, "name something");
         field_require(MEMBER("pattern"), selector_check(&filter->selector, &error), "be a valid expression");
@@ -235,6 +238,13 @@ static void code_pin(Field field, Workspace *workspace, Pin *pin) {
         (Verdict)code_optional_choice(MEMBER("self_verdict"), verdict_keys, pin->self_verdict);
     pin->total_verdict =
         (Verdict)code_optional_choice(MEMBER("total_verdict"), verdict_keys, pin->total_verdict);
+    if (field_is_there(MEMBER("part_totals"), pin->part_count > 0)) {
+        Field totals = code_list(MEMBER("part_totals"), &pin->part_count, 1, MAX_VERSIONS);
+        for (uint32_t i = 0; i < pin->part_count; i++) {
+            code_weight(field_next_item(&totals), &pin->part_totals[i]);
+            field_require(totals, pin->part_totals[i] <= pin->figures.total, "each be within the total");
+        }
+    }
     code_float(MEMBER("x"), &pin->x, -FARTHEST, FARTHEST);
     code_float(MEMBER("y"), &pin->y, -FARTHEST, FARTHEST);
     code_lens(MEMBER("lens"), workspace, &pin->lens);

@@ -61,7 +61,6 @@ void act_pin(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
     Scene *scene = &viewer->scene;
     const Graph *graph = &viewer->graphs[viewer->selected.graph];
-    const Comparison *comparison = graph->shape->comparison;
     uint32_t node = viewer->selected.run.node;
     StackPath path;
     if (scene->pin_count == MAX_PINS) {
@@ -77,18 +76,13 @@ void act_pin(Invocation invocation) {
         .graph = graph->index,
         .path = path,
         .is_reversed = graph->shape->is_reversed,
-        .figures = shape_figures(graph->shape, viewer->options.version_count - 1, node, node),
         .lens = graph->shaped_by.lens,
         .filters = graph->shaped_by.filters,
         .shows_idle = graph->shaped_by.shows_idle,
         .repairs_stacks = graph->shaped_by.repairs_stacks,
         .view = graph->navigation.target,
     };
-    if (comparison) {
-        pin->before = shape_figures(graph->shape, 0, node, node);
-        pin->self_verdict = comparison->self_verdicts[node];
-        pin->total_verdict = comparison->total_verdicts[node];
-    }
+    pin_measure(pin, graph->shape, node);
     snprintf(pin->note, sizeof pin->note, "%s", invocation.text);
     font_prepare(viewer->font, pin->note);
     FrameBox box;

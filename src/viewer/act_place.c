@@ -50,7 +50,8 @@ void act_pull(Invocation invocation) {
     }
     LensStep steps[MAX_STEPS];
     Lens lens = {.step_count = lens_list_steps(&source->shaped_by.lens, steps),
-                 .order = source->shaped_by.lens.order};
+                 .order = source->shaped_by.lens.order,
+                 .split = source->shaped_by.lens.split};
     StackPath path;
     viewer->panels[PANEL_MENU].is_open = false;
     if (graph == viewer->graphs + MAX_GRAPHS || lens.step_count >= MAX_LENS_STEPS) {

@@ -123,7 +123,8 @@ static void add_filter(Invocation invocation, Selector selector, bool is_lenient
         return;
     }
     font_prepare(viewer->font, selector.pattern);
-    filters->items[filters->count++] = (Filter){invocation.number > 0, selector, is_lenient};
+    filters->items[filters->count++] =
+        (Filter){invocation.number > 0, selector, is_lenient, invocation.graph->setup->lens.split.file};
     reshape_all(viewer);
 }
 

@@ -60,6 +60,13 @@ CommandAction act_arrange, act_color, act_changes, act_changes_of, act_change, a
 CommandTest is_comparing, is_arranged_so, is_colored_so, shows_changes, shows_changes_of, has_change,
     can_scroll_changes, has_cut_stacks, repairs_stacks;
 
+// act_split.c
+// "FROM:TO FROM:TO", in seconds.
+bool ranges_parse(const char *text, TimeRange out_ranges[2], Error *error);
+void compare_ranges(Viewer *viewer, const Graph *graph, TimeRange before, TimeRange after);
+CommandAction act_slices, act_compare_ranges, act_spread_clusters, act_unsplit;
+CommandTest is_sliced_so, spreads_clusters, is_split;
+
 // act_panels.c
 // As a switch.
 void set_open(Invocation invocation, PanelId panel);

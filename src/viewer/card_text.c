@@ -48,22 +48,29 @@ static void write_block(CardText *text, const Font *font, const ProfileFrame *fi
     write_place(text, font, line);
 }
 
-Formatted format_in_version(const ViewerOptions *options, uint32_t version, uint64_t weight) {
-    const Profile *profile = options->versions[version].profile;
-    return options->measure == MEASURE_SAMPLES || profile->unit == UNIT_SAMPLES
+static Formatted format_bare(const Profile *profile, Measure measure, uint64_t weight) {
+    return measure == MEASURE_SAMPLES || profile->unit == UNIT_SAMPLES
                ? format_samples(profile, weight)
                : format_amount(profile, weight, profile->unit);
 }
 
-Formatted format_change(const ViewerOptions *options, double change) {
+Formatted format_shown(const ShownVersions *shown, uint32_t version, uint64_t weight) {
+    return format_bare(shown->items[version].profile, shown->measure, weight);
+}
+
+Formatted format_in_version(const ViewerOptions *options, uint32_t file, uint64_t weight) {
+    return format_bare(options->versions[file].profile, options->measure, weight);
+}
+
+Formatted format_change(const ShownVersions *shown, double change) {
     uint64_t size = (uint64_t)llround(fabs(change));
-    const Profile *first = options->versions[0].profile;
-    Formatted amount = options->scale == SCALE_SHARE
-                           ? format_share(size, options->measure == MEASURE_SAMPLES ? first->total_samples
-                                                                                    : first->total_weight)
-                           : format_in_version(options, 0, size);
+    const Profile *first = shown->items[0].profile;
+    Formatted amount = shown->scale == SCALE_SHARE
+                           ? format_share(size, shown->measure == MEASURE_SAMPLES ? first->total_samples
+                                                                                  : first->total_weight)
+                           : format_shown(shown, 0, size);
     // A difference of shares is in points. As a percentage, it would read as a ratio.
-    char *percent_sign = options->scale == SCALE_SHARE ? strchr(amount.text, '%') : NULL;
+    char *percent_sign = shown->scale == SCALE_SHARE ? strchr(amount.text, '%') : NULL;
     if (percent_sign) {
         snprintf(percent_sign, sizeof amount.text - (size_t)(percent_sign - amount.text), " pts");
     }
@@ -90,7 +97,7 @@ static void PRINTF_LIKE(3, 4) remark(CardText *text, const Font *font, const cha
 
 static void write_costs(CardText *text, const Shape *shape, NodeRun run) {
     const CallTree *tree = &shape->tree;
-    Figures sum = shape_figures(shape, 0, run.node, node_run_last(run));
+    Figures sum = shape_main_figures(shape, run.node, node_run_last(run));
     // Where callers stand on their callee, a frame has no time of its own, and its function's is given
     // instead.
     uint32_t place = run.folded ? UINT32_MAX : shape->place_by_self[tree->nodes[run.node].frame];
@@ -107,35 +114,34 @@ static void write_costs(CardText *text, const Shape *shape, NodeRun run) {
     text->has_weight = tree->unit != UNIT_SAMPLES;
 }
 
-static Formatted on_scale(const ViewerOptions *options, uint32_t version, uint64_t weight, uint64_t whole) {
-    return options->scale == SCALE_SHARE ? format_share(weight, whole)
-                                         : format_in_version(options, version, weight);
+static Formatted on_scale(const ShownVersions *shown, uint32_t version, uint64_t weight, uint64_t whole) {
+    return shown->scale == SCALE_SHARE ? format_share(weight, whole) : format_shown(shown, version, weight);
 }
 
-static CardFigures compared(const ViewerOptions *options, const Comparison *comparison, uint64_t before,
+static CardFigures compared(const ShownVersions *shown, const Comparison *comparison, uint64_t before,
                             uint64_t after) {
-    uint32_t last = options->version_count - 1;
-    double change = (double)after * options->versions[last].scaling.factor -
-                    (double)before * options->versions[0].scaling.factor;
-    return (CardFigures){on_scale(options, 0, before, comparison->versions[0].whole),
-                         on_scale(options, last, after, comparison->versions[last].whole),
-                         format_change(options, change)};
+    uint32_t last = shown->count - 1;
+    double change =
+        (double)after * shown->items[last].scaling.factor - (double)before * shown->items[0].scaling.factor;
+    return (CardFigures){on_scale(shown, 0, before, comparison->versions[0].whole),
+                         on_scale(shown, last, after, comparison->versions[last].whole),
+                         format_change(shown, change)};
 }
 
-static void write_history(CardText *text, const Font *font, const ViewerOptions *options, const Shape *shape,
+static void write_history(CardText *text, const Font *font, const ShownVersions *shown, const Shape *shape,
                           NodeRun run) {
     char history[MAX_VERSIONS * 32] = "";
-    for (uint32_t version = 0; version < options->version_count; version++) {
+    for (uint32_t version = 0; version < shown->count; version++) {
         size_t used = strlen(history);
         Figures figures = shape_figures(shape, version, run.node, node_run_last(run));
         snprintf(history + used, sizeof history - used, "%s%.24s", used ? " → " : "",
-                 on_scale(options, version, figures.total, figures.whole).text);
+                 on_scale(shown, version, figures.total, figures.whole).text);
     }
     remark(text, font, "%s", history);
 }
 
-static void write_comparison(CardText *text, const Font *font, const ViewerOptions *options,
-                             const Shape *shape, NodeRun run) {
+static void write_comparison(CardText *text, const Font *font, const Shape *shape, NodeRun run) {
+    const ShownVersions *shown = &shape->shown;
     static const char *const verdicts[] = {
         [VERDICT_NOISE] = "within noise", [VERDICT_GREW] = "grew",
         [VERDICT_SHRANK] = "shrank",      [VERDICT_NEW] = "new",
@@ -145,10 +151,10 @@ static void write_comparison(CardText *text, const Font *font, const ViewerOptio
     Figures after = shape_figures(shape, comparison->version_count - 1, run.node, node_run_last(run));
     text->headings = (CardFigures){{"before"}, {"after"}, {"change"}};
     text->has_weight = true;
-    text->total = compared(options, comparison, before.total, after.total);
-    text->self = compared(options, comparison, before.self, after.self);
+    text->total = compared(shown, comparison, before.total, after.total);
+    text->self = compared(shown, comparison, before.self, after.self);
     if (comparison->version_count > 2) {
-        write_history(text, font, options, shape, run);
+        write_history(text, font, shown, shape, run);
     }
     if (run.folded) {
         return;
@@ -158,7 +164,7 @@ static void write_comparison(CardText *text, const Font *font, const ViewerOptio
     uint32_t row = comparison->changes.row_of_frame[shape->tree.nodes[run.node].frame];
     const FunctionChange *change = row != UINT32_MAX ? &comparison->changes.rows[row] : NULL;
     if (change && (change->before.row.total != before.total || change->after.row.total != after.total)) {
-        remark(text, font, "All its calls: %s, %s.", format_change(options, change->total_change).text,
+        remark(text, font, "All its calls: %s, %s.", format_change(shown, change->total_change).text,
                verdicts[change->total_verdict]);
     }
     if (change && change->depth_change != 0) {
@@ -177,13 +183,15 @@ void card_text_write(CardText *text, const Font *font, const ViewerOptions *opti
     if (run.folded) {
         write_block(text, font, &tree->profile->frames[first->frame], run.folded);
     } else {
-        write_frame(text, font, profile_own_frame(options->versions[version].profile, first->frame));
+        write_frame(
+            text, font,
+            profile_own_frame(options->versions[shape->shown.items[version].file].profile, first->frame));
     }
     text->remark_lines = 0;
     text->total_title = shape->is_reversed ? "This path" : "Total";
     text->self_title = shape->is_reversed ? NULL : "Self";
-    if (shape->comparison) {
-        write_comparison(text, font, options, shape, run);
+    if (shape_compares(shape)) {
+        write_comparison(text, font, shape, run);
     } else {
         write_costs(text, shape, run);
     }

@@ -44,6 +44,7 @@ void card_text_write(CardText *text, const Font *font, const ViewerOptions *opti
                      NodeRun run, uint32_t version);
 
 // A difference on a comparison's scale, with its sign: "+1.20 s".
-Formatted format_change(const ViewerOptions *options, double change);
-// In a version's own unit. Counts are bare.
-Formatted format_in_version(const ViewerOptions *options, uint32_t version, uint64_t weight);
+Formatted format_change(const ShownVersions *shown, double change);
+// In a version's own unit, or a file's. Counts are bare.
+Formatted format_shown(const ShownVersions *shown, uint32_t version, uint64_t weight);
+Formatted format_in_version(const ViewerOptions *options, uint32_t file, uint64_t weight);

@@ -104,6 +104,11 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
         .run = act_changes_scroll, .is_available = can_scroll_changes},
     [COMMAND_REPAIR] = {"repair", "Repair", SWITCH,
         .run = act_repair, .is_available = has_cut_stacks, .is_on = repairs_stacks},
+    [COMMAND_SLICES] = {"slices", .argument = ARGUMENT_OPTIONAL_ORDINAL, .run = act_slices, .is_on = is_sliced_so},
+    [COMMAND_COMPARE_RANGES] = {"compare-ranges", .argument = ARGUMENT_TWO_RANGES, .run = act_compare_ranges},
+    [COMMAND_SPREAD_CLUSTERS] = {"spread-clusters", "Spread along z", SWITCH,
+        .run = act_spread_clusters, .is_on = spreads_clusters},
+    [COMMAND_UNSPLIT] = {"unsplit", .run = act_unsplit, .is_available = is_split},
 
     [COMMAND_PLACE] = {"place", .argument = ARGUMENT_CHOICE, .choices = place_kind_names,
         .run = act_place, .is_on = is_placed_so},

@@ -133,6 +133,8 @@ static bool parse_argument(ParsedCommand *parsed, Error *error) {
     case ARGUMENT_OPTIONAL_TEXT:
         return command->run == act_save || strlen(text) < PATTERN_SIZE ||
                FAIL(error, ERROR_BAD_INPUT, "`%s` takes at most %d bytes", command->name, PATTERN_SIZE - 1);
+    case ARGUMENT_TWO_RANGES:
+        return ranges_parse(text, (TimeRange[2]){0}, error);
     case ARGUMENT_PHRASE:
         parsed->number = command_with_phrase(text);
         return parsed->number != COMMAND_NONE ||

@@ -61,6 +61,10 @@ typedef enum CommandId {
     COMMAND_CHANGE,
     COMMAND_CHANGES_SCROLL,
     COMMAND_REPAIR,
+    COMMAND_SLICES,
+    COMMAND_COMPARE_RANGES,
+    COMMAND_SPREAD_CLUSTERS,
+    COMMAND_UNSPLIT,
 
     COMMAND_PLACE,
     COMMAND_RESIZE,
@@ -105,6 +109,7 @@ typedef enum ArgumentKind {
     ARGUMENT_OPTIONAL_TEXT,
     ARGUMENT_OPTIONAL_FRAME, // Names a frame, which is selected before the command runs.
     ARGUMENT_FRAME,
+    ARGUMENT_TWO_RANGES,
     ARGUMENT_PHRASE, // The number is the command that has it.
 } ArgumentKind;
 

@@ -228,7 +228,8 @@ static bool request_source(Viewer *viewer) {
     if (!viewer->panels[PANEL_SOURCE].is_open || function == 0) {
         return false;
     }
-    uint32_t version = graph_version_near(&viewer->graphs[selected->graph], selected->run, selected->x);
+    const Graph *graph = &viewer->graphs[selected->graph];
+    uint32_t version = graph->shape->shown.items[graph_version_near(graph, selected->run, selected->x)].file;
     if (function == viewer->source.frame && version == viewer->source.version) {
         return false;
     }

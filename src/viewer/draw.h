@@ -25,7 +25,7 @@ void draw_arrow_to_selection(Viewer *viewer);
 // draw_versions.c: titles, lines to counterparts, and the profiler's depth limit.
 void draw_versions(Viewer *viewer, const Graph *graph);
 // How much of a version is in view, to follow its name.
-void describe_version(const Viewer *viewer, const Graph *graph, uint32_t version, char *text, size_t size);
+void describe_version(const Graph *graph, uint32_t version, char *text, size_t size);
 // On a merged frame that has changed: a strip as wide as it was, under one as wide as it is.
 void draw_true_widths(const Graph *graph, const Canvas *canvas, uint32_t node, Rect face, float thickness);
 // Never COLOR_USUAL.

@@ -21,9 +21,9 @@ static Line fitted_label(const Flow *flow, uint32_t frame, float max_width) {
     return line;
 }
 
-static void describe_view(const Viewer *viewer, const Graph *graph, char *text, size_t size) {
+static void describe_view(const Graph *graph, char *text, size_t size) {
     if (graph->shape->comparison) {
-        snprintf(text, size, "Scale: %s", scale_names[viewer->options.scale]);
+        snprintf(text, size, "Scale: %s", scale_names[graph->shape->shown.scale]);
         return;
     }
     const CallTree *tree = graph->tree;
@@ -81,7 +81,7 @@ static void flow_title(Flow *flow) {
     }
     flow_text(flow, (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, LINE_HEIGHT, 1.6F * LONGEST_NAME, title);
     flow_space(flow, GROUP_GAP);
-    describe_view(flow->viewer, graph, description, sizeof description);
+    describe_view(graph, description, sizeof description);
     bool is_current = graph_is_current(flow->viewer, graph);
     flow_text(flow, (TextStyle){TEXT_SIZE, is_current ? QUIET_TEXT_COLOR : GUIDE_COLOR, 0}, LINE_HEIGHT,
               INFINITY, is_current ? description : "Working" ELLIPSIS);
@@ -147,14 +147,14 @@ static void flow_chip(Flow *flow, const char *text, Color color, CommandId comma
 
 // Side by side, each has its title under its own graph instead.
 static void flow_versions(Flow *flow) {
-    const ViewerOptions *options = &flow->viewer->options;
-    for (uint32_t i = 0; i < options->version_count; i++) {
+    const ShownVersions *shown = &flow->graph->shape->shown;
+    for (uint32_t i = 0; i < shown->count; i++) {
         char amount[160];
-        describe_version(flow->viewer, flow->graph, i, amount, sizeof amount);
+        describe_version(flow->graph, i, amount, sizeof amount);
         flow_text(flow, (TextStyle){TEXT_SIZE, QUIET_TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY,
                   i > 0 ? "   →   " : "");
         flow_text(flow, (TextStyle){TEXT_SIZE, TEXT_COLOR, 0}, LEGEND_PITCH, LONGEST_NAME,
-                  options->versions[i].name);
+                  shown->items[i].name);
         flow_text(flow, (TextStyle){TEXT_SIZE, QUIET_TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY, amount);
     }
     flow_break(flow);
@@ -167,6 +167,9 @@ static void flow_cut_stacks(Flow *flow) {
     uint64_t cut = 0;
     uint64_t repaired = 0;
     for (uint32_t i = 0; i < viewer->options.version_count; i++) {
+        if (!split_reads(&flow->graph->shaped_by.lens.split, i, viewer->options.version_count)) {
+            continue;
+        }
         const ViewerVersion *version = &viewer->options.versions[i];
         size_t used = strlen(shares);
         snprintf(shares + used, sizeof shares - used, "%s%.8s", used ? " → " : "",
@@ -195,7 +198,11 @@ static void flow_chips(Flow *flow) {
     for (uint32_t i = 0; i < key->filters.count; i++) {
         const Filter *filter = &key->filters.items[i];
         const FilterEffect *effect = &graph->shape->effects[i];
-        const AlignedVersion *first = graph->shape->comparison ? graph->shape->comparison->versions : NULL;
+        if (!filter_applies(filter, key->lens.split.file)) {
+            continue;
+        }
+        const AlignedVersion *first =
+            shape_compares(graph->shape) ? graph->shape->comparison->versions : NULL;
         snprintf(text, sizeof text, "%s %s: %s%s%s removed%s", filter->hides ? "Hiding" : "Focus on",
                  selector_label(&flow->viewer->labels, profile, &filter->selector).text,
                  first ? format_share(first->effects[i].removed, first->whole).text : "", first ? " → " : "",

@@ -22,7 +22,7 @@ static TextStyle style_for(double change, bool is_real) {
 static void draw_cost(const Flow *flow, float right, float y, double change, Verdict verdict) {
     TextStyle style = style_for(change, verdict != VERDICT_NOISE);
     canvas_text(flow->canvas, right - VERDICT_WIDTH, y, ON_PLATE + LAYER_STEP, style,
-                format_change(&flow->viewer->options, change).text);
+                format_change(&flow->graph->shape->shown, change).text);
     canvas_fitted_text(flow->canvas, right, y, ON_PLATE + LAYER_STEP, style, VERDICT_WIDTH - BUTTON_GAP / 2,
                        verdict == VERDICT_UNTESTED ? "" : verdict_names[verdict]);
 }
@@ -86,7 +86,7 @@ static void draw_histograms(const Flow *flow, Rect rect) {
     for (uint32_t version = 0; version < comparison->version_count; version++) {
         float floor = plot.top - band * (float)(version + 1);
         canvas_fitted_text(flow->canvas, rect.left, floor + band / 2, ON_PLATE, quiet,
-                           COLUMN_WIDTH - BUTTON_GAP, flow->viewer->options.versions[version].name);
+                           COLUMN_WIDTH - BUTTON_GAP, flow->graph->shape->shown.items[version].name);
         canvas_fill(flow->canvas, (Rect){plot.left, floor - 0.002F, plot.right, floor}, ON_PLATE, 0,
                     PLATE_EDGE_COLOR);
         for (uint32_t bin = 0; bin < bins; bin++) {
@@ -112,12 +112,12 @@ static void draw_histograms(const Flow *flow, Rect rect) {
 
 static void fill_changes(Flow *flow) {
     const Viewer *viewer = flow->viewer;
-    const ViewerOptions *options = &viewer->options;
+    const ShownVersions *shown = &flow->graph->shape->shown;
     bool is_of_depth = viewer->changes_list.is_of_depth;
     uint32_t count = change_count(viewer, flow->graph);
     uint32_t page = changes_page(viewer);
-    bool is_tested = options->versions[0].scaling.count_divisor > 0 &&
-                     options->versions[options->version_count - 1].scaling.count_divisor > 0;
+    bool is_tested =
+        shown->items[0].scaling.count_divisor > 0 && shown_last(shown)->scaling.count_divisor > 0;
     TextStyle quiet = {SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0};
     flow_button(flow, COMMAND_CHANGES_OF, 0, "Cost");
     flow_button(flow, COMMAND_CHANGES_OF, 1, "Depth");

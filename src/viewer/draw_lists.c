@@ -24,9 +24,9 @@ void flow_paging(Flow *flow, CommandId command, int rows, const char *position) 
 }
 
 static void draw_cost(const Flow *flow, float right, float y, uint64_t weight) {
-    const ViewerOptions *options = &flow->viewer->options;
+    const ShownVersions *shown = &flow->graph->shape->shown;
     TextStyle style = {SMALL_TEXT_SIZE, TEXT_COLOR, 1};
-    Formatted amount = format_in_version(options, options->version_count - 1, weight);
+    Formatted amount = format_shown(shown, shown->count - 1, weight);
     canvas_text(flow->canvas, right - SHARE_WIDTH, y, ON_PLATE + LAYER_STEP, style, amount.text);
     style.color = QUIET_TEXT_COLOR;
     canvas_text(flow->canvas, right, y, ON_PLATE + LAYER_STEP, style,
@@ -83,10 +83,11 @@ static void fill_table(Flow *flow) {
 }
 
 void draw_table(Viewer *viewer) {
-    PanelDesign design = {
-        PANEL_TABLE, viewer->options.version_count > 1 ? "Functions in the last version" : "Functions",
-        TABLE_WIDTH, {{1, 0.4F}},
-        false,       .fill = fill_table};
+    const Shape *shape = active_graph(viewer)->shape;
+    const char *title = !shape_compares(shape)              ? "Functions"
+                        : shape->shown.kind == SPLIT_RANGES ? "Functions in the second range"
+                                                            : "Functions in the last version";
+    PanelDesign design = {PANEL_TABLE, title, TABLE_WIDTH, {{1, 0.4F}}, false, .fill = fill_table};
     panel_draw(viewer, active_graph(viewer), &design);
 }
 

@@ -121,8 +121,8 @@ void flow_search_result(Flow *flow) {
         char share[160];
         const Figures *first = &matches->versions[0];
         snprintf(share, sizeof share, "%s%s%s",
-                 graph->shape->comparison ? format_share(first->total, first->whole).text : "",
-                 graph->shape->comparison ? " → " : "",
+                 shape_compares(graph->shape) ? format_share(first->total, first->whole).text : "",
+                 shape_compares(graph->shape) ? " → " : "",
                  format_share(matches->weight, graph->shape->whole).text);
         uint32_t selected = selected_match(viewer, graph);
         snprintf(position, sizeof position, "%.20s%s", selected ? format_count(selected).text : "",

@@ -31,11 +31,13 @@ static float lay_out(Viewer *viewer, uint32_t index, const Canvas *canvas) {
              format_amount(profile, figures->total, graph->tree->unit).text,
              format_share(figures->total, figures->whole).text,
              format_share(figures->self, figures->whole).text);
-    if (pin->before.whole > 0 && viewer->options.version_count > 1) {
+    const ViewerOptions *options = &viewer->options;
+    const Split *split = &pin->lens.split;
+    uint32_t file = split_file(split, options->version_count);
+    if (split->kind == SPLIT_RANGES || (pin->before.whole > 0 && options->version_count > 1)) {
         snprintf(text, sizeof text, "%s → %s: %s",
-                 format_in_version(&viewer->options, 0, pin->before.total).text,
-                 format_in_version(&viewer->options, viewer->options.version_count - 1, figures->total).text,
-                 verdict_names[pin->total_verdict]);
+                 format_in_version(options, split->kind == SPLIT_RANGES ? file : 0, pin->before.total).text,
+                 format_in_version(options, file, figures->total).text, verdict_names[pin->total_verdict]);
     }
     flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, 2, text);
     flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, NOTE_LINES, pin->note);

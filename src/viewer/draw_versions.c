@@ -61,14 +61,14 @@ void draw_true_widths(const Graph *graph, const Canvas *canvas, uint32_t node, R
     }
 }
 
-void describe_version(const Viewer *viewer, const Graph *graph, uint32_t version, char *text, size_t size) {
+void describe_version(const Graph *graph, uint32_t version, char *text, size_t size) {
     uint32_t zoomed = graph->crumbs[graph->crumb_count - 1];
     snprintf(
         text, size, zoomed ? "  %s of %s" : "  %s",
-        format_in_version(&viewer->options, version,
-                          shape_figures(graph->shape, version, zoomed, zoomed).total)
+        format_shown(&graph->shape->shown, version,
+                     shape_figures(graph->shape, version, zoomed, zoomed).total)
             .text,
-        format_in_version(&viewer->options, version, shape_figures(graph->shape, version, 0, 0).total).text);
+        format_shown(&graph->shape->shown, version, shape_figures(graph->shape, version, 0, 0).total).text);
 }
 
 static void draw_titles(const Viewer *viewer, const Graph *graph, const Canvas *canvas) {
@@ -76,11 +76,11 @@ static void draw_titles(const Viewer *viewer, const Graph *graph, const Canvas *
         const Pane *pane = &graph->panes[version];
         float room = pane->slot_right - pane->slot_left - BUTTON_GAP;
         char amount[160];
-        describe_version(viewer, graph, version, amount, sizeof amount);
+        describe_version(graph, version, amount, sizeof amount);
         float name_room = fmaxf(room - font_measure(viewer->font, amount) * TEXT_SIZE, room / 2);
         float used = canvas_fitted_text(canvas, pane->slot_left, TITLE_Y, THINNEST_BOX,
                                         (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, name_room,
-                                        viewer->options.versions[version].name);
+                                        graph->shape->shown.items[version].name);
         canvas_fitted_text(canvas, pane->slot_left + used, TITLE_Y, THINNEST_BOX,
                            (TextStyle){TEXT_SIZE, QUIET_TEXT_COLOR, 0}, room - used, amount);
     }
@@ -102,7 +102,7 @@ static void draw_absence(const Viewer *viewer, const Graph *graph, const Canvas 
     uint32_t version = (uint32_t)(pane - graph->panes);
     char text[LINE_SIZE];
     snprintf(text, sizeof text, "Not %sin %s", lacks_function(graph, version, run) ? "" : "on this path ",
-             viewer->options.versions[version].name);
+             graph->shape->shown.items[version].name);
     float width = fminf(font_measure(viewer->font, text) * SMALL_TEXT_SIZE + 2 * BUTTON_GAP,
                         pane->slot_right - pane->slot_left);
     float left = fminf(place.left, pane->slot_right - width);
@@ -143,9 +143,13 @@ static void draw_counterparts(Viewer *viewer, const Graph *graph, const Canvas *
     }
 }
 
+static const CutStacks *cuts_of(const Viewer *viewer, const Graph *graph, uint32_t version) {
+    return &viewer->options.versions[graph->shape->shown.items[version].file].cuts;
+}
+
 // The line means nothing once the stacks have been mended or turned.
 static void draw_limit(const Viewer *viewer, const Graph *graph, const Canvas *canvas, uint32_t version) {
-    const CutStacks *cuts = &viewer->options.versions[version].cuts;
+    const CutStacks *cuts = cuts_of(viewer, graph, version);
     const Pane *pane = &graph->panes[graph->pane_count > 1 ? version : 0];
     LensStep steps[MAX_STEPS];
     Rect row = boxes_row(&pane->scale, cuts->depth);
@@ -169,12 +173,13 @@ static void draw_limit(const Viewer *viewer, const Graph *graph, const Canvas *c
 }
 
 void draw_versions(Viewer *viewer, const Graph *graph) {
-    const ViewerOptions *options = &viewer->options;
     const Attention *selected = &viewer->selected;
     Canvas canvas = graph_canvas(viewer, graph);
-    for (uint32_t version = 0; version < options->version_count; version++) {
-        bool repeats = version > 0 && graph->pane_count == 1 &&
-                       options->versions[version].cuts.depth == options->versions[version - 1].cuts.depth;
+    for (uint32_t version = 0; version < graph->shape->shown.count; version++) {
+        bool repeats = version > 0 &&
+                       (graph->pane_count == 1 ||
+                        (graph->panes[0].is_layer && graph->shape->shown.kind != SPLIT_NONE)) &&
+                       cuts_of(viewer, graph, version)->depth == cuts_of(viewer, graph, version - 1)->depth;
         if (!repeats) {
             draw_limit(viewer, graph, &canvas, version);
         }

@@ -91,6 +91,11 @@ static inline Graph *active_graph(Viewer *viewer) {
     return &viewer->graphs[viewer->graphs[viewer->active].tree ? viewer->active : 0];
 }
 
+// The file that a graph shows alone or splits, and in a comparison the last.
+static inline uint32_t graph_file(const Viewer *viewer, const Graph *graph) {
+    return split_file(&graph->setup->lens.split, viewer->options.version_count);
+}
+
 // The selected frame's function, or 0 if a folded block, the root or nothing is selected.
 static inline uint32_t selected_function(const Viewer *viewer) {
     const Attention *selected = &viewer->selected;

@@ -124,7 +124,8 @@ Event *report(Viewer *viewer, const Graph *graph, EventKind kind, Source source)
                      graph->index,
                      graph->tree,
                      graph->shape,
-                     viewer->options.version_count - (viewer->options.version_count > 0),
+                     graph->shape ? graph->shape->shown.count - 1 : 0,
+                     viewer->options.version_count > 0 ? graph_file(viewer, graph) : 0,
                      .placement = graph->setup->placement,
                      .range = view->range,
                      .scroll = view->scroll,
@@ -137,6 +138,7 @@ Event *report_attention(Viewer *viewer, EventKind kind, Attention attention) {
     Event *event = report(viewer, graph, kind, attention.source);
     event->run = attention.run;
     event->version = graph_version_near(graph, attention.run, attention.x);
+    event->file = graph->shape->shown.items[event->version].file;
     return event;
 }
 

@@ -53,6 +53,7 @@ typedef struct Event {
     const CallTree *tree; // In a comparison, the union; `shape` has each version's figures.
     const Shape *shape;
     uint32_t version; // That was pointed at, or else the last that has the frame.
+    uint32_t file;    // That the version is from.
     NodeRun run;      // What was inspected, selected, zoomed to or pinned.
     // Where the graph is and what it shows, once any animation has ended.
     Placement placement;

@@ -37,14 +37,15 @@ static bool make_shape(Job *job) {
     uint32_t count = job->options->version_count;
     Recipe recipe = lens_recipe(&job->key.lens, &job->key.filters, job->key.shows_idle, job->options->measure,
                                 &job->paths);
-    Run runs[MAX_VERSIONS] = {{0}};
+    const Split *split = &job->key.lens.split;
+    Files files = {.count = count, .scale = job->options->scale};
     Shape *shape = malloc(sizeof *shape);
     bool ok = shape || FAIL_OUT_OF_MEMORY(&job->error);
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = choose_run(job, i, &runs[i]);
+        files.names[i] = job->options->versions[i].name;
+        ok = !split_reads(split, i, count) || choose_run(job, i, &files.runs[i]);
     }
-    if (!ok || !(count > 1 ? comparison_build(runs, count, &recipe, shape, &job->error)
-                           : shape_build(runs[0].profile, &recipe, shape, &job->error))) {
+    if (!ok || !split_build(&files, split, &recipe, shape, &job->error)) {
         free(shape);
         return false;
     }
@@ -59,7 +60,7 @@ static void add_up_versions(const Shape *shape, Matches *matches) {
         for (uint32_t i = 0; i < matches->outermost_count; i++) {
             sum->total += shape_figures(shape, version, matches->outermost[i], matches->outermost[i]).total;
         }
-        matches->weight = sum->total;
+        matches->weight = sum->total + (version > 0 && !shape_compares(shape) ? matches->weight : 0);
     }
 }
 

@@ -44,7 +44,7 @@ typedef struct Job {
     Selector search;    // A new shape is searched at once, so that its matches never flicker.
     const Shape *shape; // To search; it is not retired until the job has been collected.
 
-    uint32_t frame, version; // Whose source to read.
+    uint32_t frame, version; // Whose source to read, and in which file.
 
     Products products;
     Error error;

@@ -151,7 +151,7 @@ static Filters any_filters(Maker *maker) {
         Selector named = {below(maker, 2) ? SELECT_FUNCTION : SELECT_MODULE, .frame = any_frame(maker)};
         filters.items[i] = (Filter){
             below(maker, 2), below(maker, 2) ? named : (Selector){SELECT_PATTERN, .pattern = "a\\u0000\"b"},
-            below(maker, 2)};
+            below(maker, 2), below(maker, 3)};
     }
     return filters;
 }

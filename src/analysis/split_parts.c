@@ -1,0 +1,216 @@
+#include "analysis/split_parts.h"
+
+#include "analysis/thread_clusters.h"
+#include "profile/format.h"
+#include "profile/samples.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+// Ranges whose lengths differ by less than this share are compared as they are.
+static const double SAME_LENGTH = 0.002;
+
+// The last sample lasts as long as the others do on average.
+static int64_t end_of_run(const Profile *profile) {
+    const SampleColumns *samples = &profile->samples;
+    int64_t last = samples->length > 0 ? samples->time_ns[samples->length - 1] : 0;
+    int64_t gap = samples->length > 1 ? last / (int64_t)(samples->length - 1) : 0;
+    return last + (gap > 0 && gap < INT64_MAX - last ? gap : last < INT64_MAX);
+}
+
+static TimeRange within_run(TimeRange range, const Profile *profile) {
+    int64_t end = end_of_run(profile);
+    return (TimeRange){range.from_ns, range.to_ns == 0 || range.to_ns > end ? end : range.to_ns};
+}
+
+bool split_check(const Split *split, const Profile *profile, TimeRange window, Error *error) {
+    if (split->kind == SPLIT_CLUSTERS) {
+        return profile->samples.thread || FAIL(error, ERROR_BAD_INPUT, "the profile records no threads");
+    }
+    if (split->kind != SPLIT_NONE && !profile->samples.time_ns) {
+        return FAIL(error, ERROR_BAD_INPUT, "the profile records no sample times");
+    }
+    for (int i = 0; split->kind != SPLIT_NONE && i < 2; i++) {
+        TimeRange range = within_run(split->kind == SPLIT_RANGES ? split->ranges[i] : window, profile);
+        if (range.from_ns >= range.to_ns) {
+            return FAIL(error, ERROR_BAD_INPUT, "the run ends at %.3f s, and a range starts at %.3f s",
+                        (double)end_of_run(profile) / 1e9, (double)range.from_ns / 1e9);
+        }
+    }
+    return true;
+}
+
+static SampleColumns columns_of(const SampleColumns *all, RowSpan rows) {
+    size_t first = rows.first;
+    return (SampleColumns){
+        .length = rows.end - first,
+        .node = all->node + first,
+        .weight = all->weight + first,
+        .count = all->count ? all->count + first : NULL,
+        .time_ns = all->time_ns ? all->time_ns + first : NULL,
+        .thread = all->thread ? all->thread + first : NULL,
+        .restored = all->restored ? all->restored + first : NULL,
+    };
+}
+
+static ShownVersion *add_part(Parts *parts, const Run *run, uint32_t file, SampleColumns samples) {
+    uint32_t index = parts->shown.count++;
+    Profile *profile = &parts->profiles[index];
+    *profile = *run->profile;
+    profile->samples = samples;
+    profile->total_weight = profile->total_samples = 0;
+    for (size_t i = 0; i < samples.length; i++) {
+        profile->total_weight += samples.weight[i];
+        profile->total_samples += samples_in_row(&samples, i);
+    }
+    parts->runs[index] = (Run){.profile = profile, .stack_limit = run->stack_limit};
+    parts->shown.items[index] = (ShownVersion){.profile = run->profile, .file = file};
+    return &parts->shown.items[index];
+}
+
+static double length_of(TimeRange range) {
+    return (double)(range.to_ns - range.from_ns);
+}
+
+// With the digits that tell a tenth of `step_ns`.
+static void add_range(Parts *parts, const Run *run, uint32_t file, TimeRange range, double step_ns) {
+    const SampleColumns *samples = &run->profile->samples;
+    RowSpan rows = range.to_ns > range.from_ns ? time_range_rows(range, samples) : (RowSpan){0};
+    ShownVersion *version = add_part(parts, run, file, columns_of(samples, rows));
+    int decimals = (int)fmin(fmax(ceil(1 - log10(fmax(step_ns, 1) / 1e9)), 2), 9);
+    version->time = range;
+    snprintf(version->name, sizeof version->name, "%.*f to %.*f s", decimals, (double)range.from_ns / 1e9,
+             decimals, (double)range.to_ns / 1e9);
+}
+
+static void cut_slices(const Run *run, uint32_t file, uint32_t count, TimeRange range, Parts *parts) {
+    count = count < FEWEST_SLICES ? FEWEST_SLICES : count > MOST_SLICES ? MOST_SLICES : count;
+    int64_t length = range.to_ns - range.from_ns;
+    int64_t from = range.from_ns;
+    for (int64_t i = 1; i <= count; i++) {
+        int64_t to = range.from_ns + length / count * i + length % count * i / count;
+        add_range(parts, run, file, (TimeRange){from, to}, (double)length / count);
+        from = to;
+    }
+}
+
+static void cut_ranges(const Run *run, uint32_t file, const Split *split, Parts *parts) {
+    TimeRange ranges[] = {within_run(split->ranges[0], run->profile),
+                          within_run(split->ranges[1], run->profile)};
+    for (int i = 0; i < 2; i++) {
+        add_range(parts, run, file, ranges[i], fmin(length_of(ranges[0]), length_of(ranges[1])));
+    }
+    bool is_same = fabs(length_of(ranges[0]) / length_of(ranges[1]) - 1) < SAME_LENGTH;
+    parts->shown.scale = is_same ? SCALE_ABSOLUTE : SCALE_PER_SECOND;
+}
+
+static bool allocate_like(const SampleColumns *model, SampleColumns *out) {
+    size_t length = model->length + 1;
+    *out = (SampleColumns){
+        .node = calloc(length, sizeof *out->node),
+        .weight = calloc(length, sizeof *out->weight),
+        .count = model->count ? calloc(length, sizeof *out->count) : NULL,
+        .time_ns = model->time_ns ? calloc(length, sizeof *out->time_ns) : NULL,
+        .thread = calloc(length, sizeof *out->thread),
+        .restored = model->restored ? calloc(length, sizeof *out->restored) : NULL,
+    };
+    return out->node && out->weight && out->thread && (out->count || !model->count) &&
+           (out->time_ns || !model->time_ns) && (out->restored || !model->restored);
+}
+
+static void append_row(SampleColumns *to, const SampleColumns *from, size_t row) {
+    size_t end = to->length++;
+    to->node[end] = from->node[row];
+    to->weight[end] = from->weight[row];
+    to->thread[end] = from->thread[row];
+    if (to->count && from->count) {
+        to->count[end] = from->count[row];
+    }
+    if (to->time_ns && from->time_ns) {
+        to->time_ns[end] = from->time_ns[row];
+    }
+    if (to->restored && from->restored) {
+        to->restored[end] = from->restored[row];
+    }
+}
+
+static bool cut_clusters(const Run *run, uint32_t file, Parts *parts, Error *error) {
+    const SampleColumns *samples = &run->profile->samples;
+    SampleColumns *sorted = &parts->by_cluster;
+    ProgramClusters program;
+    if (!program_clusters_find(run->profile, parts->shown.measure, &program, error)) {
+        return false;
+    }
+    bool ok = (program.clusters.count > 0 || FAIL(error, ERROR_BAD_INPUT, "no thread has any samples")) &&
+              (allocate_like(samples, sorted) || FAIL_OUT_OF_MEMORY(error));
+    for (uint32_t cluster = 0; ok && cluster < program.clusters.count; cluster++) {
+        size_t first = sorted->length;
+        for (size_t row = 0; row < samples->length; row++) {
+            if (program.of_thread[samples->thread[row]] == cluster) {
+                append_row(sorted, samples, row);
+            }
+        }
+        uint32_t threads = program.clusters.items[cluster].thread_count;
+        ShownVersion *version =
+            add_part(parts, run, file, columns_of(sorted, (RowSpan){first, sorted->length}));
+        const char *name =
+            program.clusters.count > 1 ? thread_cluster_name(&program.clusters, cluster) : "even";
+        snprintf(version->name, sizeof version->name, "%s %s thread%s", format_count(threads).text, name,
+                 threads == 1 ? "" : "s");
+    }
+    program_clusters_free(&program);
+    return ok;
+}
+
+// The samples that one unit of cost draws. Perf's periods and V8's gaps vary within a run.
+static double sampling_rate(const Profile *part, const Profile *whole, Measure measure) {
+    const Profile *profile = part->total_weight > 0 ? part : whole;
+    return measure == MEASURE_SAMPLES || profile->total_weight == 0
+               ? 1
+               : (double)profile->total_samples / (double)profile->total_weight;
+}
+
+static bool scale_parts(const Profile *whole, Parts *parts, Error *error) {
+    ShownVersions *shown = &parts->shown;
+    Scaling of_whole;
+    if (!scalings_find(&whole, 1, SCALE_ABSOLUTE, shown->measure, &of_whole, error)) {
+        return false;
+    }
+    double first_rate = sampling_rate(&parts->profiles[0], whole, shown->measure);
+    for (uint32_t i = 0; i < shown->count; i++) {
+        double factor = shown->scale == SCALE_PER_SECOND
+                            ? length_of(shown->items[0].time) / length_of(shown->items[i].time)
+                            : 1;
+        double exposure = sampling_rate(&parts->profiles[i], whole, shown->measure) / first_rate / factor;
+        shown->items[i].scaling = parts->runs[i].scaling =
+            (Scaling){factor, exposure, of_whole.count_divisor};
+    }
+    return true;
+}
+
+bool parts_cut(const Run *run, uint32_t file, const Split *split, const SampleWindow *window, Parts *parts,
+               Error *error) {
+    if (!split_check(split, run->profile, window->time, error)) {
+        return false;
+    }
+    if (split->kind == SPLIT_RANGES) {
+        cut_ranges(run, file, split, parts);
+    } else if (split->kind == SPLIT_SLICES) {
+        cut_slices(run, file, split->slice_count, within_run(window->time, run->profile), parts);
+    } else if (!cut_clusters(run, file, parts, error)) {
+        return false;
+    }
+    return scale_parts(run->profile, parts, error);
+}
+
+void parts_free(Parts *parts) {
+    SampleColumns *samples = &parts->by_cluster;
+    free(samples->node);
+    free(samples->weight);
+    free(samples->count);
+    free(samples->time_ns);
+    free(samples->thread);
+    free(samples->restored);
+    *samples = (SampleColumns){0};
+}

@@ -1,0 +1,10 @@
+// How a graph is split, in a workspace file.
+#pragma once
+
+#include "analysis/split.h"
+#include "scene/workspace_codec.h"
+
+// A file's number, from 1. It is left out when it is 0.
+void code_file_number(Field field, uint32_t *file);
+// As two members of a lens, each left out when it is the default.
+void code_split(const Field *lens, Split *split);
