@@ -40,6 +40,22 @@ static void drop_samples(Profile *profile, const bool *is_selected, bool hides, 
     effect->removed = measure == MEASURE_SAMPLES ? effect->removed_samples : weight;
 }
 
+FilterEffect filter_by_time(Profile *profile, TimeRange range, Measure measure) {
+    SampleColumns *samples = &profile->samples;
+    RowSpan rows = time_range_rows(range, samples);
+    Profile kept = profile_within(profile, range);
+    FilterEffect effect = {.removed_samples = profile->total_samples - kept.total_samples};
+    effect.removed =
+        measure == MEASURE_SAMPLES ? effect.removed_samples : profile->total_weight - kept.total_weight;
+    for (size_t i = rows.first; rows.first > 0 && i < rows.end; i++) {
+        move_row(samples, i, i - rows.first);
+    }
+    samples->length = kept.samples.length;
+    profile->total_samples = kept.total_samples;
+    profile->total_weight = kept.total_weight;
+    return effect;
+}
+
 static bool apply_filter(Profile *profile, const Filter *filter, Measure measure, FilterEffect *out_effect,
                          Error *error) {
     FrameSet set;

@@ -35,6 +35,8 @@ typedef struct FilterEffect {
     bool is_regex, is_of_modules;
 } FilterEffect;
 
+// Drops the samples outside the range from the profile itself. Only the effect's first two fields are set.
+FilterEffect filter_by_time(Profile *profile, TimeRange range, Measure measure);
 // Drops the samples from the profile itself, which may be left with none. The window is not applied.
 bool filters_apply(Profile *profile, const Filters *filters, Measure measure, FilterEffect *out_effects,
                    Error *error);

@@ -1,5 +1,7 @@
 #include "analysis/window.h"
 
+#include "profile/samples.h"
+
 #include <string.h>
 
 static size_t first_row_from(const SampleColumns *samples, int64_t time_ns) {
@@ -22,6 +24,30 @@ RowSpan time_range_rows(TimeRange range, const SampleColumns *samples) {
     size_t first = first_row_from(samples, range.from_ns);
     size_t end = range.to_ns == 0 ? samples->length : first_row_from(samples, range.to_ns);
     return (RowSpan){first, end > first ? end : first};
+}
+
+Profile profile_within(const Profile *profile, TimeRange range) {
+    const SampleColumns *samples = &profile->samples;
+    RowSpan rows = time_range_rows(range, samples);
+    Profile part = *profile;
+    if (rows.end - rows.first == samples->length) {
+        return part;
+    }
+    part.samples = (SampleColumns){
+        .length = rows.end - rows.first,
+        .node = samples->node + rows.first,
+        .weight = samples->weight + rows.first,
+        .count = samples->count ? samples->count + rows.first : NULL,
+        .time_ns = samples->time_ns + rows.first,
+        .thread = samples->thread ? samples->thread + rows.first : NULL,
+        .restored = samples->restored ? samples->restored + rows.first : NULL,
+    };
+    part.total_samples = part.total_weight = 0;
+    for (size_t i = rows.first; i < rows.end; i++) {
+        part.total_samples += samples_in_row(samples, i);
+        part.total_weight += samples->weight[i];
+    }
+    return part;
 }
 
 void thread_set_put(ThreadSet *set, uint32_t thread, bool is_kept) {

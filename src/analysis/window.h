@@ -61,6 +61,8 @@ static inline bool window_keeps(const SampleWindow *window, const SampleColumns 
 
 // The rows within the range, found by search. All of them if there are no times.
 RowSpan time_range_rows(TimeRange range, const SampleColumns *samples);
+// The part of a profile within the range, with totals of its own. It borrows everything, and is not freed.
+Profile profile_within(const Profile *profile, TimeRange range);
 
 void thread_set_put(ThreadSet *set, uint32_t thread, bool is_kept);
 bool thread_set_keeps_all(const ThreadSet *set);

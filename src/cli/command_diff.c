@@ -119,13 +119,25 @@ static void size_up(DiffReport *report) {
     report->seconds = recorded_seconds(&versions->items->profile);
 }
 
-// One side may be left empty, as when the focus is on new code.
-static bool narrow(const Arguments *arguments, const Filters *filters, LoadedVersions *versions,
-                   Error *error) {
-    bool has_samples = false;
+// Shares and rates are those of the range.
+static bool crop(const Arguments *arguments, TimeRange range, LoadedVersions *versions, Error *error) {
     for (LoadedProfile *run = versions->items; run < versions->items + versions->count; run++) {
         run->is_among_several = true;
-        if (!loaded_profile_narrow(arguments, filters, run, error)) {
+        if (!loaded_profile_crop(arguments, range, run, error)) {
+            return false;
+        }
+        if (!time_range_is_whole(range) && run->profile.samples.length < 2) {
+            return FAIL(error, ERROR_BAD_INPUT, "%s: --time leaves too few samples to compare", run->name);
+        }
+    }
+    return time_range_is_whole(range) || loaded_versions_find_scalings(versions, error);
+}
+
+// One side may be left empty, as when the focus is on new code.
+static bool narrow(const Filters *filters, LoadedVersions *versions, Error *error) {
+    bool has_samples = false;
+    for (LoadedProfile *run = versions->items; run < versions->items + versions->count; run++) {
+        if (!loaded_profile_narrow(filters, run, error)) {
             return false;
         }
         has_samples = has_samples || run->profile.samples.length > 0;
@@ -188,10 +200,11 @@ static bool run_diff(const Arguments *arguments, Error *error) {
     DiffReport report = {0};
     bool ok = arguments_count(arguments, &option_limit, &limit, error) &&
               read_gate(arguments, &report, error) && filters_from_arguments(arguments, &filters, error) &&
-              load_sides(arguments, &report, error);
+              load_sides(arguments, &report, error) &&
+              crop(arguments, filters.window.time, &report.versions, error);
     if (ok) {
         size_up(&report);
-        ok = narrow(arguments, &filters, &report.versions, error) && compare(&report, error);
+        ok = narrow(&filters, &report.versions, error) && compare(&report, error);
     }
     if (ok && is_json) {
         diff_print_json(&report);

@@ -1,4 +1,5 @@
 #include "analysis/function_table.h"
+#include "analysis/time_text.h"
 #include "cli/load_profile.h"
 #include "cli/print.h"
 #include "profile/format.h"
@@ -69,8 +70,13 @@ static void print_table(const LoadedProfile *loaded, const FunctionTable *table,
     print_harmless(stdout, loaded->name);
     fputs(": ", stdout);
     print_totals(profile);
+    bool has_range = !time_range_is_whole(loaded->filters.window.time);
+    if (has_range) {
+        printf(" (%s)", format_time_range(loaded->filters.window.time).text);
+    }
     if (loaded->filters.count > 0) {
-        printf(" after filters (%s of the profile)", format_share(table->total, loaded->unfiltered).text);
+        printf(" after filters (%s of the %s)", format_share(table->total, loaded->unfiltered).text,
+               has_range ? "range" : "profile");
     }
     printf(", %s, stacks up to %s deep\n\n", format_counted(table->row_count, "function").text,
            format_count(table->max_depth).text);

@@ -1,5 +1,6 @@
 #include "cli/diff_report.h"
 
+#include "analysis/time_text.h"
 #include "base/array.h"
 #include "cli/diff_sheet.h"
 #include "profile/format.h"
@@ -164,6 +165,9 @@ static void print_runs(const Sheet *sheet, const DiffReport *report, const char 
         if (*profile->event) {
             fputs(" of ", stdout);
             sheet_untrusted(sheet, profile->event);
+        }
+        if (!time_range_is_whole(run->filters.window.time)) {
+            printf(" (%s)", format_time_range(run->filters.window.time).text);
         }
         puts(run->filters.count > 0 ? ", after filters" : "");
     }

@@ -1,5 +1,6 @@
 #include "cli/load_profile.h"
 
+#include "analysis/time_text.h"
 #include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "profile/format.h"
@@ -19,6 +20,12 @@ const Option option_event = {
 };
 
 const Option option_thread = {.name = "--thread", .value_name = "ID|NAME", .help = "Keep only this thread"};
+
+const Option option_time = {
+    .name = "--time",
+    .value_name = "FROM:TO",
+    .help = "Keep these seconds of the run; either may be left out",
+};
 
 const Option option_focus = {
     .name = "--focus",
@@ -45,6 +52,16 @@ const Option option_stack_limit = {
 
 const Option option_json = {.name = "--json", .help = "Write JSON, with every row"};
 
+static bool range_from_arguments(const Arguments *arguments, TimeRange *out_range, Error *error) {
+    const char *value = arguments_value(arguments, &option_time);
+    *out_range = (TimeRange){0};
+    if (value && !time_range_parse(text_of(value), out_range, error)) {
+        error_add_context(error, "%s", option_time.name);
+        return false;
+    }
+    return true;
+}
+
 bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error) {
     *out_filters = (Filters){0};
     for (size_t i = 0; i < arguments->option_count; i++) {
@@ -68,7 +85,7 @@ bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Er
             return false;
         }
     }
-    return true;
+    return range_from_arguments(arguments, &out_filters->window.time, error);
 }
 
 static bool stack_limit_from_arguments(const Arguments *arguments, uint32_t *out_limit, Error *error) {
@@ -108,6 +125,24 @@ static bool find_cuts(const Arguments *arguments, uint32_t stack_limit, LoadedPr
     return true;
 }
 
+static bool check_range(const Arguments *arguments, LoadedProfile *loaded, Warnings *warnings, Error *error) {
+    const SampleColumns *samples = &loaded->profile.samples;
+    TimeRange range;
+    if (!range_from_arguments(arguments, &range, error) ||
+        (arguments_has(arguments, &option_time) && !samples->time_ns &&
+         !FAIL(error, ERROR_BAD_INPUT, "%s: it has no sample times, which --time needs", loaded->name))) {
+        profile_free(&loaded->profile);
+        return false;
+    }
+    RowSpan rows = time_range_rows(range, samples);
+    if (rows.first == rows.end && samples->length > 0) {
+        warnings_add(warnings, "%s: --time %.100s holds no samples; they run from %s to %s s", loaded->name,
+                     arguments_value(arguments, &option_time), format_seconds(samples->time_ns[0]).text,
+                     format_seconds(samples->time_ns[samples->length - 1]).text);
+    }
+    return true;
+}
+
 void loaded_profile_measure(LoadedProfile *loaded) {
     bool counts_samples = loaded->measure == MEASURE_SAMPLES;
     loaded->unit = counts_samples ? UNIT_SAMPLES : loaded->profile.unit;
@@ -118,6 +153,7 @@ bool loaded_profile_examine(const Arguments *arguments, LoadedProfile *loaded, E
     uint32_t stack_limit;
     Warnings warnings = {0};
     if (!stack_limit_from_arguments(arguments, &stack_limit, error) ||
+        !check_range(arguments, loaded, &warnings, error) ||
         !find_cuts(arguments, stack_limit, loaded, &warnings, error)) {
         return false;
     }
@@ -204,12 +240,28 @@ static bool repair_stacks(LoadedProfile *loaded, Error *error) {
     return true;
 }
 
-bool loaded_profile_narrow(const Arguments *arguments, const Filters *filters, LoadedProfile *loaded,
-                           Error *error) {
-    loaded->filters = *filters;
+// Repair goes first, as it draws on the samples outside the range too.
+bool loaded_profile_crop(const Arguments *arguments, TimeRange range, LoadedProfile *loaded, Error *error) {
     bool repairs = loaded->cuts.samples > 0 && arguments_has(arguments, &option_repair_stacks);
-    bool ok = (!repairs || repair_stacks(loaded, error)) &&
-              filters_apply(&loaded->profile, filters, loaded->measure, loaded->effects, error);
+    if (repairs && !repair_stacks(loaded, error)) {
+        return false;
+    }
+    if (!time_range_is_whole(range)) {
+        loaded->time_effect = filter_by_time(&loaded->profile, range, loaded->measure);
+        char message[MESSAGE_SIZE];
+        snprintf(message, sizeof message, "%s kept %s and removed %s (%s)", option_time.name,
+                 format_time_range(range).text,
+                 format_share(loaded->time_effect.removed, loaded->unfiltered).text,
+                 format_amount(&loaded->profile, loaded->time_effect.removed, loaded->unit).text);
+        print_notice_about(loaded, message);
+        loaded_profile_measure(loaded);
+    }
+    return true;
+}
+
+bool loaded_profile_narrow(const Filters *filters, LoadedProfile *loaded, Error *error) {
+    loaded->filters = *filters;
+    bool ok = filters_apply(&loaded->profile, filters, loaded->measure, loaded->effects, error);
     for (uint32_t i = 0; ok && i < filters->count; i++) {
         print_effect(loaded, i);
     }
@@ -223,8 +275,10 @@ bool load_profile(const Arguments *arguments, const ProfileSource *source, Loade
         !load_unfiltered_profile(arguments, source, out_loaded, error)) {
         return false;
     }
-    bool ok = loaded_profile_narrow(arguments, &filters, out_loaded, error);
-    if (ok && filters.count > 0 && out_loaded->profile.samples.length == 0) {
+    bool ok = loaded_profile_crop(arguments, filters.window.time, out_loaded, error);
+    bool had_samples = out_loaded->profile.samples.length > 0;
+    ok = ok && loaded_profile_narrow(&filters, out_loaded, error);
+    if (ok && had_samples && out_loaded->profile.samples.length == 0) {
         ok = FAIL(error, ERROR_BAD_INPUT, "%s: the filters leave no samples", out_loaded->name);
     }
     if (!ok) {
@@ -246,6 +300,15 @@ static void print_json_filter(FILE *stream, const LoadedProfile *loaded, uint32_
             format_exact(&loaded->profile, effect->removed).text);
 }
 
+static void print_json_range(FILE *stream, const LoadedProfile *loaded) {
+    TimeRange range = loaded->filters.window.time;
+    fprintf(stream, ",\n  \"time\": {\"from\": %s, \"to\": %s", format_seconds(range.from_ns).text,
+            range.to_ns > 0 ? format_seconds(range.to_ns).text : "null");
+    fprintf(stream, ", \"removed_samples\": %s, \"removed_weight\": %s}",
+            format_exact(&loaded->profile, loaded->time_effect.removed_samples).text,
+            format_exact(&loaded->profile, loaded->time_effect.removed).text);
+}
+
 void print_json_totals(FILE *stream, const LoadedProfile *loaded) {
     const Profile *profile = &loaded->profile;
     uint64_t weight = loaded->measure == MEASURE_SAMPLES ? profile->total_samples : profile->total_weight;
@@ -254,6 +317,9 @@ void print_json_totals(FILE *stream, const LoadedProfile *loaded) {
             unit_name(loaded->unit));
     fputs("  \"event\": ", stream);
     print_json_string(stream, profile->event, strlen(profile->event));
+    if (!time_range_is_whole(loaded->filters.window.time)) {
+        print_json_range(stream, loaded);
+    }
     fputs(",\n  \"filters\": [", stream);
     for (uint32_t i = 0; i < loaded->filters.count; i++) {
         fputs(i > 0 ? ",\n    " : "\n    ", stream);

@@ -12,7 +12,7 @@
 #include <stdio.h>
 
 extern const Option option_weight, option_event, option_thread, option_focus, option_hide, option_json;
-extern const Option option_repair_stacks, option_stack_limit;
+extern const Option option_time, option_repair_stacks, option_stack_limit;
 
 #define FORMATS_HELP                                                                                         \
     "FILE is a .cpuprofile, perf.data, the text of `perf script`, folded stacks, a Chrome or Node\n"         \
@@ -20,8 +20,8 @@ extern const Option option_repair_stacks, option_stack_limit;
 
 // For a command's list of options.
 #define PROFILE_OPTIONS                                                                                      \
-    &option_weight, &option_event, &option_thread, &option_focus, &option_hide, &option_repair_stacks,       \
-        &option_stack_limit
+    &option_weight, &option_event, &option_thread, &option_time, &option_focus, &option_hide,                \
+        &option_repair_stacks, &option_stack_limit
 
 typedef struct LoadedProfile {
     Profile profile; // Free it with profile_free.
@@ -30,30 +30,32 @@ typedef struct LoadedProfile {
     WeightUnit unit; // Of that measure.
     Filters filters; // Those that have been applied to the profile.
     FilterEffect effects[MAX_FILTERS];
-    uint64_t unfiltered; // The whole before them, in the measure.
-    CutStacks cuts;      // Of the profile before repair and filters.
+    uint64_t unfiltered; // The whole before them, but within their time range, in the measure.
+    FilterEffect time_effect;
+    CutStacks cuts; // Of the profile before repair and filters.
     uint64_t repaired_samples;
     bool is_among_several; // Notices about it then give its name.
 } LoadedProfile;
 
-// --focus and --hide, in the order given. What is wrong with them is an ERROR_USAGE.
+// --time, and --focus and --hide in the order given. What is wrong with them is an ERROR_USAGE.
 bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error);
 
 // Applies PROFILE_OPTIONS, and prints any warnings and what the filters did. It fails if they leave no
-// samples.
+// samples, but a time range may hold none.
 bool load_profile(const Arguments *arguments, const ProfileSource *source, LoadedProfile *out_loaded,
                   Error *error);
-// The same without --focus, --hide and --repair-stacks, for a caller that applies them itself. A profile with
-// cut stacks is ready for cut_stacks_repair.
+// The same without --time, --focus, --hide and --repair-stacks, for a caller that applies them itself. A
+// profile with cut stacks is ready for cut_stacks_repair.
 bool load_unfiltered_profile(const Arguments *arguments, const ProfileSource *source,
                              LoadedProfile *out_loaded, Error *error);
 
 // The steps after reading, for a caller with several profiles. The first looks for cut stacks and sets the
-// measure; the second sets `unit` and `unfiltered` again; the third repairs and filters.
+// measure; the second sets `unit` and `unfiltered` again; the third repairs and keeps the time range;
+// the fourth filters.
 bool loaded_profile_examine(const Arguments *arguments, LoadedProfile *loaded, Error *error);
 void loaded_profile_measure(LoadedProfile *loaded);
-bool loaded_profile_narrow(const Arguments *arguments, const Filters *filters, LoadedProfile *loaded,
-                           Error *error);
+bool loaded_profile_crop(const Arguments *arguments, TimeRange range, LoadedProfile *loaded, Error *error);
+bool loaded_profile_narrow(const Filters *filters, LoadedProfile *loaded, Error *error);
 
 // Opens a JSON report with the keys that all of them have. The caller writes the next key.
 void print_json_totals(FILE *stream, const LoadedProfile *loaded);

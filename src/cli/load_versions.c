@@ -125,7 +125,7 @@ static bool choose_scale(const Arguments *arguments, LoadedVersions *versions, E
     return true;
 }
 
-static bool find_scalings(LoadedVersions *versions, Error *error) {
+bool loaded_versions_find_scalings(LoadedVersions *versions, Error *error) {
     const Profile **profiles = (const Profile **)calloc(versions->count, sizeof(const Profile *));
     if (!profiles) {
         return FAIL_OUT_OF_MEMORY(error);
@@ -154,7 +154,7 @@ bool load_versions(const Arguments *arguments, const ProfileSource *sources, siz
         return true;
     }
     ok = ok && match(out_versions, error) && choose_scale(arguments, out_versions, error) &&
-         find_scalings(out_versions, error);
+         loaded_versions_find_scalings(out_versions, error);
     if (!ok) {
         loaded_versions_free(out_versions);
     }

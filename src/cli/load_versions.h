@@ -21,4 +21,6 @@ typedef struct LoadedVersions {
 // On failure there is nothing to free.
 bool load_versions(const Arguments *arguments, const ProfileSource *sources, size_t source_count,
                    Progress *progress, LoadedVersions *out_versions, Error *error);
+// Again, after the profiles have changed.
+bool loaded_versions_find_scalings(LoadedVersions *versions, Error *error);
 void loaded_versions_free(LoadedVersions *versions);

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "analysis/time_text.h"
 #include "base/file.h"
 #include "cli/print.h"
 #include "cli/report_figures.h"
@@ -50,6 +51,9 @@ static bool has_cut_stacks(const Subject *subject) {
 
 static void write_filters(const Report *report, const Filters *filters) {
     FILE *stream = report->stream;
+    if (!time_range_is_whole(filters->window.time)) {
+        fprintf(stream, "- **Time:** %s\n", format_time_range(filters->window.time).text);
+    }
     fputs(filters->count ? "- **Filters:** " : "- **Filters:** none", stream);
     for (const Filter *filter = filters->items; filter < filters->items + filters->count; filter++) {
         const Selector *selector = &filter->selector;

@@ -37,6 +37,11 @@ static bool add_filters(Scene *scene, const Arguments *arguments, Error *error) 
     if (!filters_from_arguments(arguments, &given, error)) {
         return false;
     }
+    if (arguments_has(arguments, &option_time) &&
+        !time_range_equal(given.window.time, scene->filters.window.time)) {
+        scene->filters.window.time = given.window.time;
+        reset_views(scene);
+    }
     for (const Filter *filter = given.items; filter < given.items + given.count; filter++) {
         if (has_filter(&scene->filters, filter)) {
             continue;
