@@ -30,5 +30,10 @@ static inline bool shape_compares(const Shape *shape) {
     return shape->comparison && !split_makes_parts(shape->shown.kind);
 }
 
+// Whether the last version can be read as a change from the first. Thread clusters have no order in time.
+static inline bool shape_has_changes(const Shape *shape) {
+    return shape->comparison && shape->shown.kind != SPLIT_CLUSTERS;
+}
+
 // Those of the last version, or the sum of the parts.
 Figures shape_main_figures(const Shape *shape, uint32_t first_node, uint32_t last_node);

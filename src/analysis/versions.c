@@ -278,6 +278,44 @@ static bool share_functions(Matching *matching) {
     return true;
 }
 
+static bool pool_frames(Matching *matching) {
+    ProfileBuilder *builder = profile_builder_create();
+    bool ok = builder || FAIL_OUT_OF_MEMORY(matching->error);
+    Mention *mention = matching->mentions;
+    matching->functions[PROFILE_ROOT] = matching->profiles[0].frames[PROFILE_ROOT];
+    for (size_t version = 0; version < matching->profile_count; version++) {
+        const Profile *profile = &matching->profiles[version];
+        mention++; // The root.
+        for (uint32_t i = 1; ok && i < profile->frame_count; i++, mention++) {
+            const ProfileFrame *frame = &profile->frames[i];
+            FrameKey key = {text_of(frame->name), text_of(frame->file), text_of(frame->module),
+                            frame->line,          frame->column,        frame->kind};
+            ok = profile_builder_frame(builder, &key, &mention->function, matching->error);
+            matching->functions[mention->function] = *frame;
+        }
+    }
+    matching->function_count = ok ? profile_builder_peek(builder)->frame_count : 0;
+    profile_builder_destroy(builder);
+    return ok;
+}
+
+bool versions_pool(Profile *profiles, size_t count, Error *error) {
+    Matching matching = {.profiles = profiles, .profile_count = count, .error = error};
+    for (size_t i = 0; i < count; i++) {
+        matching.mention_count += profiles[i].frame_count;
+    }
+    if (matching.mention_count == 0) {
+        return true;
+    }
+    matching.mentions = calloc(matching.mention_count, sizeof(Mention));
+    matching.functions = calloc(matching.mention_count, sizeof(ProfileFrame));
+    bool ok = ((matching.mentions && matching.functions) || FAIL_OUT_OF_MEMORY(error)) &&
+              pool_frames(&matching) && share_functions(&matching);
+    free(matching.mentions);
+    free(matching.functions);
+    return ok;
+}
+
 bool versions_match(Profile *profiles, size_t count, Warnings *warnings, Error *error) {
     Matching matching = {.profiles = profiles, .profile_count = count, .error = error};
     for (size_t i = 0; i < count; i++) {

@@ -14,3 +14,7 @@ enum {
 // profiles can still be freed one by one, but only together with the rest. After a failure they can only be
 // freed.
 bool versions_match(Profile *profiles, size_t count, Warnings *warnings, Error *error);
+
+// Gives unrelated profiles one table of frames too, and changes nothing else: only frames that are equal in
+// every way share an entry. They are freed in the same way.
+bool versions_pool(Profile *profiles, size_t count, Error *error);

@@ -12,6 +12,8 @@ const Option option_scale = {
     .help = "Compare amounts (default), shares of the total, or rates",
 };
 
+const Option option_no_compare = {.name = "--no-compare", .help = "Show several files as unrelated graphs"};
+
 static bool name_side(LoadedVersions *versions, size_t index, const char *file, const char *side,
                       Error *error) {
     char name[MESSAGE_SIZE];
@@ -77,7 +79,8 @@ static bool match(LoadedVersions *versions, Error *error) {
         profiles[i] = versions->items[i].profile;
     }
     Warnings warnings = {0};
-    bool ok = versions_match(profiles, versions->count, &warnings, error);
+    bool ok = versions->are_unrelated ? versions_pool(profiles, versions->count, error)
+                                      : versions_match(profiles, versions->count, &warnings, error);
     for (size_t i = 0; i < versions->count; i++) {
         versions->items[i].profile = profiles[i];
         loaded_profile_measure(&versions->items[i]);
@@ -149,12 +152,16 @@ bool load_versions(const Arguments *arguments, const ProfileSource *sources, siz
     bool ok =
         (out_versions->items && out_versions->scalings && out_versions->names) || FAIL_OUT_OF_MEMORY(error);
     ok = ok && load_sources(arguments, sources, source_count, progress, out_versions, error);
+    for (size_t i = 0; ok && i < out_versions->count; i++) {
+        out_versions->scalings[i] = (Scaling){.factor = 1, .exposure = 1};
+    }
     if (ok && out_versions->count < 2) {
-        out_versions->scalings[0] = (Scaling){.factor = 1, .exposure = 1};
         return true;
     }
-    ok = ok && match(out_versions, error) && choose_scale(arguments, out_versions, error) &&
-         loaded_versions_find_scalings(out_versions, error);
+    out_versions->are_unrelated = arguments_has(arguments, &option_no_compare);
+    ok = ok && match(out_versions, error) &&
+         (out_versions->are_unrelated || (choose_scale(arguments, out_versions, error) &&
+                                          loaded_versions_find_scalings(out_versions, error)));
     if (!ok) {
         loaded_versions_free(out_versions);
     }

@@ -19,6 +19,16 @@ static void write_total(FILE *stream, const Profile *profile) {
     }
 }
 
+static void write_files(FILE *stream, const Subject *subject) {
+    for (size_t i = 0; i < subject->versions.count; i++) {
+        fprintf(stream, "%u. ", (unsigned)i + 1);
+        markdown_code(stream, text_of(subject->names[i]));
+        fputs(": ", stream);
+        write_total(stream, &subject->versions.items[i].profile);
+        fputc('\n', stream);
+    }
+}
+
 static void write_versions(FILE *stream, const Subject *subject) {
     static const char *const scales[] = {
         [SCALE_ABSOLUTE] = "amounts are compared as they are",
@@ -26,13 +36,7 @@ static void write_versions(FILE *stream, const Subject *subject) {
         [SCALE_PER_SECOND] = "amounts are compared as if each version had run as long as the first",
     };
     const LoadedVersions *versions = &subject->versions;
-    for (size_t i = 0; i < versions->count; i++) {
-        fprintf(stream, "%u. ", (unsigned)i + 1);
-        markdown_code(stream, text_of(subject->names[i]));
-        fputs(": ", stream);
-        write_total(stream, &versions->items[i].profile);
-        fputc('\n', stream);
-    }
+    write_files(stream, subject);
     fprintf(stream,
             "\nScale: %s, so %s. Before is the first version and after is the last. Verdicts test sampling "
             "noise only; "
@@ -43,6 +47,9 @@ static void write_versions(FILE *stream, const Subject *subject) {
 void report_write_totals(FILE *stream, const Subject *subject, uint32_t pin_count) {
     if (subject_is_comparison(subject)) {
         write_versions(stream, subject);
+    } else if (subject->versions.are_unrelated) {
+        write_files(stream, subject);
+        fputs("\nThese profiles are not compared. ", stream);
     } else {
         write_total(stream, &subject_last(subject)->profile);
         fputs(", ", stream);

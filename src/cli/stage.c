@@ -115,6 +115,21 @@ bool stage_check_output(const Stage *stage, const Arguments *arguments, const Op
     return true;
 }
 
+static bool check_unrelated(const Stage *stage, const Arguments *arguments, Error *error) {
+    static const Option *const of_comparisons[] = {&option_scale, &option_compare, &option_color};
+    if (!arguments_has(arguments, &option_no_compare)) {
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(of_comparisons); i++) {
+        if (arguments_has(arguments, of_comparisons[i])) {
+            return FAIL(error, ERROR_USAGE, "%s is for comparisons, so it cannot go with --no-compare",
+                        of_comparisons[i]->name);
+        }
+    }
+    return stage->inputs.sources.count <= MAX_GRAPHS ||
+           FAIL(error, ERROR_USAGE, "--no-compare shows %d files at most", MAX_GRAPHS);
+}
+
 static bool choose_inputs_and_scene(Stage *stage, const Arguments *arguments, Error *error) {
     const char *workspace_path = arguments_value(arguments, &option_workspace);
     stage->inputs.room_path = arguments_value(arguments, &option_room);
@@ -152,6 +167,9 @@ bool stage_load(Stage *stage, const Arguments *arguments, Error *error) {
                          : !subject_load(arguments, sources, &stage->progress, &stage->subject, error)) {
         return false;
     }
+    if (stage->subject.versions.are_unrelated) {
+        scene_open_file_graphs(&stage->scene, (uint32_t)stage->subject.versions.count);
+    }
     ViewerOptions options = {.fallback_room = &stage->room,
                              .scene = &stage->scene,
                              .paths = &stage->paths,
@@ -187,14 +205,16 @@ Stage *stage_create(const Arguments *arguments, const Sources *sources, bool for
     stage->is_for_picture = for_picture;
     stage->inputs.sources = *sources;
     if (!choose_screen(arguments, &stage->screen, error) ||
-        !choose_inputs_and_scene(stage, arguments, error) ||
+        !choose_inputs_and_scene(stage, arguments, error) || !check_unrelated(stage, arguments, error) ||
         !stage_check_output(stage, arguments, &option_events, error) ||
         !room_file_load(stage->inputs.room_path, &stage->room, error) ||
         !load_script(&stage->loop, arguments, for_picture, error)) {
         stage_destroy(stage);
         return NULL;
     }
-    stage->title = sources_title(&stage->inputs.sources);
+    stage->title = sources_title(&stage->inputs.sources,
+                                 arguments_has(arguments, &option_no_compare) ||
+                                     (stage->workspace && stage->workspace->inputs.settings.are_unrelated));
     stage->start = start_pose(stage);
     return stage;
 }

@@ -69,7 +69,7 @@ static void drop_shared_extensions(char names[][VERSION_NAME_SIZE], size_t count
     }
 }
 
-SubjectTitle sources_title(const Sources *sources) {
+SubjectTitle sources_title(const Sources *sources, bool are_unrelated) {
     const char *paths[MAX_VERSIONS] = {0};
     char names[MAX_VERSIONS][VERSION_NAME_SIZE] = {0};
     for (uint32_t i = 0; i < sources->count; i++) {
@@ -79,8 +79,13 @@ SubjectTitle sources_title(const Sources *sources) {
     SubjectTitle title;
     if (sources->count < 2) {
         snprintf(title.text, sizeof title.text, "%s", names[0]);
+    } else if (are_unrelated && sources->count > 2) {
+        snprintf(title.text, sizeof title.text, "%s and %u others", names[0], sources->count - 1);
     } else {
-        snprintf(title.text, sizeof title.text, "%s %s %s", names[0], sources->count == 2 ? "vs" : "to",
+        snprintf(title.text, sizeof title.text, "%.255s %s %.255s", names[0],
+                 are_unrelated         ? "and"
+                 : sources->count == 2 ? "vs"
+                                       : "to",
                  names[sources->count - 1]);
     }
     return title;
@@ -88,7 +93,8 @@ SubjectTitle sources_title(const Sources *sources) {
 
 bool subject_load(const Arguments *arguments, const Sources *sources, Progress *progress,
                   Subject *out_subject, Error *error) {
-    *out_subject = (Subject){.sources = *sources, .title = sources_title(sources)};
+    *out_subject = (Subject){.sources = *sources,
+                             .title = sources_title(sources, arguments_has(arguments, &option_no_compare))};
     LoadedVersions *versions = &out_subject->versions;
     if (!load_versions(arguments, sources->items, sources->count, progress, versions, error)) {
         return false;
@@ -128,7 +134,7 @@ Viewer *subject_create_viewer(const Subject *subject, ViewerOptions options, Err
     Viewer *viewer = viewer_create(&options, error);
     if (!viewer) {
         error_add_context(error, "%s",
-                          subject_is_comparison(subject) ? options.title : subject_last(subject)->name);
+                          subject->versions.count > 1 ? options.title : subject_last(subject)->name);
     }
     return viewer;
 }

@@ -28,7 +28,7 @@ typedef struct Subject {
 
 // There must be at most MAX_VERSIONS.
 Sources sources_of_operands(const Arguments *arguments);
-SubjectTitle sources_title(const Sources *sources);
+SubjectTitle sources_title(const Sources *sources, bool are_unrelated);
 
 // As load_versions. Free the subject even if this fails.
 bool subject_load(const Arguments *arguments, const Sources *sources, Progress *progress,
@@ -41,7 +41,7 @@ ViewerOptions subject_fill_options(const Subject *subject, ViewerOptions options
 Viewer *subject_create_viewer(const Subject *subject, ViewerOptions options, Error *error);
 
 static inline bool subject_is_comparison(const Subject *subject) {
-    return subject->versions.count > 1;
+    return subject->versions.count > 1 && !subject->versions.are_unrelated;
 }
 
 static inline LoadedProfile *subject_last(const Subject *subject) {

@@ -127,6 +127,7 @@ static bool load_with_settings(LoadSettings *settings, const Arguments *argument
         {&option_event, settings->event},
         {&option_thread, settings->thread},
         {&option_stack_limit, settings->stack_limit ? limit : NULL},
+        {&option_no_compare, settings->are_unrelated ? "" : NULL},
         {&option_scale, settings->scale != SCALE_ABSOLUTE ? scale_names[settings->scale] : NULL},
     };
     Arguments merged = {.options = calloc(COUNT_OF(saved) + arguments->option_count, sizeof(GivenOption))};
@@ -145,9 +146,12 @@ static bool load_with_settings(LoadSettings *settings, const Arguments *argument
     bool ok = subject_load(&merged, sources, progress, out_subject, error) &&
               arguments_count(&merged, &option_stack_limit, &stack_limit, error);
     if (ok) {
-        *settings = (LoadSettings){
-            subject_last(out_subject)->measure, arguments_value(&merged, &option_event),
-            arguments_value(&merged, &option_thread), (uint32_t)stack_limit, out_subject->versions.scale};
+        *settings = (LoadSettings){subject_last(out_subject)->measure,
+                                   arguments_value(&merged, &option_event),
+                                   arguments_value(&merged, &option_thread),
+                                   (uint32_t)stack_limit,
+                                   out_subject->versions.scale,
+                                   out_subject->versions.are_unrelated};
     }
     free(merged.options);
     return ok;
@@ -203,6 +207,11 @@ bool workspace_profiles_load(WorkspaceSession *session, const Arguments *argumen
     if (!session->file_text) {
         return true;
     }
+    if (session->inputs.settings.are_unrelated && !session->saved.inputs.settings.are_unrelated) {
+        return FAIL(error, ERROR_BAD_INPUT,
+                    "%s is the workspace of a comparison; give --no-compare a workspace of its own",
+                    session->path);
+    }
     *out_change = change_of_settings(&session->saved.inputs.settings, &session->inputs.settings);
     for (uint32_t i = 0; i < sources->count; i++) {
         const ProfileReference *then = &session->saved.inputs.profiles[i];
@@ -216,7 +225,9 @@ bool workspace_profiles_load(WorkspaceSession *session, const Arguments *argumen
         if (sources->count > 1) {
             warnings_add(&session->warnings, "the profile %s has other content", out_subject->names[i]);
         }
-        *out_change = sources->count > 1 ? "the comparison has changed" : "the profile has changed";
+        *out_change = subject_is_comparison(out_subject) ? "the comparison has changed"
+                      : sources->count > 1               ? "a profile has changed"
+                                                         : "the profile has changed";
     }
     return true;
 }

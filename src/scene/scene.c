@@ -92,6 +92,25 @@ Recipe lens_recipe(const Lens *lens, const Filters *filters, bool shows_idle, Me
     return recipe;
 }
 
+void scene_open_file_graphs(Scene *scene, uint32_t file_count) {
+    const GraphSetup *first = &scene->graphs[0];
+    for (uint32_t i = 0; i < file_count && i < MAX_GRAPHS; i++) {
+        GraphSetup *graph = &scene->graphs[i];
+        if (i > 0 && !graph->is_open) {
+            *graph = (GraphSetup){.is_open = true, .lens = first->lens, .is_icicle = first->is_icicle};
+        }
+        graph->lens.split.file = i + 1;
+    }
+}
+
+uint32_t scene_count_file_graphs(const Scene *scene) {
+    uint32_t count = 0;
+    while (scene_is_file_graph(scene, count)) {
+        count++;
+    }
+    return count;
+}
+
 void pin_measure(Pin *pin, const Shape *shape, uint32_t node) {
     bool compares = shape_compares(shape);
     pin->figures = shape_main_figures(shape, node, node);

@@ -158,6 +158,19 @@ uint32_t lens_list_steps(const Lens *lens, LensStep out_steps[MAX_STEPS]);
 Recipe lens_recipe(const Lens *lens, const Filters *filters, bool shows_idle, Measure measure,
                    const PathStore *store);
 
+// Gives each of several unrelated files the graph of its own number. A new one is set up like the first.
+void scene_open_file_graphs(Scene *scene, uint32_t file_count);
+uint32_t scene_count_file_graphs(const Scene *scene);
+
+static inline bool scene_is_file_graph(const Scene *scene, uint32_t index) {
+    return index < MAX_GRAPHS && scene->graphs[index].lens.split.file == index + 1;
+}
+
+// It was not pulled from another, and cannot be closed.
+static inline bool scene_is_fixed_graph(const Scene *scene, uint32_t index) {
+    return index == 0 || scene_is_file_graph(scene, index);
+}
+
 // Takes the figures and verdicts of that node.
 void pin_measure(Pin *pin, const Shape *shape, uint32_t node);
 

@@ -31,6 +31,7 @@ typedef struct LoadSettings {
     const char *event, *thread; // Or NULL.
     uint32_t stack_limit;       // 0 if it is to be detected.
     Scale scale;
+    bool are_unrelated;
 } LoadSettings;
 
 typedef struct WorkspaceInputs {

@@ -169,10 +169,11 @@ static void code_graph_number(Field field, uint32_t *index, uint32_t lowest, uin
 static void code_graph(Field object, Workspace *workspace, uint32_t index) {
     GraphSetup *graph = &workspace->scene.graphs[index];
     graph->is_open = true;
-    if (index > 0) {
+    code_lens(MEMBER("lens"), workspace, &graph->lens);
+    bool is_pulled = !scene_is_fixed_graph(&workspace->scene, index);
+    if (is_pulled) {
         code_graph_number(MEMBER("pulled_from"), &graph->source, 0, MAX_GRAPHS - 1);
     }
-    code_lens(MEMBER("lens"), workspace, &graph->lens);
     code_flag(MEMBER("icicle"), &graph->is_icicle);
     graph->arrangement =
         (Arrangement)code_optional_choice(MEMBER("compare"), arrangement_names, graph->arrangement);
@@ -180,7 +181,7 @@ static void code_graph(Field object, Workspace *workspace, uint32_t index) {
     code_view(MEMBER("view"), &graph->view);
     graph->placement.kind = (PlaceKind)code_choice(MEMBER("place"), place_kind_names, graph->placement.kind);
     // A place that the viewer chose is chosen again, to suit the room.
-    if (index > 0 || field_is_there(MEMBER("placement"), graph->is_placed && graph->was_placed_by_user)) {
+    if (is_pulled || field_is_there(MEMBER("placement"), graph->is_placed && graph->was_placed_by_user)) {
         graph->is_placed = graph->was_placed_by_user = true;
         code_placement(code_object(MEMBER("placement")), &graph->placement);
     }

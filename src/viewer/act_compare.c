@@ -2,7 +2,12 @@
 #include "viewer/draw.h"
 
 bool is_comparing(Invocation invocation) {
-    return invocation.graph->shape->comparison != NULL;
+    return shape_has_changes(invocation.graph->shape);
+}
+
+bool can_arrange(Invocation invocation) {
+    return invocation.number == ARRANGE_MERGED ? is_comparing(invocation)
+                                               : invocation.graph->shape->comparison != NULL;
 }
 
 bool is_arranged_so(Invocation invocation) {

@@ -73,10 +73,12 @@ void act_pull(Invocation invocation) {
     }
 }
 
-// Its own, or from the first graph the last one that was pulled out.
+// Its own, or from a graph that cannot be closed the last one that was pulled out. 0 if there is none.
 static uint32_t graph_to_close(Invocation invocation) {
-    uint32_t index = invocation.graph->index > 0 ? invocation.graph->index : MAX_GRAPHS - 1;
-    while (index > 0 && !invocation.viewer->scene.graphs[index].is_open) {
+    const Scene *scene = &invocation.viewer->scene;
+    uint32_t index =
+        scene_is_fixed_graph(scene, invocation.graph->index) ? MAX_GRAPHS - 1 : invocation.graph->index;
+    while (index > 0 && (!scene->graphs[index].is_open || scene_is_fixed_graph(scene, index))) {
         index--;
     }
     return index;
@@ -90,11 +92,13 @@ void act_close(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
     Scene *scene = &viewer->scene;
     Graph *graph = &viewer->graphs[graph_to_close(invocation)];
+    uint32_t file = graph->setup->lens.split.file;
+    uint32_t heir = file > 0 && scene_is_file_graph(scene, file - 1) ? file - 1 : 0;
     // Findings outlive the graph that they were made on.
     for (uint32_t i = 0; i < scene->pin_count; i++) {
         if (scene->pins[i].graph == graph->index) {
-            scene->pins[i].graph = 0;
-            pin_find_place(viewer, i, viewer->graphs[0].placement.width, 0);
+            scene->pins[i].graph = heir;
+            pin_find_place(viewer, i, viewer->graphs[heir].placement.width, 0);
         }
     }
     for (GraphSetup *other = scene->graphs; other < scene->graphs + MAX_GRAPHS; other++) {
@@ -105,7 +109,7 @@ void act_close(Invocation invocation) {
     *graph->setup = (GraphSetup){0};
     viewer->panels[PANEL_MENU].is_open = false;
     viewer->awaited.is_active = viewer->awaited.is_active && viewer->awaited.graph != graph->index;
-    viewer->active = 0;
+    viewer->active = heir;
     viewer->changes.is_pending = true;
 }
 

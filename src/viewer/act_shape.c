@@ -103,7 +103,8 @@ void act_scope(Invocation invocation) {
 // The first graph has steps only when it shows a pin from a graph that has since been closed.
 bool is_scoped(Invocation invocation) {
     const Lens *lens = &invocation.graph->setup->lens;
-    return lens->scope != SCOPE_WHOLE || (invocation.graph->index == 0 && lens->step_count > 0);
+    return lens->scope != SCOPE_WHOLE ||
+           (scene_is_fixed_graph(&invocation.viewer->scene, invocation.graph->index) && lens->step_count > 0);
 }
 
 void act_whole(Invocation invocation) {

@@ -50,6 +50,17 @@ void act_slices(Invocation invocation) {
     }
 }
 
+bool can_step_slices(Invocation invocation) {
+    const Split *split = &invocation.graph->setup->lens.split;
+    double count = split->slice_count + invocation.number;
+    return split->kind == SPLIT_SLICES && count >= FEWEST_SLICES && count <= MOST_SLICES;
+}
+
+void act_step_slices(Invocation invocation) {
+    invocation.number += invocation.graph->setup->lens.split.slice_count;
+    act_slices(invocation);
+}
+
 static bool parse_seconds(const char **cursor, int64_t *out_ns) {
     const char *text = *cursor;
     char *end = NULL;

@@ -57,15 +57,15 @@ CommandTest has_pin;
 
 // act_compare.c
 CommandAction act_arrange, act_color, act_changes, act_changes_of, act_change, act_changes_scroll, act_repair;
-CommandTest is_comparing, is_arranged_so, is_colored_so, shows_changes, shows_changes_of, has_change,
-    can_scroll_changes, has_cut_stacks, repairs_stacks;
+CommandTest is_comparing, can_arrange, is_arranged_so, is_colored_so, shows_changes, shows_changes_of,
+    has_change, can_scroll_changes, has_cut_stacks, repairs_stacks;
 
 // act_split.c
 // "FROM:TO FROM:TO", in seconds.
 bool ranges_parse(const char *text, TimeRange out_ranges[2], Error *error);
 void compare_ranges(Viewer *viewer, const Graph *graph, TimeRange before, TimeRange after);
-CommandAction act_slices, act_compare_ranges, act_spread_clusters, act_unsplit;
-CommandTest is_sliced_so, spreads_clusters, is_split;
+CommandAction act_slices, act_step_slices, act_compare_ranges, act_spread_clusters, act_unsplit;
+CommandTest is_sliced_so, can_step_slices, spreads_clusters, is_split;
 
 // act_panels.c
 // As a switch.

@@ -156,6 +156,10 @@ static void write_comparison(CardText *text, const Font *font, const Shape *shap
     if (comparison->version_count > 2) {
         write_history(text, font, shown, shape, run);
     }
+    if (shown->kind == SPLIT_RANGES && shown->scale == SCALE_PER_SECOND) {
+        remark(text, font, "For equal time, the change counts after × %.3g.",
+               shown_last(shown)->scaling.factor);
+    }
     if (run.folded) {
         return;
     }
@@ -173,6 +177,16 @@ static void write_comparison(CardText *text, const Font *font, const Shape *shap
     }
     if (change && change->is_overhead) {
         remark(text, font, "This is the profiler's own work.");
+    }
+}
+
+static void write_parts(CardText *text, const Font *font, const Shape *shape, NodeRun run) {
+    const ShownVersions *shown = &shape->shown;
+    for (uint32_t i = 0; shown->count > 1 && i < shown->count; i++) {
+        Figures figures = shape_figures(shape, i, run.node, node_run_last(run));
+        remark(text, font, figures.total > 0 ? "%s:  %s, %s of the %s" : "%s:  none", shown->items[i].name,
+               format_shown(shown, i, figures.total).text, format_share(figures.total, figures.whole).text,
+               shown->kind == SPLIT_SLICES ? "slice" : "cluster");
     }
 }
 
@@ -194,6 +208,7 @@ void card_text_write(CardText *text, const Font *font, const ViewerOptions *opti
         write_comparison(text, font, shape, run);
     } else {
         write_costs(text, shape, run);
+        write_parts(text, font, shape, run);
     }
     if (shape->inferred && !run.folded && shape->inferred[run.node] > 0) {
         remark(text, font, "%s of it is inferred by stack repair.",

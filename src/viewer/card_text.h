@@ -17,7 +17,7 @@
 enum {
     CARD_NAME_LINES = 8,
     CARD_PLACE_LINES = 3,
-    CARD_REMARK_LINES = 6,
+    CARD_REMARK_LINES = 6 + MAX_VERSIONS,
 };
 
 // The three columns of a row. In a comparison they are before, after and the difference.

@@ -1,6 +1,7 @@
 // Keeps the scene, its history and the graphs in step.
 #include "base/pose.h"
 #include "viewer/state.h"
+#include "viewer/unrelated.h"
 
 void changes_commit(Viewer *viewer) {
     PendingChange *changes = &viewer->changes;
@@ -47,7 +48,10 @@ void changes_restore(Viewer *viewer, const Scene *scene) {
             }
             continue;
         }
-        setup->placement = setup->was_placed_by_user ? setup->placement : viewer->surroundings.automatic;
+        // A place apart from a bent graph depends on where the user stood.
+        bool stays =
+            setup->was_placed_by_user || (graph->index > 0 && viewer->surroundings.automatic.bend_count > 0);
+        setup->placement = stays ? setup->placement : automatic_place(viewer, graph);
         if (!graph->tree) {
             graph_place(graph);
             report(viewer, graph, EVENT_PLACE, SOURCE_COMMAND);

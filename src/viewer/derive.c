@@ -187,7 +187,8 @@ static void find_links(Viewer *viewer) {
     for (uint32_t i = 1; i < MAX_GRAPHS; i++) {
         const GraphSetup *setup = &scene->graphs[i];
         const Graph *source = &viewer->graphs[setup->source];
-        bool has_source = setup->is_open && setup->lens.step_count > 0 && source->tree;
+        bool has_source =
+            setup->is_open && !scene_is_fixed_graph(scene, i) && setup->lens.step_count > 0 && source->tree;
         viewer->pulled_from[i] =
             has_source ? node_at(viewer, source, setup->lens.steps[setup->lens.step_count - 1].path,
                                  source->shape->is_reversed)

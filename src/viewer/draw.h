@@ -33,6 +33,15 @@ Coloring graph_coloring(const Graph *graph);
 // From -CHANGE_STEPS to CHANGE_STEPS. It is 0 within noise.
 int change_step(const Graph *graph, NodeRun run, Coloring coloring);
 
+// draw_split.c
+void draw_layer_flags(const Viewer *viewer, const Graph *graph, const Canvas *canvas);
+const char *layer_order_note(const Shape *shape);
+void describe_scale(const ShownVersions *shown, char *text, size_t size);
+void describe_split(const ShownVersions *shown, char *text, size_t size);
+// The buttons for fewer and more slices, if there are any.
+void flow_slice_steps(Flow *flow);
+void flow_split_menu(Flow *flow);
+
 void draw_changes(Viewer *viewer);
 // Starts a line with the buttons that scroll a list.
 void flow_paging(Flow *flow, CommandId command, int rows, const char *position);

@@ -22,14 +22,18 @@ static Line fitted_label(const Flow *flow, uint32_t frame, float max_width) {
 }
 
 static void describe_view(const Graph *graph, char *text, size_t size) {
-    if (graph->shape->comparison) {
-        snprintf(text, size, "Scale: %s", scale_names[graph->shape->shown.scale]);
+    if (shape_compares(graph->shape)) {
+        describe_scale(&graph->shape->shown, text, size);
         return;
     }
     const CallTree *tree = graph->tree;
-    const CallNode *root = &tree->nodes[0];
+    Figures all = shape_main_figures(graph->shape, 0, 0);
     double length = graph->navigation.target.range.length;
-    uint64_t shown = length < (double)root->total ? (uint64_t)round(length) : root->total;
+    // The width of parts is that of their union, so what is in view is taken from the frame that fills it.
+    uint32_t zoomed = graph->crumbs[graph->crumb_count - 1];
+    uint64_t shown = graph->shape->comparison     ? shape_main_figures(graph->shape, zoomed, zoomed).total
+                     : length < (double)all.total ? (uint64_t)round(length)
+                                                  : all.total;
     Formatted weight = format_amount(tree->profile, shown, tree->unit);
     const char *event = tree->profile->event;
     if (shown < graph->shape->whole - (graph->shaped_by.shows_idle ? 0 : graph->shape->idle)) {
@@ -38,7 +42,7 @@ static void describe_view(const Graph *graph, char *text, size_t size) {
         snprintf(text, size, "%s", weight.text);
     } else {
         snprintf(text, size, "%s%s%.40s  ·  %s", weight.text, *event ? " " : "", event,
-                 format_counted(root->total_samples, "sample").text);
+                 format_counted(all.total_samples, "sample").text);
     }
 }
 
@@ -71,13 +75,15 @@ static void flow_title(Flow *flow) {
     char title[LINE_SIZE + 16];
     char description[256];
     StackPath path = lens->step_count > 0 ? lens->steps[lens->step_count - 1].path : (StackPath){0};
-    if (graph->index > 0 && path.length > 0) {
+    if (!scene_is_fixed_graph(&flow->viewer->scene, graph->index) && path.length > 0) {
         snprintf(
             title, sizeof title, "%s",
             fitted_label(flow, path_frames(&flow->viewer->paths, path)[path.length - 1], LONGEST_NAME).text);
     } else {
         snprintf(title, sizeof title, "%s",
-                 graph->shape->comparison ? "Comparison" : flow->viewer->options.title);
+                 graph->shape->comparison && lens->split.kind == SPLIT_NONE
+                     ? "Comparison"
+                     : flow->viewer->options.versions[graph_file(flow->viewer, graph)].name);
     }
     flow_text(flow, (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, LINE_HEIGHT, 1.6F * LONGEST_NAME, title);
     flow_space(flow, GROUP_GAP);
@@ -107,15 +113,18 @@ static void flow_tools(Flow *flow) {
         }
         flow_space(flow, gap);
     }
-    if (flow->graph->shape->comparison) {
+    if (shape_has_changes(flow->graph->shape)) {
         flow_command(flow, COMMAND_CHANGES);
+    }
+    if (flow->graph->shape->comparison) {
         flow_button(flow, COMMAND_MENU, MENU_COMPARE, "Compare");
     }
     flow_button(flow, COMMAND_MENU, MENU_VIEW, "View");
     flow_button(flow, COMMAND_MENU, MENU_PLACE, "Place");
     flow_button(flow, COMMAND_MENU, MENU_SAVE, "Save");
     flow_space(flow, gap);
-    flow_command(flow, flow->graph->index > 0 ? COMMAND_CLOSE : COMMAND_HELP);
+    flow_command(flow, scene_is_fixed_graph(&flow->viewer->scene, flow->graph->index) ? COMMAND_HELP
+                                                                                      : COMMAND_CLOSE);
     flow_break(flow);
 }
 
@@ -126,7 +135,8 @@ static void flow_phrases(Flow *flow) {
     flow_phrase(flow, COMMAND_ZOOM, LEGEND_PITCH);
     flow_phrase(flow, COMMAND_BACK, LEGEND_PITCH);
     flow_phrase(flow, COMMAND_PIN, LEGEND_PITCH);
-    flow_phrase(flow, flow->graph->shape->comparison ? COMMAND_CHANGES : COMMAND_FIND_THIS, LEGEND_PITCH);
+    flow_phrase(flow, shape_has_changes(flow->graph->shape) ? COMMAND_CHANGES : COMMAND_FIND_THIS,
+                LEGEND_PITCH);
     flow_phrase(flow, COMMAND_HELP, LEGEND_PITCH);
     flow_break(flow);
 }
@@ -195,6 +205,11 @@ static void flow_chips(Flow *flow) {
     const Profile *profile = graph->tree->profile;
     char text[LINE_SIZE + 256];
     flow_cut_stacks(flow);
+    if (key->lens.split.kind != SPLIT_NONE) {
+        describe_split(&graph->shape->shown, text, sizeof text);
+        flow_slice_steps(flow);
+        flow_chip(flow, text, GUIDE_COLOR, COMMAND_UNSPLIT, 0);
+    }
     for (uint32_t i = 0; i < key->filters.count; i++) {
         const Filter *filter = &key->filters.items[i];
         const FilterEffect *effect = &graph->shape->effects[i];
@@ -214,7 +229,7 @@ static void flow_chips(Flow *flow) {
         snprintf(text, sizeof text, "%s of %s", key->lens.scope == SCOPE_CALLERS ? "Callers" : "Callees",
                  fitted_label(flow, key->lens.scope_frame, LONGEST_NAME).text);
         flow_chip(flow, text, SELECTION_COLOR, COMMAND_WHOLE, 0);
-    } else if (graph->index == 0 && key->lens.step_count > 0) {
+    } else if (scene_is_fixed_graph(&flow->viewer->scene, graph->index) && key->lens.step_count > 0) {
         flow_chip(flow, "One subtree", SELECTION_COLOR, COMMAND_WHOLE, 0);
     }
     if (key->lens.is_inverted && key->lens.scope == SCOPE_WHOLE) {
@@ -288,13 +303,12 @@ static void flow_legend(Flow *flow) {
     Rect rest = flow_take_rest(flow, THICKNESS_NOTE_WIDTH, LEGEND_PITCH);
     if (flow->canvas && (graph->panes[0].is_layer || graph->panes[0].scale.self_time != SELF_UNKNOWN)) {
         double self = graph->largest_self / (shape->comparison ? shape->comparison->resolution : 1);
-        snprintf(note, sizeof note,
-                 graph->panes[0].is_layer ? "Nearer layers are later versions"
-                                          : "Thickness: self%s, up to %s",
+        snprintf(note, sizeof note, "Thickness: self%s, up to %s",
                  unit_is_time(graph->tree->unit) ? " time" : "",
                  format_amount(graph->tree->profile, (uint64_t)self, graph->tree->unit).text);
         canvas_text(flow->canvas, rest.right, rect_middle_y(rest), ON_PLATE,
-                    (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, note);
+                    (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1},
+                    graph->panes[0].is_layer ? layer_order_note(shape) : note);
     }
 }
 
@@ -309,7 +323,8 @@ static float lay_out(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
     if (graph->index == 0 && shows_phrases(viewer)) {
         flow_phrases(&flow);
     }
-    if (graph->shape->comparison && graph->laid_out_as != ARRANGE_SIDE) {
+    bool has_flags = graph->panes[0].is_layer && graph->shape->shown.kind != SPLIT_NONE;
+    if (graph->shape->comparison && graph->laid_out_as != ARRANGE_SIDE && !has_flags) {
         flow_versions(&flow);
     }
     flow_chips(&flow);

@@ -125,6 +125,12 @@ static void fill_changes(Flow *flow) {
               is_of_depth ? "Each is the least, the typical and the greatest."
               : is_tested ? "Tested against sampling noise, not against other runs."
                           : "These are not counts of samples, so nothing is tested.");
+    if (shown->kind != SPLIT_NONE) {
+        char compared[2 * SHOWN_NAME_SIZE + 32];
+        snprintf(compared, sizeof compared, "Before: %s.  After: %s.", shown->items[0].name,
+                 shown_last(shown)->name);
+        flow_paragraph(flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, 1, compared);
+    }
     Rect histograms = flow_take_rest(flow, INFINITY, is_of_depth ? HISTOGRAM_HEIGHT : 0);
     Rect headings = flow_take_rest(flow, INFINITY, PITCH * 0.8F);
     if (flow->canvas && is_of_depth) {
@@ -154,7 +160,7 @@ static void fill_changes(Flow *flow) {
 
 void draw_changes(Viewer *viewer) {
     PanelDesign design = {PANEL_CHANGES, "What changed", WIDTH, {{1, 0.6F}}, false, fill_changes, 0.88F};
-    if (active_graph(viewer)->shape->comparison) {
+    if (shape_has_changes(active_graph(viewer)->shape)) {
         panel_draw(viewer, active_graph(viewer), &design);
     }
 }

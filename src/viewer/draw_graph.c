@@ -2,6 +2,7 @@
 #include "base/pose.h"
 #include "viewer/draw.h"
 #include "viewer/sight.h"
+#include "viewer/unrelated.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -136,8 +137,8 @@ static void draw_span(const RowContext *row, uint32_t index) {
         function != 0 && (function == row->selected_function || function == row->pointed_function);
     bool is_muted =
         (graph->matches && graph->matches->outermost_count > 0) ||
-        (row->pane->is_layer && row->pane < graph->panes + graph->pane_count - 1 &&
-         row->coloring == COLOR_BY_MODULE) ||
+        (row->pane->is_layer && shape_compares(graph->shape) &&
+         row->pane < graph->panes + graph->pane_count - 1 && row->coloring == COLOR_BY_MODULE) ||
         (span->left == 0 && span->right == 1 && (double)node->total > graph->laid_out_view.range.length);
     Color color = is_muted ? colors->muted : colors->plain;
     Color edge = !is_occurrence                       ? colors->edge
@@ -198,14 +199,16 @@ static float head_along(const Graph *graph, vec3s head) {
 static void draw_rows(const Viewer *viewer, const Graph *graph, const Pane *pane, const Canvas *canvas) {
     const Spans *spans = &pane->spans;
     Callers callers = find_callers(viewer, graph);
-    RowContext context = {viewer,
-                          graph,
-                          pane,
-                          canvas,
-                          head_along(graph, viewer->input->head.position),
-                          selected_function(viewer),
-                          pointed_function(viewer),
-                          .coloring = graph_coloring(graph)};
+    bool is_linked = graphs_are_related(graph, &viewer->graphs[viewer->selected.graph]);
+    RowContext context = {
+        viewer,
+        graph,
+        pane,
+        canvas,
+        head_along(graph, viewer->input->head.position),
+        is_linked ? selected_function(viewer) : 0,
+        graphs_are_related(graph, &viewer->graphs[viewer->active]) ? pointed_function(viewer) : 0,
+        .coloring = graph_coloring(graph)};
     for (uint32_t row = 0; row < spans->row_count && spans->row_starts[row] < spans->count; row++) {
         uint32_t first = spans->row_starts[row];
         RowSight sight = row_sight(viewer->input, canvas, rect_middle_y(pane->boxes[first].cell), 0,

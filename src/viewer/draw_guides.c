@@ -146,7 +146,7 @@ void draw_guides(Viewer *viewer, const Graph *graph) {
     const Hold *hold = &viewer->gestures.hold;
     draw_ruler(graph, &canvas);
     draw_handle(viewer, graph, &canvas);
-    if (graph->index > 0) {
+    if (!scene_is_fixed_graph(&viewer->scene, graph->index)) {
         draw_link(viewer, graph);
     }
     if ((hold->grip.kind == GRIP_BAR || hold->grip.kind == GRIP_CORNER) && hold->grip.index == graph->index) {

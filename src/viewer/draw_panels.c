@@ -25,6 +25,7 @@ static void fill_view_menu(Flow *flow) {
     flow_heading(flow, "Also");
     flow_command(flow, COMMAND_COLLAPSE);
     flow_command(flow, COMMAND_IDLE);
+    flow_split_menu(flow);
 }
 
 static void fill_place_menu(Flow *flow) {
@@ -44,7 +45,7 @@ static void fill_place_menu(Flow *flow) {
 }
 
 static void fill_compare_menu(Flow *flow) {
-    flow_heading(flow, "Versions");
+    flow_heading(flow, flow->graph->shape->shown.kind == SPLIT_NONE ? "Versions" : "Parts");
     flow_button(flow, COMMAND_COMPARE, ARRANGE_SIDE, "Side by side");
     flow_button(flow, COMMAND_COMPARE, ARRANGE_LAYERS, "Layers");
     flow_button(flow, COMMAND_COMPARE, ARRANGE_MERGED, "Merged");

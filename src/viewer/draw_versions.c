@@ -12,7 +12,7 @@ static const Color EARLIER_WIDTH_COLOR = {168, 226, 170, 255};
 
 Coloring graph_coloring(const Graph *graph) {
     const GraphSetup *setup = graph->setup;
-    if (!graph->shape->comparison) {
+    if (!shape_has_changes(graph->shape)) {
         return COLOR_BY_MODULE;
     }
     return setup->coloring != COLOR_USUAL         ? setup->coloring
@@ -186,6 +186,9 @@ void draw_versions(Viewer *viewer, const Graph *graph) {
     }
     if (graph->shape->comparison && graph->laid_out_as == ARRANGE_SIDE) {
         draw_titles(viewer, graph, &canvas);
+    }
+    if (graph->panes[0].is_layer && graph->shape->shown.kind != SPLIT_NONE) {
+        draw_layer_flags(viewer, graph, &canvas);
     }
     if (graph->shape->comparison && graph->pane_count > 1) {
         draw_counterparts(viewer, graph, &canvas, selected, SELECTION_COLOR);

@@ -5,6 +5,7 @@
 #include "room/geometry.h"
 #include "room/scanned_walls.h"
 #include "viewer/state.h"
+#include "viewer/unrelated.h"
 
 static const float LONG_WAY = 0.1F;
 // Scans of one wall differ by less than this.
@@ -150,6 +151,7 @@ void settling_update(Viewer *viewer) {
     anchoring_renew(viewer, graph);
     graph_float_to_place(graph, viewer->input->time);
     report(viewer, graph, EVENT_PLACE, SOURCE_COMMAND);
+    unrelated_follow_first(viewer);
     viewer->selected_card.check_place = viewer->inspected_card.check_place = true;
     if (is_found && !viewer->options.loading) {
         viewer->selected_card.placed = viewer->inspected_card.placed = false;

@@ -5,6 +5,7 @@
 #include "room/geometry.h"
 #include "room/marking.h"
 #include "viewer/state.h"
+#include "viewer/unrelated.h"
 
 void surroundings_compose(Viewer *viewer) {
     Surroundings *around = &viewer->surroundings;
@@ -51,6 +52,9 @@ static void take_room(Viewer *viewer, bool is_reported, bool is_anchored) {
 
 // Both widths are as from 2 m.
 Placement suit_versions(const Viewer *viewer, Placement placement) {
+    if (scene_count_file_graphs(&viewer->scene) > 1) {
+        return unrelated_first_place(viewer, placement);
+    }
     if (viewer->options.version_count < 2 || viewer->scene.graphs[0].arrangement != ARRANGE_SIDE ||
         placement.kind != PLACE_WALL) {
         return placement;
@@ -77,7 +81,7 @@ Placement free_place(const Viewer *viewer, const Graph *graph) {
     const Placement *others[MAX_GRAPHS];
     uint32_t count = 0;
     for (const GraphSetup *setup = viewer->scene.graphs; setup < viewer->scene.graphs + MAX_GRAPHS; setup++) {
-        if (setup->is_open && setup != graph->setup) {
+        if (setup->is_open && setup->is_placed && setup != graph->setup) {
             others[count++] = &setup->placement;
         }
     }
@@ -103,7 +107,7 @@ static void place_graphs(Viewer *viewer, bool is_first_frame) {
         bool stays = setup->is_placed && (setup->was_placed_by_user || is_kept);
         if (setup->is_open && (!stays || is_first_frame || is_recentred(input))) {
             if (!stays || (is_first_frame && is_walled_off(viewer, setup))) {
-                setup->placement = graph->index == 0 ? around->automatic : free_place(viewer, graph);
+                setup->placement = automatic_place(viewer, graph);
             }
             setup->is_placed = true;
             graph_place(graph);
