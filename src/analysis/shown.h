@@ -31,7 +31,7 @@ typedef struct ShownVersion {
     uint32_t file;
     char name[SHOWN_NAME_SIZE];
     Scaling scaling;
-    TimeRange time; // Of a range or a slice, with an end.
+    SampleWindow window; // Of a split: what keeps just this part. A range of time has an end.
 } ShownVersion;
 
 typedef struct ShownVersions {

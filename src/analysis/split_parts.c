@@ -1,7 +1,7 @@
 #include "analysis/split_parts.h"
 
 #include "analysis/thread_clusters.h"
-#include "profile/format.h"
+#include "analysis/time_text.h"
 #include "profile/samples.h"
 
 #include <math.h>
@@ -73,15 +73,20 @@ static double length_of(TimeRange range) {
     return (double)(range.to_ns - range.from_ns);
 }
 
-// With the digits that tell a tenth of `step_ns`.
-static void add_range(Parts *parts, const Run *run, uint32_t file, TimeRange range, double step_ns) {
+// To the largest power of ten that is no more than `precision_ns`.
+static int64_t rounded(int64_t time_ns, double precision_ns) {
+    int64_t unit = (int64_t)llround(pow(10, floor(log10(fmax(precision_ns, 1)))));
+    return time_ns < INT64_MAX - unit ? (time_ns + unit / 2) / unit * unit : time_ns;
+}
+
+static void add_range(Parts *parts, const Run *run, uint32_t file, TimeRange range, double precision_ns) {
     const SampleColumns *samples = &run->profile->samples;
     RowSpan rows = range.to_ns > range.from_ns ? time_range_rows(range, samples) : (RowSpan){0};
     ShownVersion *version = add_part(parts, run, file, columns_of(samples, rows));
-    int decimals = (int)fmin(fmax(ceil(1 - log10(fmax(step_ns, 1) / 1e9)), 2), 9);
-    version->time = range;
-    snprintf(version->name, sizeof version->name, "%.*f to %.*f s", decimals, (double)range.from_ns / 1e9,
-             decimals, (double)range.to_ns / 1e9);
+    version->window.time = range;
+    snprintf(version->name, sizeof version->name, "%s to %s s",
+             format_seconds(rounded(range.from_ns, precision_ns)).text,
+             format_seconds(rounded(range.to_ns, precision_ns)).text);
 }
 
 static void cut_slices(const Run *run, uint32_t file, uint32_t count, TimeRange range, Parts *parts) {
@@ -90,7 +95,7 @@ static void cut_slices(const Run *run, uint32_t file, uint32_t count, TimeRange 
     int64_t from = range.from_ns;
     for (int64_t i = 1; i <= count; i++) {
         int64_t to = range.from_ns + length / count * i + length % count * i / count;
-        add_range(parts, run, file, (TimeRange){from, to}, (double)length / count);
+        add_range(parts, run, file, (TimeRange){from, to}, (double)length / count / 20);
         from = to;
     }
 }
@@ -99,7 +104,7 @@ static void cut_ranges(const Run *run, uint32_t file, const Split *split, Parts 
     TimeRange ranges[] = {within_run(split->ranges[0], run->profile),
                           within_run(split->ranges[1], run->profile)};
     for (int i = 0; i < 2; i++) {
-        add_range(parts, run, file, ranges[i], fmin(length_of(ranges[0]), length_of(ranges[1])));
+        add_range(parts, run, file, ranges[i], fmin(length_of(ranges[i]) / 100, 1e6));
     }
     bool is_same = fabs(length_of(ranges[0]) / length_of(ranges[1]) - 1) < SAME_LENGTH;
     parts->shown.scale = is_same ? SCALE_ABSOLUTE : SCALE_PER_SECOND;
@@ -154,6 +159,9 @@ static bool cut_clusters(const Run *run, uint32_t file, Parts *parts, Error *err
         uint32_t threads = program.clusters.items[cluster].thread_count;
         ShownVersion *version =
             add_part(parts, run, file, columns_of(sorted, (RowSpan){first, sorted->length}));
+        for (uint32_t thread = 0; thread < run->profile->thread_count && thread < THREAD_SET_SIZE; thread++) {
+            thread_set_put(&version->window.threads, thread, program.of_thread[thread] == cluster);
+        }
         const char *name =
             program.clusters.count > 1 ? thread_cluster_name(&program.clusters, cluster) : "even";
         snprintf(version->name, sizeof version->name, "%s %s thread%s", format_count(threads).text, name,
@@ -180,7 +188,7 @@ static bool scale_parts(const Profile *whole, Parts *parts, Error *error) {
     double first_rate = sampling_rate(&parts->profiles[0], whole, shown->measure);
     for (uint32_t i = 0; i < shown->count; i++) {
         double factor = shown->scale == SCALE_PER_SECOND
-                            ? length_of(shown->items[0].time) / length_of(shown->items[i].time)
+                            ? length_of(shown->items[0].window.time) / length_of(shown->items[i].window.time)
                             : 1;
         double exposure = sampling_rate(&parts->profiles[i], whole, shown->measure) / first_rate / factor;
         shown->items[i].scaling = parts->runs[i].scaling =
@@ -200,6 +208,13 @@ bool parts_cut(const Run *run, uint32_t file, const Split *split, const SampleWi
         cut_slices(run, file, split->slice_count, within_run(window->time, run->profile), parts);
     } else if (!cut_clusters(run, file, parts, error)) {
         return false;
+    }
+    for (ShownVersion *part = parts->shown.items; part < parts->shown.items + parts->shown.count; part++) {
+        if (split->kind == SPLIT_CLUSTERS) {
+            part->window.time = window->time;
+        } else {
+            part->window.threads = window->threads;
+        }
     }
     return scale_parts(run->profile, parts, error);
 }

@@ -98,8 +98,9 @@ static void write_split(FILE *stream, const Subject *subject, const ShownVersion
         fprintf(stream, "- **Ranges:** before is %s, and after is %s. Shares are of each range.",
                 shown->items[0].name, shown->items[1].name);
         fprintf(stream,
-                shown->scale == SCALE_PER_SECOND ? " They differ in length, so changes count after × %.3g.\n"
-                                                 : "\n",
+                shown->scale == SCALE_PER_SECOND
+                    ? " They differ in length, so changes are for equal time: after × %.3g.\n"
+                    : "\n",
                 shown->items[1].scaling.factor);
     } else if (pin->part_count == shown->count) {
         fprintf(stream, "- **By %s:**\n", shown->kind == SPLIT_SLICES ? "time" : "thread cluster");

@@ -1,7 +1,6 @@
 // Shows parts of one run as if they were versions.
+#include "analysis/time_text.h"
 #include "viewer/actions.h"
-
-#include <stdlib.h>
 
 enum {
     USUAL_SLICES = 4
@@ -11,7 +10,14 @@ static const Profile *profile_of(const Viewer *viewer, const Graph *graph) {
     return viewer->options.versions[graph_file(viewer, graph)].profile;
 }
 
-// A new kind of split starts in the arrangement that suits it.
+// Side by side, a narrow display would show only one range of the two.
+static Arrangement arrangement_for(const Viewer *viewer, const Graph *graph, SplitKind kind) {
+    bool fits_view = graph->placement.width <= rect_width(viewpoint_of(viewer->input).bounds);
+    return split_makes_parts(kind)              ? ARRANGE_LAYERS
+           : kind == SPLIT_RANGES && !fits_view ? ARRANGE_MERGED
+                                                : ARRANGE_SIDE;
+}
+
 static bool set_split(Viewer *viewer, const Graph *graph, Split split) {
     GraphSetup *setup = graph->setup;
     Error problem;
@@ -21,7 +27,7 @@ static bool set_split(Viewer *viewer, const Graph *graph, Split split) {
         return false;
     }
     if (split.kind != setup->lens.split.kind) {
-        setup->arrangement = split_makes_parts(split.kind) ? ARRANGE_LAYERS : ARRANGE_SIDE;
+        setup->arrangement = arrangement_for(viewer, graph, split.kind);
         setup->coloring = COLOR_USUAL;
     }
     if (!split_equal(&split, &setup->lens.split)) {
@@ -61,26 +67,20 @@ void act_step_slices(Invocation invocation) {
     act_slices(invocation);
 }
 
-static bool parse_seconds(const char **cursor, int64_t *out_ns) {
-    const char *text = *cursor;
-    char *end = NULL;
-    bool is_left_out = *text == '\0' || *text == ':' || *text == ' ' || *text == '\t';
-    double seconds = is_left_out ? 0 : strtod(text, &end);
-    *cursor = is_left_out ? text : end;
-    *out_ns = seconds >= 0 && seconds < 9e9 ? llround(seconds * 1e9) : -1;
-    return *out_ns >= 0 && end != text;
-}
-
 bool ranges_parse(const char *text, TimeRange out_ranges[2], Error *error) {
-    bool ok = true;
-    for (TimeRange *range = out_ranges; ok && range < out_ranges + 2; range++) {
-        ok = parse_seconds(&text, &range->from_ns) && *text++ == ':';
-        const char *end = text;
-        ok = ok && parse_seconds(&text, &range->to_ns) && (text == end || range->to_ns > range->from_ns);
-        text += ok ? strspn(text, " \t") : 0;
+    size_t length = strcspn(text, " \t");
+    const char *second = text + length + strspn(text + length, " \t");
+    if (!*second) {
+        return FAIL(error, ERROR_BAD_INPUT,
+                    "`compare-ranges` needs two ranges in seconds, such as 0:1.5 4:6");
     }
-    return (ok && !*text) || FAIL(error, ERROR_BAD_INPUT,
-                                  "`compare-ranges` needs two ranges FROM:TO in seconds, such as 0:1.5 4:6");
+    if (time_range_parse((Text){text, length}, &out_ranges[0], error) &&
+        time_range_parse(text_of(second), &out_ranges[1], error)) {
+        return true;
+    }
+    error->code = ERROR_BAD_INPUT;
+    error_add_context(error, "`compare-ranges`");
+    return false;
 }
 
 // The graph's own ranges take the place of the one that was chosen.
@@ -119,4 +119,17 @@ bool is_split(Invocation invocation) {
 
 void act_unsplit(Invocation invocation) {
     set_split(invocation.viewer, invocation.graph, (Split){.kind = SPLIT_NONE});
+}
+
+bool has_part(Invocation invocation) {
+    const ShownVersions *shown = &invocation.graph->shape->shown;
+    return shown->kind != SPLIT_NONE && invocation.number <= shown->count;
+}
+
+void act_part(Invocation invocation) {
+    Viewer *viewer = invocation.viewer;
+    viewer->scene.filters.window =
+        invocation.graph->shape->shown.items[(uint32_t)invocation.number - 1].window;
+    act_unsplit(invocation);
+    reshape_all(viewer);
 }

@@ -64,8 +64,8 @@ CommandTest is_comparing, can_arrange, is_arranged_so, is_colored_so, shows_chan
 // "FROM:TO FROM:TO", in seconds.
 bool ranges_parse(const char *text, TimeRange out_ranges[2], Error *error);
 void compare_ranges(Viewer *viewer, const Graph *graph, TimeRange before, TimeRange after);
-CommandAction act_slices, act_step_slices, act_compare_ranges, act_spread_clusters, act_unsplit;
-CommandTest is_sliced_so, can_step_slices, spreads_clusters, is_split;
+CommandAction act_slices, act_step_slices, act_compare_ranges, act_spread_clusters, act_unsplit, act_part;
+CommandTest is_sliced_so, can_step_slices, spreads_clusters, is_split, has_part;
 
 // act_panels.c
 // As a switch.

@@ -157,8 +157,7 @@ static void write_comparison(CardText *text, const Font *font, const Shape *shap
         write_history(text, font, shown, shape, run);
     }
     if (shown->kind == SPLIT_RANGES && shown->scale == SCALE_PER_SECOND) {
-        remark(text, font, "For equal time, the change counts after × %.3g.",
-               shown_last(shown)->scaling.factor);
+        remark(text, font, "The change is for equal time: after × %.3g.", shown_last(shown)->scaling.factor);
     }
     if (run.folded) {
         return;

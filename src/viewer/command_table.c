@@ -113,6 +113,7 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
     [COMMAND_SPREAD_CLUSTERS] = {"spread-clusters", "Spread along z", SWITCH,
         .run = act_spread_clusters, .is_on = spreads_clusters},
     [COMMAND_UNSPLIT] = {"unsplit", .run = act_unsplit, .is_available = is_split},
+    [COMMAND_PART] = {"part", .argument = ARGUMENT_ORDINAL, .run = act_part, .is_available = has_part},
 
     [COMMAND_PLACE] = {"place", .argument = ARGUMENT_CHOICE, .choices = place_kind_names,
         .run = act_place, .is_on = is_placed_so},

@@ -34,12 +34,15 @@ Coloring graph_coloring(const Graph *graph);
 int change_step(const Graph *graph, NodeRun run, Coloring coloring);
 
 // draw_split.c
-void draw_layer_flags(const Viewer *viewer, const Graph *graph, const Canvas *canvas);
+// The layer whose flag or button is pointed at, which those before it then make way for; else NULL.
+const Pane *pointed_layer(const Viewer *viewer, const Graph *graph);
+void draw_layer_flags(Viewer *viewer, const Graph *graph, const Canvas *canvas);
 const char *layer_order_note(const Shape *shape);
 void describe_scale(const ShownVersions *shown, char *text, size_t size);
 void describe_split(const ShownVersions *shown, char *text, size_t size);
 // The buttons for fewer and more slices, if there are any.
 void flow_slice_steps(Flow *flow);
+void flow_parts(Flow *flow);
 void flow_split_menu(Flow *flow);
 
 void draw_changes(Viewer *viewer);

@@ -209,6 +209,7 @@ static void flow_chips(Flow *flow) {
         describe_split(&graph->shape->shown, text, sizeof text);
         flow_slice_steps(flow);
         flow_chip(flow, text, GUIDE_COLOR, COMMAND_UNSPLIT, 0);
+        flow_parts(flow);
     }
     for (uint32_t i = 0; i < key->filters.count; i++) {
         const Filter *filter = &key->filters.items[i];
@@ -283,9 +284,14 @@ static void flow_legend(Flow *flow) {
     if (coloring != COLOR_BY_MODULE) {
         flow_change_legend(flow, coloring);
     }
-    // Modules have the same colours on every graph, so the first one's legend does for all.
-    for (uint32_t i = 0; coloring == COLOR_BY_MODULE && graph->index == 0 && i < palette->legend_count; i++) {
-        flow_legend_entry(flow, palette->legend[i].name, palette->legend[i].color, BOX_FRAME);
+    // Modules have the same colours on every graph, so one that was pulled out needs no legend.
+    bool has_modules =
+        coloring == COLOR_BY_MODULE && scene_is_fixed_graph(&flow->viewer->scene, graph->index);
+    for (uint32_t i = 0; has_modules && i < palette->legend_count; i++) {
+        if (graph->shaped_by.lens.split.file == 0 ||
+            palette->legend[i].files >> shape->shown.items[0].file & 1) {
+            flow_legend_entry(flow, palette->legend[i].name, palette->legend[i].color, BOX_FRAME);
+        }
     }
     flow_legend_entry(flow, graph->shaped_by.repairs_stacks ? "thin, or inferred" : "thin frames",
                       palette->folded.plain, BOX_FOLDED);

@@ -57,6 +57,8 @@ typedef struct RowContext {
     Coloring coloring;
     Interval in_view;
     uint32_t caller;
+    const Pane *front; // The last that is drawn.
+    bool is_behind;    // Of the layer that is pointed at.
 } RowContext;
 
 static void draw_label(const RowContext *row, const Span *span, const FrameBox *box) {
@@ -64,8 +66,7 @@ static void draw_label(const RowContext *row, const Span *span, const FrameBox *
     const Graph *graph = row->graph;
     Rect face = face_of(box->cell);
     // A layer labels only what shows past those before it.
-    for (const Pane *nearer = row->pane + 1; row->pane->is_layer && nearer < graph->panes + graph->pane_count;
-         nearer++) {
+    for (const Pane *nearer = row->pane + 1; row->pane->is_layer && nearer <= row->front; nearer++) {
         FrameBox covering;
         face.left = pane_box_of(nearer, graph->tree, run, &covering)
                         ? fmaxf(face.left, covering.cell.right + LAYER_PARALLAX)
@@ -136,7 +137,7 @@ static void draw_span(const RowContext *row, uint32_t index) {
     bool is_occurrence =
         function != 0 && (function == row->selected_function || function == row->pointed_function);
     bool is_muted =
-        (graph->matches && graph->matches->outermost_count > 0) ||
+        row->is_behind || (graph->matches && graph->matches->outermost_count > 0) ||
         (row->pane->is_layer && shape_compares(graph->shape) &&
          row->pane < graph->panes + graph->pane_count - 1 && row->coloring == COLOR_BY_MODULE) ||
         (span->left == 0 && span->right == 1 && (double)node->total > graph->laid_out_view.range.length);
@@ -199,6 +200,7 @@ static float head_along(const Graph *graph, vec3s head) {
 static void draw_rows(const Viewer *viewer, const Graph *graph, const Pane *pane, const Canvas *canvas) {
     const Spans *spans = &pane->spans;
     Callers callers = find_callers(viewer, graph);
+    const Pane *pointed = pointed_layer(viewer, graph);
     bool is_linked = graphs_are_related(graph, &viewer->graphs[viewer->selected.graph]);
     RowContext context = {
         viewer,
@@ -208,7 +210,9 @@ static void draw_rows(const Viewer *viewer, const Graph *graph, const Pane *pane
         head_along(graph, viewer->input->head.position),
         is_linked ? selected_function(viewer) : 0,
         graphs_are_related(graph, &viewer->graphs[viewer->active]) ? pointed_function(viewer) : 0,
-        .coloring = graph_coloring(graph)};
+        .coloring = graph_coloring(graph),
+        .front = pointed ? pointed : &graph->panes[graph->pane_count - 1],
+        .is_behind = pointed && pane < pointed};
     for (uint32_t row = 0; row < spans->row_count && spans->row_starts[row] < spans->count; row++) {
         uint32_t first = spans->row_starts[row];
         RowSight sight = row_sight(viewer->input, canvas, rect_middle_y(pane->boxes[first].cell), 0,
@@ -273,7 +277,9 @@ static void draw_more_beyond(Viewer *viewer, const Graph *graph, const Canvas *c
 void draw_graph(Viewer *viewer, const Graph *graph) {
     Canvas canvas = graph_canvas(viewer, graph);
     const Attention *selected = &viewer->selected;
-    for (const Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
+    const Pane *pointed = pointed_layer(viewer, graph);
+    for (const Pane *pane = graph->panes; pane < (pointed ? pointed + 1 : graph->panes + graph->pane_count);
+         pane++) {
         Ribbon raised = ribbon_raised(&graph->ribbon, pane->base);
         Canvas own = canvas_on(&viewer->list, viewer->font, &raised);
         draw_rows(viewer, graph, pane, &own);

@@ -1,58 +1,87 @@
 // What a graph gains when it is split: a flag on each layer, its part of the bar, and its rows of the menu.
+#include "base/array.h"
 #include "viewer/draw.h"
+#include "viewer/sight.h"
 
+#include <cglm/util.h>
 #include <stdio.h>
 
-static const float POLE_WIDTH = 0.004F;
-static const float FLAG_HEIGHT = 0.054F;
-static const float FLAG_PITCH = 0.066F;
+static const float POLE_WIDTH = 0.003F;
+static const float FLAG_PITCH = 0.088F;
 static const float FLAG_PADDING = 0.016F;
+static const float WIDEST_FLAG = 0.6F;
+static const float WIDEST_SPIKE = 0.012F; // That a flag can be read past.
 
-static void draw_flag(const Viewer *viewer, const Graph *graph, const Canvas *canvas, uint32_t version,
-                      float y) {
+const Pane *pointed_layer(const Viewer *viewer, const Graph *graph) {
+    const Target *targets[] = {&viewer->gestures.hands[HAND_RIGHT].target,
+                               &viewer->gestures.hands[HAND_LEFT].target, &viewer->gaze.target};
+    for (size_t i = 0; graph->panes[0].is_layer && i < COUNT_OF(targets); i++) {
+        Action action = targets[i]->action;
+        if (action.command == COMMAND_PART && action.graph == graph->index &&
+            action.number <= graph->pane_count) {
+            return &graph->panes[(uint32_t)action.number - 1];
+        }
+    }
+    return NULL;
+}
+
+// On a pole, from a rail along the layer's root.
+static void draw_flag(Viewer *viewer, const Graph *graph, uint32_t version, float right, float y) {
     const Pane *pane = &graph->panes[version];
-    const Attention *subject = viewer->inspected.active ? &viewer->inspected : &viewer->selected;
+    Ribbon raised = ribbon_raised(&graph->ribbon, pane->base + THINNEST_BOX);
+    Canvas canvas = canvas_on(&viewer->list, viewer->font, &raised);
     const char *name = graph->shape->shown.items[version].name;
-    char amount[160];
-    describe_version(graph, version, amount, sizeof amount);
+    char amount[160] = "  ·";
+    describe_version(graph, version, amount + strlen(amount), sizeof amount - strlen(amount));
     float name_width = font_measure(viewer->font, name) * TEXT_SIZE;
     float width = name_width + font_measure(viewer->font, amount) * SMALL_TEXT_SIZE + 2 * FLAG_PADDING;
-    float right = graph->placement.bar_right;
-    float z = pane->base + THINNEST_BOX;
-    Rect flag = {right - width, y - FLAG_HEIGHT / 2, right, y + FLAG_HEIGHT / 2};
-    Color color = subject->active && subject->graph == graph->index &&
-                          graph_version_near(graph, subject->run, subject->x) == version
-                      ? SELECTION_COLOR
-                      : GUIDE_COLOR;
+    Rect flag = {right - width, y - BUTTON_HEIGHT / 2, right, y + BUTTON_HEIGHT / 2};
+    viewer->widgets.plate = (Grip){0};
+    add_button(viewer, &canvas, rect_grow(flag, BUTTON_GAP / 2),
+               (Action){COMMAND_PART, graph->index, version + 1});
+    bool is_pointed = pointed_layer(viewer, graph) == pane;
+    Color color = is_pointed ? SELECTION_COLOR : GUIDE_COLOR;
     float foot = graph->setup->is_icicle ? pane->scale.area.top : 0;
-    canvas_fill(canvas, (Rect){0, foot - POLE_WIDTH / 2, graph->placement.width, foot + POLE_WIDTH / 2}, z, 0,
+    canvas_fill(&canvas, (Rect){0, foot - POLE_WIDTH / 2, graph->placement.width, foot + POLE_WIDTH / 2},
+                LAYER_STEP, 0, color);
+    canvas_fill(&canvas, (Rect){right - POLE_WIDTH, fminf(foot, y), right, fmaxf(foot, y)}, LAYER_STEP, 0,
                 color);
-    canvas_fill(canvas, (Rect){right - POLE_WIDTH, fminf(foot, y), right, fmaxf(foot, y)}, z, 0, color);
-    canvas_fill(canvas, flag, z + LAYER_STEP, BUTTON_GAP / 2, PLATE_COLOR);
-    canvas_outline(canvas, flag, z + 2 * LAYER_STEP, BUTTON_GAP / 2, POLE_WIDTH * 0.7F, color);
-    canvas_text(canvas, flag.left + FLAG_PADDING, y, z + 2 * LAYER_STEP,
-                (TextStyle){TEXT_SIZE, TEXT_COLOR, 0}, name);
-    canvas_text(canvas, flag.left + FLAG_PADDING + name_width, y, z + 2 * LAYER_STEP,
+    canvas_fill(&canvas, flag, ON_PLATE, BUTTON_GAP / 2, is_pointed ? BUTTON_COLOR : PLATE_COLOR);
+    float z = ON_PLATE + LAYER_STEP;
+    canvas_outline(&canvas, flag, z, BUTTON_GAP / 2, POLE_WIDTH, color);
+    canvas_text(&canvas, flag.left + FLAG_PADDING, y, z, (TextStyle){TEXT_SIZE, TEXT_COLOR, 0}, name);
+    canvas_text(&canvas, flag.left + FLAG_PADDING + name_width, y, z,
                 (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, amount);
 }
 
-// Farther ones fly higher, over all the boxes near them, so that none hides another from the front.
-void draw_layer_flags(const Viewer *viewer, const Graph *graph, const Canvas *canvas) {
-    float height = placement_area(&graph->placement).top;
-    float reach = 0;
+// From the root, of the boxes that lie over that stretch.
+static float height_over(const Graph *graph, float left, float right) {
+    uint32_t rows = 0;
     for (const Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
-        for (uint32_t row = 0; row < pane->spans.row_count; row++) {
-            uint32_t end = pane->spans.row_starts[row + 1];
-            if (end > pane->spans.row_starts[row] &&
-                pane->boxes[end - 1].cell.right > graph->placement.bar_right - 0.6F) {
-                reach = fmaxf(reach, (float)(row + 1) * ROW_HEIGHT);
+        const uint32_t *starts = pane->spans.row_starts;
+        for (uint32_t row = rows; row < pane->spans.row_count; row++) {
+            for (uint32_t i = starts[row];
+                 i < starts[row + 1] && pane->boxes[i].cell.left < right && rows <= row; i++) {
+                Rect cell = pane->boxes[i].cell;
+                rows = cell.right > left && rect_width(cell) > WIDEST_SPIKE ? row + 1 : rows;
             }
         }
     }
-    float nearest = fminf(reach + FLAG_PITCH, height - FLAG_PITCH * (float)(graph->pane_count - 1));
+    return (float)rows * ROW_HEIGHT;
+}
+
+// Like labels, they stay in view. Farther ones fly higher, so that none hides another from the front.
+void draw_layer_flags(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
+    float height = placement_area(&graph->placement).top;
+    float in_view = row_sight(viewer->input, canvas, 0, graph->thickest, 0).shared.right - 2 * BUTTON_GAP;
+    float end = graph->placement.bar_right;
+    float right = glm_clamp(in_view, fminf(WIDEST_FLAG, end), end);
+    // Where they slide, they keep one height.
+    float clear = height_over(graph, right < end ? 0 : right - WIDEST_FLAG, end) + FLAG_PITCH;
+    float lowest = fmaxf(fminf(clear, height - FLAG_PITCH * (float)(graph->pane_count - 1)), FLAG_PITCH);
     for (uint32_t version = 0; version < graph->pane_count; version++) {
-        float y = fmaxf(nearest, FLAG_PITCH) + FLAG_PITCH * (float)(graph->pane_count - 1 - version);
-        draw_flag(viewer, graph, canvas, version, graph->setup->is_icicle ? height - y : y);
+        float y = lowest + FLAG_PITCH * (float)(graph->pane_count - 1 - version);
+        draw_flag(viewer, graph, version, right, graph->setup->is_icicle ? height - y : y);
     }
 }
 
@@ -91,6 +120,14 @@ void flow_slice_steps(Flow *flow) {
         flow_command(flow, COMMAND_FEWER_SLICES);
         flow_command(flow, COMMAND_MORE_SLICES);
     }
+}
+
+void flow_parts(Flow *flow) {
+    const ShownVersions *shown = &flow->graph->shape->shown;
+    for (uint32_t i = 0; shown->count > 1 && i < shown->count; i++) {
+        flow_button(flow, COMMAND_PART, i + 1, shown->items[i].name);
+    }
+    flow_space(flow, 2 * BUTTON_GAP);
 }
 
 void flow_split_menu(Flow *flow) {

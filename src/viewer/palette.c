@@ -24,8 +24,14 @@ typedef struct Group {
     const FixedGroup *fixed;
     uint32_t first, count;
     double area;
+    uint32_t files;
     Tone tone;
 } Group;
+
+typedef struct FrameUse {
+    double area;
+    uint32_t files; // As in LegendEntry.
+} FrameUse;
 
 typedef struct Member {
     Text name;
@@ -138,19 +144,21 @@ static int compare_areas(const void *left, const void *right) {
     return a->area != b->area ? (a->area > b->area ? -1 : 1) : compare_names(a->name, b->name);
 }
 
-static bool add_areas(const Profile *profile, double *areas, Error *error) {
+static bool add_areas(const Profile *profile, uint32_t file, FrameUse *areas, Error *error) {
     FunctionTable table;
     if (!function_table_build(profile, (CallTreeOptions){.hide_idle = true}, &table, error)) {
         return false;
     }
     for (const FunctionRow *row = table.rows; row < table.rows + table.row_count; row++) {
-        areas[row->frame - profile->frames] += (double)row->total_samples / (double)profile->total_samples;
+        FrameUse *use = &areas[row->frame - profile->frames];
+        use->area += (double)row->total_samples / (double)profile->total_samples;
+        use->files |= 1U << file;
     }
     function_table_free(&table);
     return true;
 }
 
-static uint32_t find_groups(const Profile *profile, Member *members, const double *areas, Group *groups) {
+static uint32_t find_groups(const Profile *profile, Member *members, const FrameUse *areas, Group *groups) {
     for (uint32_t i = 0; i < profile->frame_count; i++) {
         members[i] = member_for(profile, i);
     }
@@ -162,7 +170,8 @@ static uint32_t find_groups(const Profile *profile, Member *members, const doubl
             groups[count++] = (Group){members[i].name, members[i].fixed, .first = i};
         }
         groups[count - 1].count++;
-        groups[count - 1].area += areas[members[i].frame];
+        groups[count - 1].area += areas[members[i].frame].area;
+        groups[count - 1].files |= areas[members[i].frame].files;
     }
     qsort(groups, count, sizeof *groups, compare_areas);
     return count;
@@ -201,16 +210,19 @@ static void choose_tones(Group *groups, uint32_t count) {
 }
 
 static void fill_legend(Palette *palette, const Group *groups, uint32_t count) {
-    bool has_other = false;
+    LegendEntry *other = NULL;
     for (const Group *group = groups; group < groups + count && group->area > 0; group++) {
         bool is_other = group->fixed == &OTHER_GROUP;
-        if (group->fixed != &GROUP_OF_KIND[FRAME_ROOT] && !(is_other && has_other)) {
+        if (group->fixed != &GROUP_OF_KIND[FRAME_ROOT] && !(is_other && other)) {
             LegendEntry *entry = &palette->legend[palette->legend_count++];
             Text name = is_other ? text_of(OTHER_GROUP.name) : group->name;
             snprintf(entry->name, sizeof entry->name, "%.*s", (int)name.length, name.data);
             entry->color = color_of(group->tone);
+            entry->files = group->files;
+            other = is_other ? entry : other;
+        } else if (is_other) {
+            other->files |= group->files;
         }
-        has_other = has_other || is_other;
     }
 }
 _Static_assert(MODULE_TONE_COUNT + COUNT_OF(GROUP_OF_KIND) + 2 <= MAX_LEGEND_ENTRIES, "every hue is listed");
@@ -221,10 +233,10 @@ bool palette_build(Palette *palette, const Profile *const *profiles, uint32_t co
                          .folded = colors_of(FOLDED_TONE)};
     Member *members = calloc(profile->frame_count, sizeof *members);
     Group *groups = calloc(profile->frame_count, sizeof *groups);
-    double *areas = calloc(profile->frame_count, sizeof *areas);
+    FrameUse *areas = calloc(profile->frame_count, sizeof *areas);
     bool ok = palette->of_frame && members && groups && areas;
     for (uint32_t i = 0; ok && i < count; i++) {
-        ok = add_areas(profiles[i], areas, error);
+        ok = add_areas(profiles[i], i, areas, error);
     }
     for (size_t i = 0; i < COUNT_OF(CHANGE_TONES); i++) {
         palette->changes[i] = colors_of(CHANGE_TONES[i]);

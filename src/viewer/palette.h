@@ -19,6 +19,7 @@ typedef struct FrameColors {
 typedef struct LegendEntry {
     char name[96];
     Color color;
+    uint32_t files; // A bit for each profile that has samples in it.
 } LegendEntry;
 
 typedef struct Palette {

@@ -5,6 +5,13 @@
 static const float PANE_GAP = 0.1F;
 static const float LAYER_PITCH = 0.13F;
 
+static const float DEEPEST_STACK = 0.36F; // Of a split's layers. Any deeper, and they would hide the bar.
+
+float layers_depth(const Shape *shape) {
+    float depth = LAYER_PITCH * (float)(shape->comparison->version_count - 1);
+    return shape->shown.kind == SPLIT_NONE ? depth : fminf(depth, DEEPEST_STACK);
+}
+
 static void start_pane(Pane *pane, const PaneLayout *layout, const CallTree *tree, const uint64_t *inferred) {
     const Shape *shape = layout->shape;
     pane->tree = tree;
@@ -113,7 +120,7 @@ static void lay_out_layers(Pane *panes, uint32_t count, const PaneLayout *layout
     for (uint32_t version = count; version-- > 0;) {
         Pane *pane = &panes[version];
         pane->is_layer = true;
-        pane->base = LAYER_PITCH * (float)version;
+        pane->base = layers_depth(layout->shape) * (float)version / (float)(count - 1);
         pane->scale.self_time = SELF_UNKNOWN;
         pane->scale.thickest = THINNEST_BOX;
         memmove(&pane->spans, all, offsetof(Spans, items) + all->count * sizeof(Span));

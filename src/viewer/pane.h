@@ -23,6 +23,8 @@ typedef struct PaneLayout {
     double scroll;
 } PaneLayout;
 
+// How far the nearest layer of a comparison stands from the surface.
+float layers_depth(const Shape *shape);
 // Finds their spans, and returns how many panes there are.
 uint32_t panes_lay_out(Pane panes[MAX_VERSIONS], const PaneLayout *layout);
 // Where a run is, also if it is folded away or has unfolded; the thickness is from the surface. If it is out
