@@ -71,6 +71,7 @@ typedef struct SampleColumns {
     uint32_t *thread; // Index of a thread; NULL if the file has no threads.
     // How many frames at the foot of the stack, above any command name, repair has supplied; NULL if none.
     uint32_t *restored;
+    int64_t origin_ns; // What the profiler's clock read at the first sample, which aligns files of one run.
 } SampleColumns;
 
 typedef struct Profile {

@@ -161,6 +161,9 @@ bool shape_build(const Profile *profile, const Recipe *recipe, Shape *out_shape,
     *out_shape = (Shape){0};
     Stacks stacks;
     bool ok = shape_grow(profile, recipe, out_shape, &stacks, error);
+    SampleColumns survivors = stacks_survivors(&stacks, profile).samples;
+    ThreadQuery query = {profile, recipe->options.measure, .window = recipe->filters.window};
+    ok = ok && thread_spreads_of_stacks(query, &survivors, &out_shape->threads, error);
     stacks_free(&stacks);
     ok = ok && shape_index(out_shape, recipe, error);
     if (!ok) {
@@ -177,6 +180,7 @@ void shape_free(Shape *shape) {
     free(shape->place_by_total);
     free(shape->heaviest_node);
     free(shape->inferred);
+    thread_spreads_free(&shape->threads);
     comparison_destroy(shape->comparison);
     *shape = (Shape){0};
 }

@@ -5,6 +5,7 @@
 #include "analysis/filter.h"
 #include "analysis/function_table.h"
 #include "analysis/shown.h"
+#include "analysis/thread_spread.h"
 
 enum {
     MAX_STEPS = 12,
@@ -61,6 +62,7 @@ typedef struct Shape {
     uint64_t *inferred;
     Comparison *comparison; // NULL for one version.
     ShownVersions shown;    // Only split_build fills it in.
+    ThreadSpreads threads;  // Of each function. All zeros for one thread, and in a comparison.
 } Shape;
 
 // The profile must outlive the shape; the recipe need not. On failure there is nothing to free.

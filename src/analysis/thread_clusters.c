@@ -143,3 +143,10 @@ const char *thread_cluster_name(const ThreadClusters *clusters, uint32_t index) 
     }
     return index + 1 == clusters->count ? "light" : "middling";
 }
+
+Formatted format_cluster_mean(const ThreadClusters *clusters, uint32_t index) {
+    ThreadCluster cluster = clusters->items[index];
+    return clusters->total <= UINT64_MAX / cluster.thread_count
+               ? format_share(cluster.sum, clusters->total * cluster.thread_count)
+               : format_share(cluster.sum / cluster.thread_count, clusters->total);
+}

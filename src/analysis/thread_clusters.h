@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/call_tree.h"
+#include "profile/format.h"
 
 enum {
     MAX_THREAD_CLUSTERS = 3,
@@ -44,3 +45,5 @@ void program_clusters_free(ProgramClusters *program);
 
 // "all", or "busy", "middling" and "light".
 const char *thread_cluster_name(const ThreadClusters *clusters, uint32_t index);
+// The share of the total that each of its threads has, on average.
+Formatted format_cluster_mean(const ThreadClusters *clusters, uint32_t index);

@@ -21,22 +21,35 @@ Arena *arena_create(void) {
     return calloc(1, sizeof(Arena));
 }
 
-char *arena_copy_string(Arena *arena, const char *text, size_t length) {
+static char *take(Arena *arena, size_t needed, size_t alignment) {
     Block *block = arena->newest;
-    if (!block || block->size - block->used <= length) {
-        size_t size = length < BLOCK_SIZE ? BLOCK_SIZE : length + 1;
+    size_t start = block ? (block->used + alignment - 1) & ~(alignment - 1) : 0;
+    if (!block || start + needed > block->size) {
+        size_t size = needed < BLOCK_SIZE ? BLOCK_SIZE : needed;
         block = malloc(sizeof(Block) + size);
         if (!block) {
             return NULL;
         }
         *block = (Block){.previous = arena->newest, .size = size};
         arena->newest = block;
+        start = 0;
     }
-    char *copy = block->bytes + block->used;
-    memcpy(copy, text, length);
-    copy[length] = '\0';
-    block->used += length + 1;
+    block->used = start + needed;
+    return block->bytes + start;
+}
+
+char *arena_copy_string(Arena *arena, const char *text, size_t length) {
+    char *copy = take(arena, length + 1, 1);
+    if (copy) {
+        memcpy(copy, text, length);
+        copy[length] = '\0';
+    }
     return copy;
+}
+
+void *arena_allocate(Arena *arena, size_t size) {
+    char *bytes = take(arena, size, sizeof(void *));
+    return bytes ? memset(bytes, 0, size) : NULL;
 }
 
 void arena_destroy(Arena *arena) {

@@ -5,8 +5,10 @@
 
 typedef struct Arena Arena;
 
-// Both return NULL when memory runs out.
+// These return NULL when memory runs out.
 Arena *arena_create(void);
 char *arena_copy_string(Arena *arena, const char *text, size_t length);
+// Zeroed, and aligned for pointers.
+void *arena_allocate(Arena *arena, size_t size);
 
 void arena_destroy(Arena *arena);

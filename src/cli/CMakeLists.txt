@@ -10,6 +10,7 @@ flamewalk_library(cli
         command_diff.c
         command_doctor.c
         command_snapshot.c
+        command_threads.c threads_json.c threads_text.c
         command_top.c
         command_view.c
         scene_flags.c workspace_files.c workspace_profiles.c workspace_saver.c workspace_session.c

@@ -72,11 +72,19 @@ static bool parse_option(const Command *command, const char *word, const char *n
     return check_choice(option, value, error);
 }
 
+static bool allows_more_files(const Command *command, const Arguments *arguments) {
+    bool allows = false;
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        allows = allows || arguments->options[i].option->allows_more_files;
+    }
+    return allows && command->operands && strstr(command->operands, "FILE");
+}
+
 static bool check_complete(const Command *command, const Arguments *arguments, Error *error) {
     if (arguments->operand_count < command->min_operands) {
         return FAIL(error, ERROR_USAGE, "%s needs %s", command->name, command->operands);
     }
-    if (arguments->operand_count > command->max_operands) {
+    if (arguments->operand_count > command->max_operands && !allows_more_files(command, arguments)) {
         return FAIL(error, ERROR_USAGE, "unexpected argument '%s'",
                     arguments->operands[command->max_operands]);
     }

@@ -16,7 +16,8 @@ typedef struct Option {
     const char *const *choices; // The only values allowed, or NULL.
     const char *help;
     bool is_required;
-    bool takes_operands; // Those that follow it, up to the next such option, are further values of it.
+    bool takes_operands;    // Those that follow it, up to the next such option, are further values of it.
+    bool allows_more_files; // A command that takes FILE then takes any number.
 } Option;
 
 typedef struct GivenOption {

@@ -87,11 +87,14 @@ static bool write_format(const Arguments *arguments, const LoadedProfile *loaded
 
 static bool run_convert(const Arguments *arguments, Error *error) {
     const char *path = arguments_value(arguments, &option_output);
-    if (path && file_is_same(path, arguments->operands[0])) {
-        return FAIL(error, ERROR_USAGE, "%s %s would overwrite an input", option_output.name, path);
+    for (size_t i = 0; path && i < arguments->operand_count; i++) {
+        if (file_is_same(path, arguments->operands[i])) {
+            return FAIL(error, ERROR_USAGE, "%s %s would overwrite an input", option_output.name, path);
+        }
     }
+    ProfileSource source = source_of_operands(arguments);
     LoadedProfile loaded;
-    if (!load_profile(arguments, &(ProfileSource){.path = arguments->operands[0]}, &loaded, error)) {
+    if (!load_profile(arguments, &source, &loaded, error)) {
         return false;
     }
     OutputFile output;

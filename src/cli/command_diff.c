@@ -85,12 +85,30 @@ static bool list_sources(const Arguments *arguments, ProfileSource *sources, siz
     return *out_count > 0 || FAIL(error, ERROR_USAGE, "diff needs BEFORE AFTER");
 }
 
+// Each side becomes one run. `paths` has room for all the sources.
+static void merge_sides(ProfileSource *sources, const char **paths, size_t *count, size_t *before_count) {
+    for (size_t i = 0; i < *count; i++) {
+        paths[i] = sources[i].path;
+    }
+    sources[0] = (ProfileSource){paths[0], .merged_paths = paths, .merged_count = *before_count};
+    paths += *before_count;
+    sources[1] = (ProfileSource){paths[0], .merged_paths = paths, .merged_count = *count - *before_count};
+    *count = 2;
+    *before_count = 1;
+}
+
 static bool load_sides(const Arguments *arguments, DiffReport *report, Error *error) {
-    ProfileSource *sources = calloc(arguments->operand_count + arguments->option_count + 1, sizeof *sources);
+    size_t room = arguments->operand_count + arguments->option_count + 1;
+    ProfileSource *sources = calloc(room, sizeof *sources);
+    const char **paths = (const char **)calloc(room, sizeof *paths);
     size_t count;
-    bool ok = (sources || FAIL_OUT_OF_MEMORY(error)) &&
-              list_sources(arguments, sources, &count, &report->before_count, error) &&
-              load_versions(arguments, sources, count, NULL, &report->versions, error);
+    bool ok = ((sources && paths) || FAIL_OUT_OF_MEMORY(error)) &&
+              list_sources(arguments, sources, &count, &report->before_count, error);
+    if (ok && count > 1 && arguments_has(arguments, &option_merge)) {
+        merge_sides(sources, paths, &count, &report->before_count);
+    }
+    ok = ok && load_versions(arguments, sources, count, NULL, &report->versions, error);
+    free((void *)paths);
     free(sources);
     const LoadedProfile *runs = report->versions.items;
     if (ok && report->versions.count < 2) {

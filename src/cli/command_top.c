@@ -117,9 +117,10 @@ static void print_json(const LoadedProfile *loaded, const FunctionTable *table) 
 
 static bool run_top(const Arguments *arguments, Error *error) {
     uint64_t limit = DEFAULT_LIMIT;
+    ProfileSource source = source_of_operands(arguments);
     LoadedProfile loaded;
     if (!arguments_count(arguments, &option_limit, &limit, error) ||
-        !load_profile(arguments, &(ProfileSource){.path = arguments->operands[0]}, &loaded, error)) {
+        !load_profile(arguments, &source, &loaded, error)) {
         return false;
     }
     FunctionTable table;

@@ -9,6 +9,7 @@
     apply(snapshot) \
     apply(top) \
     apply(diff) \
+    apply(threads) \
     apply(convert) \
     apply(bench) \
     apply(doctor)

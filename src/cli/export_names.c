@@ -71,11 +71,7 @@ static void choose(const char *profile_name, EventKind kind, uint32_t pin_count,
 
 static bool check_not_input(const ExportSubject *subject, const char *path, Error *error) {
     const Arguments *arguments = subject->arguments;
-    const Sources *sources = &subject->shown->sources;
-    bool is_input = false;
-    for (uint32_t i = 0; i < sources->count; i++) {
-        is_input = is_input || file_is_same(path, sources->items[i].path);
-    }
+    bool is_input = sources_have_file(&subject->shown->sources, path);
     for (size_t i = 0; i < arguments->option_count; i++) {
         const GivenOption *given = &arguments->options[i];
         bool names_file = given->option->value_name && strcmp(given->option->value_name, "FILE") == 0;

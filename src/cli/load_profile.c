@@ -62,6 +62,20 @@ static bool range_from_arguments(const Arguments *arguments, TimeRange *out_rang
     return true;
 }
 
+const Option option_merge = {
+    .name = "--merge",
+    .help = "Take several files as the threads of one run",
+    .allows_more_files = true,
+};
+
+ProfileSource source_of_operands(const Arguments *arguments) {
+    return (ProfileSource){
+        .path = arguments->operands[0],
+        .merged_paths = arguments->operands,
+        .merged_count = arguments_has(arguments, &option_merge) ? arguments->operand_count : 0,
+    };
+}
+
 bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error) {
     *out_filters = (Filters){0};
     for (size_t i = 0; i < arguments->option_count; i++) {

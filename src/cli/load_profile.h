@@ -12,7 +12,7 @@
 #include <stdio.h>
 
 extern const Option option_weight, option_event, option_thread, option_focus, option_hide, option_json;
-extern const Option option_time, option_repair_stacks, option_stack_limit;
+extern const Option option_time, option_repair_stacks, option_stack_limit, option_merge;
 
 #define FORMATS_HELP                                                                                         \
     "FILE is a .cpuprofile, perf.data, the text of `perf script`, folded stacks, a Chrome or Node\n"         \
@@ -21,7 +21,7 @@ extern const Option option_time, option_repair_stacks, option_stack_limit;
 // For a command's list of options.
 #define PROFILE_OPTIONS                                                                                      \
     &option_weight, &option_event, &option_thread, &option_time, &option_focus, &option_hide,                \
-        &option_repair_stacks, &option_stack_limit
+        &option_repair_stacks, &option_stack_limit, &option_merge
 
 typedef struct LoadedProfile {
     Profile profile; // Free it with profile_free.
@@ -36,6 +36,9 @@ typedef struct LoadedProfile {
     uint64_t repaired_samples;
     bool is_among_several; // Notices about it then give its name.
 } LoadedProfile;
+
+// The first operand, or with --merge all of them.
+ProfileSource source_of_operands(const Arguments *arguments);
 
 // --time, and --focus and --hide in the order given. What is wrong with them is an ERROR_USAGE.
 bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error);

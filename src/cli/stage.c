@@ -100,19 +100,17 @@ static bool choose_source_roots(const Arguments *arguments, const char **roots, 
 
 bool stage_check_output(const Stage *stage, const Arguments *arguments, const Option *output, Error *error) {
     const char *path = arguments_value(arguments, output);
-    const char *inputs[3 + MAX_VERSIONS] = {
-        stage->inputs.room_path, arguments_value(arguments, &option_script),
-        output == &option_workspace ? NULL : arguments_value(arguments, &option_workspace)};
-    const Sources *sources = &stage->inputs.sources;
-    for (uint32_t i = 0; i < sources->count; i++) {
-        inputs[3 + i] = sources->items[i].bytes.data ? NULL : sources->items[i].path;
+    const char *inputs[] = {stage->inputs.room_path, arguments_value(arguments, &option_script),
+                            output == &option_workspace ? NULL
+                                                        : arguments_value(arguments, &option_workspace)};
+    if (!path || strcmp(path, "-") == 0) {
+        return true;
     }
-    for (size_t i = 0; path && strcmp(path, "-") != 0 && i < COUNT_OF(inputs); i++) {
-        if (inputs[i] && location_is_same_file(path, inputs[i])) {
-            return FAIL(error, ERROR_USAGE, "%s %s would overwrite an input", output->name, path);
-        }
+    bool is_input = sources_have_file(&stage->inputs.sources, path);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        is_input = is_input || (inputs[i] && location_is_same_file(path, inputs[i]));
     }
-    return true;
+    return !is_input || FAIL(error, ERROR_USAGE, "%s %s would overwrite an input", output->name, path);
 }
 
 static bool check_unrelated(const Stage *stage, const Arguments *arguments, Error *error) {

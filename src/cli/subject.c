@@ -1,15 +1,30 @@
 #include "cli/subject.h"
 
+#include "base/location.h"
 #include "viewer/labels.h"
 
 #include <ctype.h>
 
 Sources sources_of_operands(const Arguments *arguments) {
+    if (arguments->operand_count > 0 && arguments_has(arguments, &option_merge)) {
+        return (Sources){.count = 1, .items = {source_of_operands(arguments)}};
+    }
     Sources sources = {.count = (uint32_t)arguments->operand_count};
     for (uint32_t i = 0; i < sources.count; i++) {
         sources.items[i].path = arguments->operands[i];
     }
     return sources;
+}
+
+bool sources_have_file(const Sources *sources, const char *path) {
+    for (const ProfileSource *source = sources->items; source < sources->items + sources->count; source++) {
+        for (size_t i = 0; i < profile_source_file_count(source); i++) {
+            if (location_is_same_file(path, profile_source_file(source, i))) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 // Whether the path ends in these whole parts.

@@ -26,9 +26,10 @@ typedef struct Subject {
     SubjectTitle title;
 } Subject;
 
-// There must be at most MAX_VERSIONS.
+// Without --merge, there must be at most MAX_VERSIONS.
 Sources sources_of_operands(const Arguments *arguments);
 SubjectTitle sources_title(const Sources *sources, bool are_unrelated);
+bool sources_have_file(const Sources *sources, const char *path);
 
 // As load_versions. Free the subject even if this fails.
 bool subject_load(const Arguments *arguments, const Sources *sources, Progress *progress,

@@ -51,9 +51,9 @@ bool file_reference_leads_to(const char *workspace_path, FileReference reference
             file_is_same(found.text, path));
 }
 
-static bool hash_file(Fingerprint *print, uLong *crc) {
+static bool hash_file(Fingerprint *print, const char *path, uLong *crc) {
     Descriptor descriptor;
-    if (!descriptor_open(print->source->path, &descriptor, &print->error)) {
+    if (!descriptor_open(path, &descriptor, &print->error)) {
         return false;
     }
     char block[HASH_BLOCK_SIZE];
@@ -79,9 +79,13 @@ void fingerprint_take(void *fingerprint) {
     Bytes bytes = print->source->bytes;
     uLong crc = crc32_z(0, bytes.data, bytes.size);
     print->size = bytes.size;
-    print->is_taken = bytes.data || hash_file(print, &crc);
-    if (!print->is_taken) {
-        error_add_context(&print->error, "%s", print->source->path);
+    print->is_taken = true;
+    for (size_t i = 0; print->is_taken && i < profile_source_file_count(print->source); i++) {
+        const char *path = profile_source_file(print->source, i);
+        print->is_taken = hash_file(print, path, &crc);
+        if (!print->is_taken) {
+            error_add_context(&print->error, "%s", path);
+        }
     }
     snprintf(print->hash, sizeof print->hash, "crc32:%08x", (unsigned)crc);
 }

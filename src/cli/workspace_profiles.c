@@ -36,10 +36,49 @@ static bool is_another_version(const WorkspaceSession *session, uint32_t index, 
     return false;
 }
 
+// The saved list stays as it was read, so the session gets one of its own.
+static bool start_merged_list(WorkspaceSession *session, size_t count, ProfileReference *profile,
+                              Error *error) {
+    if (count > MAX_MERGED_FILES) {
+        return FAIL(error, ERROR_LIMIT, "a workspace can merge at most %d files", MAX_MERGED_FILES);
+    }
+    profile->merged_count = (uint32_t)count;
+    profile->merged = arena_allocate(session->strings, count * sizeof(FileReference));
+    return profile->merged || FAIL_OUT_OF_MEMORY(error);
+}
+
+static bool find_merged(WorkspaceSession *session, ProfileReference *profile, ProfileSource *source,
+                        Error *error) {
+    const FileReference *saved = profile->merged;
+    const char **paths =
+        (const char **)arena_allocate(session->strings, profile->merged_count * sizeof *paths);
+    if (!(paths || FAIL_OUT_OF_MEMORY(error)) ||
+        !start_merged_list(session, profile->merged_count, profile, error)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < profile->merged_count; i++) {
+        profile->merged[i] = saved[i];
+        if (!file_reference_renew(session->location.text, &profile->merged[i], ENTRY_FILE, session->strings,
+                                  &paths[i], error)) {
+            return false;
+        }
+        if (!paths[i]) {
+            return FAIL(error, ERROR_IO,
+                        "%s: one of its files is not at %s, at %s or beside it; name them all with --merge",
+                        session->path, saved[i].relative, saved[i].absolute);
+        }
+    }
+    *source = (ProfileSource){paths[0], .merged_paths = paths, .merged_count = profile->merged_count};
+    return true;
+}
+
 static bool find_profile(WorkspaceSession *session, uint32_t index, ProfileSource *source, Error *error) {
     ProfileReference *profile = &session->inputs.profiles[index];
     if (profile->demo) {
         return find_demo(session, profile->demo, source, error);
+    }
+    if (profile->merged_count > 0) {
+        return find_merged(session, profile, source, error);
     }
     FileReference saved = profile->file;
     if (!file_reference_renew(session->location.text, &profile->file, ENTRY_FILE, session->strings,
@@ -77,15 +116,25 @@ static bool take_profile(WorkspaceSession *session, uint32_t index, const Profil
     ProfileReference *profile = &session->inputs.profiles[index];
     profile->demo = demo_name(source);
     uint64_t size = source->bytes.size;
-    if (!profile->demo) {
-        EntryKind kind = strcmp(source->path, "-") == 0 ? ENTRY_OTHER : location_kind(source->path, &size);
+    if (!start_merged_list(session, source->merged_count, profile, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < profile_source_file_count(source); i++) {
+        const char *path = profile_source_file(source, i);
+        uint64_t file_size = 0;
+        EntryKind kind = strcmp(path, "-") == 0 ? ENTRY_OTHER : location_kind(path, &file_size);
+        size += file_size;
         if (kind == ENTRY_OTHER) {
             return FAIL(error, ERROR_USAGE,
                         "a workspace could not open %s again; save the profile to a file first",
-                        profile_source_name(source));
+                        profile_source_name(&(ProfileSource){.path = path}));
         }
         if (kind != ENTRY_FILE) {
-            return FAIL(error, ERROR_IO, "%s: there is no such file", source->path);
+            return FAIL(error, ERROR_IO, "%s: there is no such file", path);
+        }
+        if (i < source->merged_count && !file_reference_make(session->location.text, path, session->strings,
+                                                             &profile->merged[i], error)) {
+            return false;
         }
     }
     // With another size, there is no need to wait for the hash.

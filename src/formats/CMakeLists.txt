@@ -1,6 +1,6 @@
 flamewalk_library(formats
     SOURCES
-        detect.c json_document.c load.c near_miss.c writing.c
+        detect.c json_document.c load.c merge.c near_miss.c writing.c
         io/input.c io/input_ahead.c io/input_gzip.c io/input_source.c io/input_utf16.c io/lines.c
         json/json.c json/json_fields.c json/json_memo.c json/json_scalars.c json/json_write.c
         cpuprofile/cpuprofile_nodes.c cpuprofile/cpuprofile_parse.c cpuprofile/cpuprofile_samples.c

@@ -111,6 +111,7 @@ static bool add_samples(Document *document, Reading *reading, bool is_list) {
         if (trace->sample_count + trace->incomplete_samples > 0) {
             return FAIL(reading->error, ERROR_BAD_INPUT, "\"samples\" holds objects, not the ids of nodes");
         }
+        reading->origin_ns = cpuprofile_first_time_ns(file);
         return cpuprofile_build_tree(file, reading->warnings, reading->error) &&
                cpuprofile_add_samples(file, &reading->unit, reading->warnings, reading->error);
     }

@@ -1,5 +1,6 @@
 #include "formats/load.h"
 
+#include "formats/merge.h"
 #include "formats/perf/perf_read.h"
 #include "formats/reader.h"
 #include "profile/overhead.h"
@@ -21,6 +22,9 @@ static void blame_decoder_if_it_fails(Input *input, Error *error) {
 }
 
 const char *profile_source_name(const ProfileSource *source) {
+    if (source->merged_count > 1) {
+        return "merged files";
+    }
     return !source->bytes.data && strcmp(source->path, "-") == 0 ? "standard input" : source->path;
 }
 
@@ -40,6 +44,11 @@ static bool read_source(Reading *reading) {
     return ok;
 }
 
+static bool order_and_keep_thread(Profile *profile, const ProfileSource *source, Error *error) {
+    return samples_order_by_time(&profile->samples, error) &&
+           (!source->thread || samples_keep_thread(profile, source->thread, error));
+}
+
 static bool narrow(Profile *profile, const Reading *reading) {
     const ProfileSource *source = reading->source;
     Error *error = reading->error;
@@ -49,11 +58,25 @@ static bool narrow(Profile *profile, const Reading *reading) {
     if (source->event && !reading->has_events) {
         return FAIL(error, ERROR_BAD_INPUT, "it has no named events, so --event cannot pick one");
     }
-    return samples_order_by_time(&profile->samples, error) &&
-           (!source->thread || samples_keep_thread(profile, source->thread, error));
+    return order_and_keep_thread(profile, source, error);
+}
+
+static bool load_merged(const ProfileSource *source, Profile *out_profile, Warnings *warnings, Error *error) {
+    if (!merge_load(source, out_profile, warnings, error)) {
+        return false;
+    }
+    bool ok = order_and_keep_thread(out_profile, source, error);
+    if (!ok) {
+        profile_free(out_profile);
+        error_add_context(error, "%s", profile_source_name(source));
+    }
+    return ok;
 }
 
 bool profile_load(const ProfileSource *source, Profile *out_profile, Warnings *warnings, Error *error) {
+    if (source->merged_count > 0) {
+        return load_merged(source, out_profile, warnings, error);
+    }
     *out_profile = (Profile){0};
     Warnings found = {0};
     Input input;
@@ -64,6 +87,7 @@ bool profile_load(const ProfileSource *source, Profile *out_profile, Warnings *w
         out_profile->decimals = reading.decimals;
         out_profile->file_unit_size = reading.file_unit_size;
         out_profile->is_traced = reading.is_traced;
+        out_profile->samples.origin_ns = reading.origin_ns;
         ok = narrow(out_profile, &reading) && overhead_tag(out_profile, error);
     } else {
         profile_builder_destroy(reading.builder);

@@ -14,9 +14,20 @@ typedef struct ProfileSource {
     // Where given, it starts as all zeros and gets the first counts of a folded file that has two. The caller
     // frees it, after a failure too.
     Profile *out_earlier;
+    // If there are any, these files are read as the threads of one run, and `path` is the first of them.
+    const char *const *merged_paths;
+    size_t merged_count;
 } ProfileSource;
 
-// The path, or "standard input".
+static inline size_t profile_source_file_count(const ProfileSource *source) {
+    return source->merged_count > 0 ? source->merged_count : !source->bytes.data;
+}
+
+static inline const char *profile_source_file(const ProfileSource *source, size_t index) {
+    return source->merged_count > 0 ? source->merged_paths[index] : source->path;
+}
+
+// The path, "standard input" or "merged files".
 const char *profile_source_name(const ProfileSource *source);
 
 // A loaded profile has at least one sample; free it with profile_free. Errors and the warnings that are added

@@ -22,6 +22,7 @@ typedef struct Reading {
     // The reader sets these.
     WeightUnit unit;
     uint32_t decimals, file_unit_size;
+    int64_t origin_ns; // The file's clock at the first sample, if the samples' times count from there.
     bool is_traced;
     bool has_events; // It has looked at the source's `event`, which is otherwise refused.
 } Reading;

@@ -85,6 +85,7 @@ bool samples_order_by_time(SampleColumns *samples, Error *error) {
     if (sorted < samples->length && !sort_rows(samples)) {
         return FAIL_OUT_OF_MEMORY(error);
     }
+    samples->origin_ns += samples->length > 0 ? times[0] : 0;
     for (size_t i = samples->length; i-- > 0;) {
         times[i] -= times[0];
     }

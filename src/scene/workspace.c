@@ -35,9 +35,24 @@ static void code_file(Field object, FileReference *file) {
     code_name(field_member(&object, "absolute_path"), &file->absolute);
 }
 
+static void code_merged_files(Field field, ProfileReference *profile) {
+    Codec *codec = field.codec;
+    Field list = code_list(field, &profile->merged_count, 1, MAX_MERGED_FILES);
+    if (!codec->is_writing) {
+        profile->merged = arena_allocate(codec->strings, profile->merged_count * sizeof(FileReference));
+        codec_require_memory(codec, profile->merged != NULL);
+    }
+    for (uint32_t i = 0; profile->merged && i < profile->merged_count && !codec->has_failed; i++) {
+        code_file(code_object(field_next_item(&list)), &profile->merged[i]);
+        profile->file = profile->merged[0];
+    }
+}
+
 static void code_profile(Field object, ProfileReference *profile) {
     code_optional_name(field_member(&object, "demo"), &profile->demo);
-    if (!profile->demo) {
+    if (!profile->demo && field_is_there(field_member(&object, "merged"), profile->merged_count > 0)) {
+        code_merged_files(field_member(&object, "merged"), profile);
+    } else if (!profile->demo) {
         code_file(object, &profile->file);
     }
     code_weight(field_member(&object, "size"), &profile->size);

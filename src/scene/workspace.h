@@ -10,6 +10,7 @@ enum {
     WORKSPACE_VERSION = 1,
     MAX_WORKSPACE_SIZE = 64 * 1024 * 1024,
     MAX_SOURCE_ROOTS = 16,
+    MAX_MERGED_FILES = 100000,
 };
 
 // Both are NULL if there is none.
@@ -21,6 +22,8 @@ typedef struct FileReference {
 typedef struct ProfileReference {
     const char *demo; // Or NULL, and then there is a file.
     FileReference file;
+    uint32_t merged_count; // With --merge: all the files, of which `file` is the first.
+    FileReference *merged;
     uint64_t size;
     const char *hash; // "ALGORITHM:DIGITS"
 } ProfileReference;

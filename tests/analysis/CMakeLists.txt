@@ -11,3 +11,4 @@ flamewalk_test(source USES analysis)
 flamewalk_test(analysis_memory LINUX_ONLY SOURCES ../support/sample_profile.c USES analysis
     LINKS -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
 flamewalk_test(comparison SOURCES ../support/sample_profile.c USES analysis)
+flamewalk_test(threads SOURCES ../support/threaded_profile.c USES analysis)

@@ -56,6 +56,19 @@ TEST(it_opens_as_it_was_left_and_is_not_rewritten) {
     assert_int_equal(count_in_file("w.json", "\"weight\":\t\"samples\""), 1);
 }
 
+TEST(it_keeps_merged_files_as_one_profile) {
+    scratch_write(&HERE, "worker.folded", "crunch 100\n");
+    scratch_write(&HERE, "script.txt", "select crunch\npin\n");
+    expect_status(SNAPSHOT("--merge", "app.folded", "worker.folded"), 0, "");
+    expect_status(SNAPSHOT("--script", "script.txt"), 0, "");
+    assert_int_equal(count_in_file("w.json", "\"merged\""), 1);
+    expect_status(SNAPSHOT("--merge", "app.folded", "worker.folded"), 0, "");
+    scratch_write(&HERE, "worker.folded", "crunch 700\n");
+    expect_status(SNAPSHOT("--weight", "time"), 0, "the profile has changed");
+    assert_int_equal(remove("worker.folded"), 0);
+    expect_status(SNAPSHOT("--weight", "time"), 1, "one of its files is not at worker.folded");
+}
+
 TEST(flags_override_it) {
     make_workspace();
     expect_status(SNAPSHOT("--order", "name", "--icicle", "--inverted", "--collapse-recursion", "--search",
@@ -174,6 +187,7 @@ TEST(a_failed_save_is_told_once_and_fails_the_run) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(it_opens_as_it_was_left_and_is_not_rewritten),
+        IN_FOLDER(it_keeps_merged_files_as_one_profile),
         IN_FOLDER(flags_override_it),
         IN_FOLDER(it_finds_a_profile_that_has_moved),
         IN_FOLDER(a_new_recording_is_told_and_loses_no_note),

@@ -71,6 +71,8 @@ bool cpuprofile_build_tree(CpuProfile *file, Warnings *warnings, Error *error);
 bool cpuprofile_add_samples(CpuProfile *file, WeightUnit *out_unit, Warnings *warnings, Error *error);
 bool cpuprofile_add_to_thread(CpuProfile *file, ThreadPlace *place, WeightUnit *out_unit, Warnings *warnings,
                               Error *error);
+// On the profiler's clock, and within MAX_TIME_NS of zero.
+int64_t cpuprofile_first_time_ns(const CpuProfile *file);
 void cpuprofile_free(CpuProfile *file);
 
 // The index of the node with this id, or NO_ITEM. The tree must be built.

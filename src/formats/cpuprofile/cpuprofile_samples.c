@@ -286,3 +286,13 @@ bool cpuprofile_add_to_thread(CpuProfile *file, ThreadPlace *place, WeightUnit *
 bool cpuprofile_add_samples(CpuProfile *file, WeightUnit *out_unit, Warnings *warnings, Error *error) {
     return cpuprofile_add_to_thread(file, NULL, out_unit, warnings, error);
 }
+
+int64_t cpuprofile_first_time_ns(const CpuProfile *file) {
+    int64_t first = 0;
+    for (size_t i = 0; i < file->time_count && i < file->sample_count; i++) {
+        first = i == 0 || file->times_ns[i] < first ? file->times_ns[i] : first;
+    }
+    double start = file->has_start_time && !file->has_timestamps ? file->start_time * 1000 : 0;
+    double limit = (double)MAX_TIME_NS / 2;
+    return llround(fmin(fmax(start + (double)first, -limit), limit));
+}

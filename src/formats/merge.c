@@ -1,0 +1,240 @@
+#include "formats/merge.h"
+
+#include "profile/builder.h"
+#include "profile/format.h"
+#include "profile/samples.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double LONGEST_USUAL_GAP_NS = 60e9;
+
+typedef struct Merge {
+    const char *const *paths;
+    Profile *parts;
+    size_t count;
+    ProfileBuilder *builder;
+    WeightUnit unit;
+    uint32_t decimals;
+    Error *error;
+} Merge;
+
+// From a part's indices to the run's.
+typedef struct PartMap {
+    uint32_t *frames, *nodes, *threads;
+} PartMap;
+
+static const char *measured(const Profile *part) {
+    return *part->event ? part->event : part->is_traced ? "traced time" : quantity_name(part, part->unit);
+}
+
+static bool may_be_added(const Profile *a, const Profile *b) {
+    return (a->unit == b->unit || (unit_is_time(a->unit) && unit_is_time(b->unit))) &&
+           a->is_traced == b->is_traced &&
+           (strcmp(a->event, b->event) == 0 || (unit_is_time(a->unit) && (!*a->event || !*b->event)));
+}
+
+// The finest of the parts' units.
+static bool choose_unit(Merge *merge) {
+    size_t model = 0; // The first that names its event, if any does.
+    merge->unit = merge->parts[0].unit;
+    for (size_t i = 0; i < merge->count; i++) {
+        const Profile *part = &merge->parts[i];
+        if (!may_be_added(&merge->parts[model], part)) {
+            return FAIL(merge->error, ERROR_BAD_INPUT,
+                        "%.300s measures %.80s and %.300s measures %.80s, so --merge cannot add them",
+                        merge->paths[model], measured(&merge->parts[model]), merge->paths[i], measured(part));
+        }
+        model = *merge->parts[model].event || !*part->event ? model : i;
+        merge->unit = part->unit == UNIT_NANOSECONDS ? part->unit : merge->unit;
+        merge->decimals = part->decimals > merge->decimals ? part->decimals : merge->decimals;
+    }
+    return profile_builder_event(merge->builder, text_of(merge->parts[model].event), merge->error);
+}
+
+// Node calls its files CPU.DATE.TIME.PID.TID.SEQUENCE.cpuprofile, and its main thread 0.
+static bool read_node_ids(const char *name, int64_t *out_process, int64_t *out_thread) {
+    int64_t numbers[5];
+    if (strncmp(name, "CPU.", 4) != 0) {
+        return false;
+    }
+    name += 4;
+    for (int i = 0; i < 5; i++) {
+        size_t digits = strspn(name, "0123456789");
+        if (digits == 0 || digits > 18 || name[digits] != '.') {
+            return false;
+        }
+        numbers[i] = strtoll(name, NULL, 10);
+        name += digits + 1;
+    }
+    *out_process = numbers[2];
+    *out_thread = numbers[3];
+    return true;
+}
+
+static bool add_file_as_thread(Merge *merge, size_t index, uint32_t *out_thread) {
+    const char *path = merge->paths[index];
+    Text name = text_of(path);
+    for (const char *cursor = path; *cursor; cursor++) {
+        name = *cursor == '/' || *cursor == '\\' ? text_of(cursor + 1) : name;
+    }
+    int64_t process = 0;
+    int64_t id = (int64_t)index + 1;
+    char node_name[32];
+    if (read_node_ids(name.data, &process, &id)) {
+        snprintf(node_name, sizeof node_name, id == 0 ? "main" : "worker %" PRId64, id);
+        name = text_of(node_name);
+    } else {
+        name.length -= text_ends_with(name, ".gz") ? 3 : 0;
+        size_t stem = name.length;
+        while (stem > 0 && name.data[--stem] != '.') {
+        }
+        name.length = stem > 0 ? stem : name.length;
+    }
+    return profile_builder_thread(merge->builder, process, id, name, out_thread, merge->error);
+}
+
+static bool add_tables(Merge *merge, size_t index, const PartMap *map) {
+    const Profile *part = &merge->parts[index];
+    bool ok = part->samples.thread || add_file_as_thread(merge, index, map->threads);
+    for (uint32_t i = 0; ok && part->samples.thread && i < part->thread_count; i++) {
+        // With no process, equal ids in two files need not be one thread.
+        ProfileThread thread = part->threads[i];
+        ok =
+            profile_builder_thread(merge->builder, thread.process_id ? thread.process_id : (int64_t)index + 1,
+                                   thread.id, text_of(thread.name), &map->threads[i], merge->error);
+    }
+    for (uint32_t i = 1; ok && i < part->frame_count; i++) {
+        const ProfileFrame *frame = &part->frames[i];
+        FrameKey key = {text_of(frame->name), text_of(frame->file), text_of(frame->module),
+                        frame->line,          frame->column,        frame->kind};
+        ok = profile_builder_frame(merge->builder, &key, &map->frames[i], merge->error);
+    }
+    for (uint32_t i = 1; ok && i < part->node_count; i++) {
+        ok = profile_builder_child(merge->builder, map->nodes[part->nodes[i].parent],
+                                   map->frames[part->nodes[i].frame], &map->nodes[i], merge->error);
+    }
+    for (uint32_t i = 0; ok && i < part->line_hit_count; i++) {
+        LineHits hits = part->line_hits[i];
+        hits.frame = map->frames[hits.frame];
+        ok = profile_builder_line_hits(merge->builder, hits, merge->error);
+    }
+    return ok;
+}
+
+// Too much is left for the builder to refuse.
+static uint64_t scaled(uint64_t amount, uint64_t factor) {
+    return amount > UINT64_MAX / factor ? UINT64_MAX : amount * factor;
+}
+
+static bool add_samples(Merge *merge, const Profile *part, const PartMap *map) {
+    const SampleColumns *samples = &part->samples;
+    uint64_t count_factor = 1;
+    for (uint32_t decimals = part->decimals; decimals < merge->decimals; decimals++) {
+        count_factor *= 10;
+    }
+    uint64_t weight_factor = part->unit == merge->unit ? count_factor : 1000;
+    bool ok = true;
+    for (size_t i = 0; ok && i < samples->length; i++) {
+        Sample sample = {
+            .node = map->nodes[samples->node[i]],
+            .weight = scaled(samples->weight[i], weight_factor),
+            .count = scaled(samples_in_row(samples, i), count_factor),
+            .has_time = samples->time_ns != NULL,
+            .thread = map->threads[samples->thread ? samples->thread[i] : 0],
+        };
+        if (sample.has_time && samples->time_ns[i] > MAX_TIME_NS - samples->origin_ns) {
+            return FAIL(merge->error, ERROR_LIMIT, "its clock reads more than the limit of 146 years");
+        }
+        sample.time_ns = sample.has_time ? samples->origin_ns + samples->time_ns[i] : 0;
+        ok = profile_builder_sample(merge->builder, sample, merge->error);
+    }
+    return ok;
+}
+
+static bool add_part(Merge *merge, size_t index) {
+    Profile *part = &merge->parts[index];
+    PartMap map = {calloc(part->frame_count, sizeof(uint32_t)), calloc(part->node_count, sizeof(uint32_t)),
+                   calloc((size_t)part->thread_count + 1, sizeof(uint32_t))};
+    bool ok = ((map.frames && map.nodes && map.threads) || FAIL_OUT_OF_MEMORY(merge->error)) &&
+              add_tables(merge, index, &map) && add_samples(merge, part, &map);
+    free(map.frames);
+    free(map.nodes);
+    free(map.threads);
+    profile_free(part);
+    if (!ok) {
+        error_add_context(merge->error, "%s", merge->paths[index]);
+    }
+    return ok;
+}
+
+static void warn_of_clocks(const Merge *merge, Warnings *warnings) {
+    const char *untimed = NULL;
+    double first = 0;
+    double last = 0;
+    double recorded = 0;
+    size_t timed_count = 0;
+    for (size_t i = 0; i < merge->count; i++) {
+        const SampleColumns *samples = &merge->parts[i].samples;
+        if (!samples->time_ns) {
+            untimed = merge->paths[i];
+            continue;
+        }
+        double start = (double)samples->origin_ns;
+        double length = (double)samples->time_ns[samples->length - 1];
+        first = timed_count == 0 || start < first ? start : first;
+        last = timed_count++ == 0 || start + length > last ? start + length : last;
+        recorded += length;
+    }
+    if (untimed && timed_count > 0) {
+        warnings_add(warnings, "%.500s has no sample times, so the merged run has none", untimed);
+    } else if (last - first > recorded + LONGEST_USUAL_GAP_NS) {
+        warnings_add(warnings, "the merged files span %.0f s, and hold %.1f s: they may not be of one run",
+                     (last - first) / 1e9, recorded / 1e9);
+    }
+}
+
+static bool load_parts(Merge *merge, const ProfileSource *source, Warnings *warnings) {
+    for (size_t i = 0; i < merge->count; i++) {
+        for (size_t earlier = 0; earlier < i; earlier++) {
+            if (strcmp(merge->paths[earlier], merge->paths[i]) == 0) {
+                return FAIL(merge->error, ERROR_USAGE, "--merge was given %s twice", merge->paths[i]);
+            }
+        }
+    }
+    for (size_t i = 0; i < merge->count; i++) {
+        if (source->progress) {
+            source->progress->bytes_done = 0;
+            source->progress->bytes_total = 0;
+        }
+        ProfileSource part = {.path = merge->paths[i], .event = source->event, .progress = source->progress};
+        if (!profile_load(&part, &merge->parts[i], warnings, merge->error)) {
+            return false;
+        }
+    }
+    warn_of_clocks(merge, warnings);
+    return true;
+}
+
+bool merge_load(const ProfileSource *source, Profile *out_profile, Warnings *warnings, Error *error) {
+    *out_profile = (Profile){0};
+    Merge merge = {source->merged_paths, calloc(source->merged_count, sizeof(Profile)), source->merged_count,
+                   profile_builder_create(), .error = error};
+    bool ok = ((merge.parts && merge.builder) || FAIL_OUT_OF_MEMORY(error)) &&
+              load_parts(&merge, source, warnings) && choose_unit(&merge);
+    bool is_traced = ok && merge.parts[0].is_traced;
+    for (size_t i = 0; merge.parts && i < merge.count; i++) {
+        ok = ok && add_part(&merge, i);
+        profile_free(&merge.parts[i]);
+    }
+    free(merge.parts);
+    if (!ok) {
+        profile_builder_destroy(merge.builder);
+        return false;
+    }
+    *out_profile = profile_builder_finish(merge.builder, merge.unit);
+    out_profile->decimals = merge.decimals;
+    out_profile->is_traced = is_traced;
+    return true;
+}
