@@ -1,6 +1,6 @@
 flamewalk_library(analysis
     SOURCES filter.c function_table.c matcher.c search.c selector.c shape.c source.c source_file.c stacks.c
-        steps.c time_text.c window.c
+        steps.c heat_map.c time_text.c window.c
         cut_stacks.c cut_stacks_survey.c repair.c repair_evidence.c repair_paths.c
         thread_clusters.c thread_costs.c thread_spread.c thread_types.c
         changes.c changes_depth.c significance.c significance_scale.c

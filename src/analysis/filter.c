@@ -56,6 +56,14 @@ FilterEffect filter_by_time(Profile *profile, TimeRange range, Measure measure) 
     return effect;
 }
 
+bool *stacks_through(const Profile *profile, const FrameSet *set) {
+    bool *is_selected = calloc(profile->node_count, sizeof *is_selected);
+    for (uint32_t i = 1; is_selected && i < profile->node_count; i++) {
+        is_selected[i] = is_selected[profile->nodes[i].parent] || set->has[profile->nodes[i].frame];
+    }
+    return is_selected;
+}
+
 static bool apply_filter(Profile *profile, const Filter *filter, Measure measure, FilterEffect *out_effect,
                          Error *error) {
     FrameSet set;
@@ -68,12 +76,9 @@ static bool apply_filter(Profile *profile, const Filter *filter, Measure measure
         .is_regex = set.is_regex,
         .is_of_modules = set.is_of_modules,
     };
-    bool *is_selected = calloc(profile->node_count, sizeof *is_selected);
+    bool *is_selected = stacks_through(profile, &set);
     bool ok = is_selected || FAIL_OUT_OF_MEMORY(error);
     if (ok) {
-        for (uint32_t i = 1; i < profile->node_count; i++) {
-            is_selected[i] = is_selected[profile->nodes[i].parent] || set.has[profile->nodes[i].frame];
-        }
         drop_samples(profile, is_selected, filter->hides, measure, out_effect);
     }
     free(is_selected);

@@ -35,6 +35,9 @@ typedef struct FilterEffect {
     bool is_regex, is_of_modules;
 } FilterEffect;
 
+// For each node, whether its stack has one of the functions. The caller frees it. NULL when memory runs out.
+bool *stacks_through(const Profile *profile, const FrameSet *set);
+
 // Drops the samples outside the range from the profile itself. Only the effect's first two fields are set.
 FilterEffect filter_by_time(Profile *profile, TimeRange range, Measure measure);
 // Drops the samples from the profile itself, which may be left with none. The window is not applied.

@@ -27,13 +27,35 @@ static void list_files(const Files *files, const Split *split, Parts *parts) {
     shown->scale = shown->count > 1 ? files->scale : SCALE_ABSOLUTE;
 }
 
+// Shares and rates are those of the range, as runs of different lengths have different parts of them in it.
+static bool scale_within(TimeRange range, Parts *parts, Error *error) {
+    ShownVersions *shown = &parts->shown;
+    Profile within[MAX_VERSIONS];
+    const Profile *profiles[MAX_VERSIONS] = {0};
+    Scaling scalings[MAX_VERSIONS];
+    for (uint32_t i = 0; i < shown->count; i++) {
+        within[i] = profile_within(parts->runs[i].profile, range);
+        profiles[i] = &within[i];
+        if (recorded_seconds(&within[i]) <= 0) {
+            return true;
+        }
+    }
+    bool ok = scalings_find(profiles, shown->count, shown->scale, shown->measure, scalings, error);
+    for (uint32_t i = 0; ok && i < shown->count; i++) {
+        parts->runs[i].scaling = shown->items[i].scaling = scalings[i];
+    }
+    return ok;
+}
+
 // Free the parts even if this fails.
 static bool find_parts(const Files *files, const Split *split, const Recipe *recipe, Parts *out_parts,
                        Error *error) {
     *out_parts = (Parts){.shown = {.kind = split->kind, .measure = recipe->options.measure}};
     if (split->kind == SPLIT_NONE) {
+        TimeRange range = recipe->filters.window.time;
         list_files(files, split, out_parts);
-        return true;
+        return out_parts->shown.count < 2 || time_range_is_whole(range) ||
+               scale_within(range, out_parts, error);
     }
     uint32_t file = split_file(split, files->count);
     return parts_cut(&files->runs[file], file, split, &recipe->filters.window, out_parts, error);

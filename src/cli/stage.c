@@ -5,6 +5,7 @@
 #include "cli/print.h"
 #include "cli/real_room.h"
 #include "layout/placing.h"
+#include "viewer/heat_view.h"
 
 #include <stdlib.h>
 
@@ -72,7 +73,11 @@ static Pose start_pose(const Stage *stage) {
                               ? setup->placement
                               : place_as(setup->placement.kind, &stage->room.room, start);
     Pose pose = place_viewpoint(&placement, start);
-    if (stage->screen.is_device && placement.kind != PLACE_DESK && placement.kind != PLACE_FLOOR) {
+    bool is_upright = placement.kind != PLACE_DESK && placement.kind != PLACE_FLOOR;
+    if (is_upright && scene.heat.is_open && scene.heat.place == HEAT_UNDER_GRAPH) {
+        return heat_viewpoint(&placement, &stage->room.room, pose, stage->screen.is_device);
+    }
+    if (stage->screen.is_device && is_upright) {
         Ribbon ribbon = ribbon_of(&placement);
         vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2, 4 * ROW_HEIGHT, 0);
         pose = pose_looking_at(pose.position, ribbon_point_to_world(&ribbon, target));

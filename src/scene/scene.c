@@ -134,6 +134,9 @@ void scene_move_room(Scene *scene, Pose room_origin) {
                 graph->anchor.placement.pose = pose_moved(motion, graph->anchor.placement.pose);
             }
         }
+        if (scene->heat.place == HEAT_BY_USER) {
+            scene->heat.board.pose = pose_moved(motion, scene->heat.board.pose);
+        }
         for (uint32_t i = 0; i < scene->marked_count; i++) {
             scene->marked[i].pose = pose_moved(motion, scene->marked[i].pose);
         }

@@ -5,7 +5,7 @@
 #include "analysis/split.h"
 #include "flamewalk/anchors.h"
 #include "flamewalk/room.h"
-#include "layout/placement.h"
+#include "layout/board.h"
 #include "layout/weight_range.h"
 
 enum {
@@ -101,6 +101,20 @@ typedef struct GraphSetup {
     uint32_t source; // The graph that it was pulled from, at the path of its lens's last step.
 } GraphSetup;
 
+typedef enum HeatPlace {
+    HEAT_UNDER_GRAPH,
+    HEAT_ON_DESK,
+    HEAT_BY_USER,
+} HeatPlace;
+
+typedef struct HeatSetup {
+    bool is_open;
+    uint32_t graph; // Whose profile it maps. If that graph is closed, the first one's.
+    TimeRange zoom; // The part of the run that it shows.
+    HeatPlace place;
+    Board board; // Only with HEAT_BY_USER.
+} HeatSetup;
+
 typedef Figures PinFigures;
 
 // A finding. It keeps the way that its frame was being looked at, so that it can be shown again.
@@ -132,6 +146,7 @@ typedef struct Scene {
     Filters filters;
     bool shows_idle, repairs_stacks;
     Selector search;
+    HeatSetup heat;
     uint32_t pin_count;
     Pin pins[MAX_PINS];
     uint32_t marked_count;

@@ -263,6 +263,20 @@ static void code_surface(Field field, Surface *surface) {
     code_float(MEMBER("height"), &surface->height, 0.01F, FARTHEST);
 }
 
+static void code_heat_map(Field field, HeatSetup *heat) {
+    static const char *const place_names[] = {
+        [HEAT_UNDER_GRAPH] = "graph", [HEAT_ON_DESK] = "desk", [HEAT_BY_USER] = "own", NULL};
+    Field object = code_object(field);
+    code_flag(MEMBER("open"), &heat->is_open);
+    code_graph_number(MEMBER("graph"), &heat->graph, 0, MAX_GRAPHS - 1);
+    code_time_range(MEMBER("zoom"), &heat->zoom);
+    heat->place = (HeatPlace)code_choice(MEMBER("place"), place_names, heat->place);
+    if (heat->place == HEAT_BY_USER) {
+        code_pose(object, &heat->board.pose);
+        code_float(MEMBER("scale"), &heat->board.scale, SMALLEST_SCALE, LARGEST_SCALE);
+    }
+}
+
 void code_scene(const Field *root, Workspace *workspace) {
     Scene *scene = &workspace->scene;
     Field object = code_object(field_member(root, "scene"));
@@ -280,6 +294,11 @@ void code_scene(const Field *root, Workspace *workspace) {
     code_optional_flag(MEMBER("repair_stacks"), &scene->repairs_stacks);
     if (field_is_there(MEMBER("search"), scene->search.kind != SELECT_NOTHING)) {
         code_selector(code_object(MEMBER("search")), workspace, &scene->search);
+    }
+    HeatSetup *heat = &scene->heat;
+    if (field_is_there(MEMBER("heat_map"), heat->is_open || heat->place != HEAT_UNDER_GRAPH ||
+                                               !time_range_is_whole(heat->zoom))) {
+        code_heat_map(MEMBER("heat_map"), heat);
     }
     Field pins = code_list(MEMBER("pins"), &scene->pin_count, 0, MAX_PINS);
     for (uint32_t i = 0; i < scene->pin_count; i++) {

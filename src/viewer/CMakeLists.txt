@@ -10,4 +10,5 @@ flamewalk_library(viewer
         canvas.c card.c card_text.c floating.c flow.c panels.c sight.c widgets.c
         draw_bar.c draw_card.c draw_graph.c draw_guides.c draw_help.c draw_lists.c draw_loading.c draw_panels.c
         draw_changes.c draw_pins.c draw_pointers.c draw_room.c draw_versions.c
+        act_time.c heat_view.c draw_heat.c draw_heat_cells.c
     USES base profile analysis room layout scene text)

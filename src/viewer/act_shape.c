@@ -158,7 +158,9 @@ void act_filter_matches(Invocation invocation) {
 }
 
 bool has_filter(Invocation invocation) {
-    return invocation.viewer->scene.filters.count >= fmax(invocation.number, 1);
+    const Filters *filters = &invocation.viewer->scene.filters;
+    return filters->count >= fmax(invocation.number, 1) ||
+           (invocation.number == 0 && !window_equal(&filters->window, &(SampleWindow){0}));
 }
 
 void act_unfilter(Invocation invocation) {
@@ -167,6 +169,8 @@ void act_unfilter(Invocation invocation) {
     if (ordinal > 0) {
         memmove(&filters->items[ordinal - 1], &filters->items[ordinal],
                 (filters->count - ordinal) * sizeof(Filter));
+    } else {
+        filters->window = (SampleWindow){0};
     }
     filters->count = ordinal > 0 ? filters->count - 1 : 0;
     reshape_all(invocation.viewer);

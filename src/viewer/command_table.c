@@ -3,6 +3,7 @@
 static const char *const OFF_ON[] = {"off", "on", NULL};
 static const char *const ORDERS[] = {[ORDER_BY_WEIGHT] = "weight", [ORDER_BY_NAME] = "name", NULL};
 static const char *const MEASURES[] = {"cost", "depth", NULL};
+static const char *const HEAT_PLACES[] = {[HEAT_UNDER_GRAPH] = "graph", [HEAT_ON_DESK] = "desk", NULL};
 static const char *const COSTS[] = {"self", "total", NULL};
 static const char *const MENUS[] = {[MENU_VIEW] = "view",   [MENU_PLACE] = "place",     [MENU_SAVE] = "save",
                                     [MENU_FRAME] = "frame", [MENU_COMPARE] = "compare", NULL};
@@ -80,6 +81,17 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
         .run = act_filter_matches, .is_available = has_matches, .number = 1},
     [COMMAND_UNFILTER] = {"unfilter", NULL, "Remove all filters", "U", {'u'}, ARGUMENT_OPTIONAL_ORDINAL,
         .run = act_unfilter, .is_available = has_filter},
+
+    [COMMAND_TIME] = {"time", "Whole run", .argument = ARGUMENT_OPTIONAL_RANGE,
+        .run = act_time, .is_available = can_set_time, .phrase = "whole run"},
+    [COMMAND_HEAT_MAP] = {"heat-map", "Heat map", SWITCH,
+        .run = act_heat_map, .is_on = is_heat_map_on, .phrase = "heat map"},
+    [COMMAND_HEAT_COMPARE] = {"heat-compare", "Compare with" ELLIPSIS, SWITCH,
+        .run = act_heat_compare, .is_available = can_compare_range, .is_on = compares_range},
+    [COMMAND_HEAT_ZOOM] = {"heat-zoom", "Zoom", SWITCH,
+        .run = act_heat_zoom, .is_available = can_zoom_heat, .is_on = is_heat_zoomed},
+    [COMMAND_HEAT_PLACE] = {"heat-place", .argument = ARGUMENT_CHOICE, .choices = HEAT_PLACES,
+        .run = act_heat_place, .is_available = shows_heat_map},
 
     [COMMAND_SEARCH] = {"search", "Find", "Search", "/", {'/'}, ARGUMENT_OPTIONAL_TEXT, .run = act_search},
     [COMMAND_FIND_THIS] = {"find-this", "Find this", "Find the selected function", "*", {'*'},

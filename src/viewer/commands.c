@@ -1,4 +1,5 @@
 // Runs the table's commands, from buttons, keys and lines of text.
+#include "analysis/time_text.h"
 #include "base/array.h"
 #include "viewer/actions.h"
 
@@ -114,6 +115,12 @@ static bool parse_choice(const ViewerCommand *command, const char *text, double 
     return FAIL(error, ERROR_BAD_INPUT, "`%s` takes %s", command->name, list);
 }
 
+static bool parse_range(const ViewerCommand *command, const char *text, Error *error) {
+    Error problem;
+    return time_range_parse(text_of(text), &(TimeRange){0}, &problem) ||
+           FAIL(error, ERROR_BAD_INPUT, "`%s`: %.300s", command->name, problem.message);
+}
+
 static bool parse_argument(ParsedCommand *parsed, Error *error) {
     const ViewerCommand *command = command_get(parsed->id);
     const char *text = parsed->text;
@@ -133,6 +140,8 @@ static bool parse_argument(ParsedCommand *parsed, Error *error) {
     case ARGUMENT_OPTIONAL_TEXT:
         return command->run == act_save || strlen(text) < PATTERN_SIZE ||
                FAIL(error, ERROR_BAD_INPUT, "`%s` takes at most %d bytes", command->name, PATTERN_SIZE - 1);
+    case ARGUMENT_OPTIONAL_RANGE:
+        return !*text || parse_range(command, text, error);
     case ARGUMENT_TWO_RANGES:
         return ranges_parse(text, (TimeRange[2]){0}, error);
     case ARGUMENT_PHRASE:

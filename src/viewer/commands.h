@@ -47,6 +47,12 @@ typedef enum CommandId {
     COMMAND_HIDE_MATCHES,
     COMMAND_UNFILTER,
 
+    COMMAND_TIME,
+    COMMAND_HEAT_MAP,
+    COMMAND_HEAT_COMPARE,
+    COMMAND_HEAT_ZOOM,
+    COMMAND_HEAT_PLACE,
+
     COMMAND_SEARCH,
     COMMAND_FIND_THIS,
     COMMAND_FIND_HOT,
@@ -112,6 +118,7 @@ typedef enum ArgumentKind {
     ARGUMENT_OPTIONAL_TEXT,
     ARGUMENT_OPTIONAL_FRAME, // Names a frame, which is selected before the command runs.
     ARGUMENT_FRAME,
+    ARGUMENT_OPTIONAL_RANGE,
     ARGUMENT_TWO_RANGES,
     ARGUMENT_PHRASE, // The number is the command that has it.
 } ArgumentKind;

@@ -201,6 +201,8 @@ void derive_collect(Viewer *viewer) {
     const Job *job = worker_collect(viewer->worker);
     if (job && job->kind == JOB_SOURCE) {
         source_take(viewer, job);
+    } else if (job && job->kind == JOB_HEAT) {
+        heat_take(viewer, job);
     } else if (job) {
         take_graph_job(viewer, job);
     }
@@ -259,5 +261,5 @@ bool derive_request(Viewer *viewer) {
             return true;
         }
     }
-    return request_source(viewer) || viewer->awaited.is_active;
+    return heat_request(viewer) || request_source(viewer) || viewer->awaited.is_active;
 }

@@ -1,5 +1,6 @@
 // The bar under a graph: its title and breadcrumbs, the toolbar, whatever is narrowing the view, and the
 // legend.
+#include "analysis/time_text.h"
 #include "base/array.h"
 #include "viewer/draw.h"
 
@@ -199,12 +200,28 @@ static void flow_cut_stacks(Flow *flow) {
     }
 }
 
+static void flow_time_range(Flow *flow) {
+    const Shape *shape = flow->graph->shape;
+    TimeRange range = flow->graph->shaped_by.filters.window.time;
+    if (time_range_is_whole(range) || shape->shown.kind == SPLIT_RANGES ||
+        !shape->tree.profile->samples.time_ns) {
+        return;
+    }
+    const AlignedVersion *first = shape_compares(shape) ? shape->comparison->versions : NULL;
+    char text[256];
+    snprintf(text, sizeof text, "Time %s: %s%s%s removed", format_time_range(range).text,
+             first ? format_share(first->window_effect.removed_by_time, first->whole).text : "",
+             first ? " → " : "", format_share(shape->window_effect.removed_by_time, shape->whole).text);
+    flow_chip(flow, text, FILTER_COLOR, COMMAND_TIME, 0);
+}
+
 static void flow_chips(Flow *flow) {
     const Graph *graph = flow->graph;
     const ShapeKey *key = &graph->shaped_by;
     const Profile *profile = graph->tree->profile;
     char text[LINE_SIZE + 256];
     flow_cut_stacks(flow);
+    flow_time_range(flow);
     if (key->lens.split.kind != SPLIT_NONE) {
         describe_split(&graph->shape->shown, text, sizeof text);
         flow_slice_steps(flow);

@@ -94,7 +94,8 @@ static void close_pinch(Viewer *viewer, Hand *hand, const HandInput *input) {
     } else if (pinch->target.kind == TARGET_BUTTON) {
         pinch->state = PINCH_SPENT;
         action_run(viewer, pinch->target.action, pinch->source);
-    } else if (can_hold(viewer, pinch) && pinch->target.grip.kind == GRIP_OVERVIEW) {
+    } else if (can_hold(viewer, pinch) &&
+               (pinch->target.grip.kind == GRIP_OVERVIEW || pinch->target.grip.kind == GRIP_HEAT_CELLS)) {
         begin_hold(viewer, pinch);
         hold_move(viewer, &viewer->gestures.hold, pinch->aim);
     } else if (pinch->holds_graph && viewer->typing.target != TYPING_NOTHING) {
@@ -285,6 +286,10 @@ bool gestures_undecided(const Gestures *gestures) {
 
 void gestures_forget_targets(Gestures *gestures) {
     gestures->last_tap.state = PINCH_OPEN;
+    // The trees change under a drag over the heat map, which holds no part of them.
+    if (grip_is_on_heat_map(gestures->hold.grip)) {
+        return;
+    }
     gestures->hold.grip.kind = GRIP_NONE;
     for (int side = 0; side < HAND_COUNT; side++) {
         Pinch *pinch = &gestures->hands[side].pinch;

@@ -22,6 +22,10 @@ static Graph *held_graph(Viewer *viewer, Grip grip) {
 void hold_begin(Viewer *viewer, Hold *hold, const Target *target, Ray ray) {
     Grip grip = target->grip;
     *hold = (Hold){.grip = grip, .carry.distance = glms_vec3_distance(ray.origin, target->pose.position)};
+    if (grip_is_on_heat_map(grip)) {
+        heat_hold_begin(viewer, target, ray);
+        return;
+    }
     if (grip.kind == GRIP_PANEL) {
         hold->offset = pose_point_to_local(viewer->panels[grip.index].place.pose, target->pose.position);
         return;
@@ -68,6 +72,8 @@ void hold_move(Viewer *viewer, Hold *hold, Ray ray) {
     vec3s point;
     if (grip.kind == GRIP_PANEL) {
         move_panel(viewer, hold, ray);
+    } else if (grip_is_on_heat_map(grip)) {
+        heat_hold_move(viewer, grip, hold->carry.distance, ray);
     } else if (grip.kind == GRIP_BAR) {
         hold->landing = place_carried(&hold->carry, ray, surroundings_seen(viewer), viewer->input->head);
     } else if (ribbon_cast_ray(&held_graph(viewer, grip)->ribbon, ray, 0, &point)) {
@@ -88,7 +94,9 @@ void hold_move(Viewer *viewer, Hold *hold, Ray ray) {
 void hold_end(Viewer *viewer, Hold *hold, bool is_completed) {
     Grip grip = hold->grip;
     hold->grip.kind = GRIP_NONE;
-    if (grip.kind == GRIP_OVERVIEW && is_completed) {
+    if (grip_is_on_heat_map(grip)) {
+        heat_hold_end(viewer, grip, is_completed);
+    } else if (grip.kind == GRIP_OVERVIEW && is_completed) {
         report(viewer, held_graph(viewer, grip), EVENT_MOVE, SOURCE_HAND);
     } else if ((grip.kind == GRIP_BAR || grip.kind == GRIP_CORNER) && is_completed) {
         graph_move_by_user(viewer, held_graph(viewer, grip), &hold->landing, SOURCE_HAND);

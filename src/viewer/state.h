@@ -7,6 +7,7 @@
 #include "viewer/card.h"
 #include "viewer/gaze.h"
 #include "viewer/gestures.h"
+#include "viewer/heat_view.h"
 #include "viewer/labels.h"
 #include "viewer/palette.h"
 #include "viewer/panels.h"
@@ -83,6 +84,7 @@ struct Viewer {
 
     // Large, and mostly never touched.
     Graph graphs[MAX_GRAPHS];
+    HeatView heat;
     History history;
     uint32_t scratch_path[MAX_STACK_DEPTH];
 };

@@ -218,6 +218,7 @@ static void draw(Viewer *viewer) {
                 draw_versions(viewer, graph);
             }
         }
+        draw_heat_map(viewer);
         draw_pins(viewer);
         draw_cards(viewer);
         draw_panels(viewer);

@@ -17,6 +17,8 @@ typedef enum GripKind {
     GRIP_OVERVIEW,
     GRIP_PIN,
     GRIP_PANEL,
+    GRIP_HEAT_BOARD,
+    GRIP_HEAT_CELLS,
 } GripKind;
 
 typedef struct Grip {

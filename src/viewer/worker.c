@@ -89,7 +89,16 @@ static bool make_excerpt(Job *job) {
     return true;
 }
 
+static bool make_heat_map(Job *job) {
+    Run run;
+    return choose_run(job, job->version, &run) &&
+           heat_map_build(run.profile, job->heat_query, job->heat_map, &job->error);
+}
+
 bool job_run(Job *job) {
+    if (job->kind == JOB_HEAT) {
+        return make_heat_map(job);
+    }
     bool ok = job->kind == JOB_SOURCE ? make_excerpt(job)
                                       : (job->kind == JOB_SEARCH || make_shape(job)) && make_matches(job);
     path_store_free(&job->paths);

@@ -1,6 +1,7 @@
 // The viewer's second thread. It runs one job at a time, and frees what is too large to free in a frame.
 #pragma once
 
+#include "analysis/heat_map.h"
 #include "analysis/search.h"
 #include "analysis/source.h"
 #include "viewer/viewer.h"
@@ -9,6 +10,7 @@ typedef enum JobKind {
     JOB_SHAPE,
     JOB_SEARCH,
     JOB_SOURCE,
+    JOB_HEAT,
 } JobKind;
 
 // All that decides a graph's tree.
@@ -45,6 +47,9 @@ typedef struct Job {
     const Shape *shape; // To search; it is not retired until the job has been collected.
 
     uint32_t frame, version; // Whose source to read, and in which file.
+
+    const HeatQuery *heat_query; // Of the file in `version`. Both are left alone until the job is collected.
+    HeatMap *heat_map;
 
     Products products;
     Error error;
