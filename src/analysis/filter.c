@@ -95,3 +95,13 @@ bool filters_apply(Profile *profile, const Filters *filters, Measure measure, Fi
     }
     return true;
 }
+
+Filters filters_of_file(const Filters *filters, uint32_t file) {
+    Filters own = {.window = *filters_window(filters, file)};
+    for (const Filter *filter = filters->items; filter < filters->items + filters->count; filter++) {
+        if (filter_applies(filter, file)) {
+            own.items[own.count++] = *filter;
+        }
+    }
+    return own;
+}

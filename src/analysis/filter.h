@@ -25,7 +25,17 @@ typedef struct Filters {
     uint32_t count;
     Filter items[MAX_FILTERS]; // Each narrows what the one before has left.
     SampleWindow window;       // Goes before them.
+    uint32_t window_file;      // As a filter's `file`.
 } Filters;
+
+// The window as it is for a graph of that file, from 1, or with 0 of all files.
+static inline const SampleWindow *filters_window(const Filters *filters, uint32_t file) {
+    static const SampleWindow open = {0};
+    return filters->window_file == 0 || filters->window_file == file ? &filters->window : &open;
+}
+
+// Those that apply to it, and no others.
+Filters filters_of_file(const Filters *filters, uint32_t file);
 
 typedef struct FilterEffect {
     uint64_t removed; // In the measure that was asked for.

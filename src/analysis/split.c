@@ -58,7 +58,8 @@ static bool find_parts(const Files *files, const Split *split, const Recipe *rec
                scale_within(range, out_parts, error);
     }
     uint32_t file = split_file(split, files->count);
-    return parts_cut(&files->runs[file], file, split, &recipe->filters.window, out_parts, error);
+    return parts_cut(&files->runs[file], file, split, filters_window(&recipe->filters, split->file),
+                     out_parts, error);
 }
 
 bool split_describe(const Files *files, const Split *split, const Recipe *recipe, ShownVersions *out_shown,
@@ -73,6 +74,7 @@ bool split_describe(const Files *files, const Split *split, const Recipe *recipe
 // A filter that was made on another of several unrelated files keeps its place, and removes nothing.
 static Recipe recipe_for(const Split *split, const Recipe *recipe) {
     Recipe own = *recipe;
+    own.filters.window = *filters_window(&recipe->filters, split->file);
     for (Filter *filter = own.filters.items; filter < own.filters.items + own.filters.count; filter++) {
         if (!filter_applies(filter, split->file)) {
             *filter = (Filter){.hides = true, .selector = {.kind = SELECT_NOTHING}};

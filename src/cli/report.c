@@ -112,7 +112,8 @@ static void write_facts(const Report *report, const Pin *pin) {
         fprintf(report->stream, frame->file[0] && frame->line ? ", line %u\n" : "\n", frame->line);
     }
     report_write_figures(report->stream, report->subject, pin);
-    write_filters(report, &pin->filters);
+    Filters filters = filters_of_file(&pin->filters, pin->lens.split.file);
+    write_filters(report, &filters);
     write_view(report, pin);
 }
 

@@ -129,6 +129,10 @@ static bool check_unrelated(const Stage *stage, const Arguments *arguments, Erro
                         of_comparisons[i]->name);
         }
     }
+    if (arguments_has(arguments, &option_merge)) {
+        return FAIL(error, ERROR_USAGE,
+                    "--merge makes one profile of the files, so it cannot go with --no-compare");
+    }
     return stage->inputs.sources.count <= MAX_GRAPHS ||
            FAIL(error, ERROR_USAGE, "--no-compare shows %d files at most", MAX_GRAPHS);
 }

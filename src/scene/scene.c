@@ -51,7 +51,8 @@ bool selector_equal(const Selector *a, const Selector *b) {
 }
 
 bool filters_equal(const Filters *a, const Filters *b) {
-    bool is_equal = a->count == b->count && window_equal(&a->window, &b->window);
+    bool is_equal =
+        a->count == b->count && a->window_file == b->window_file && window_equal(&a->window, &b->window);
     for (uint32_t i = 0; is_equal && i < a->count; i++) {
         is_equal = a->items[i].hides == b->items[i].hides &&
                    a->items[i].is_lenient == b->items[i].is_lenient && a->items[i].file == b->items[i].file &&

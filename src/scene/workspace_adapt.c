@@ -38,7 +38,7 @@ static bool build(Adaptation *job, const Split *split, const Recipe *recipe, boo
 static bool can_split(const Adaptation *job, const Split *split, const Filters *filters) {
     Error problem;
     return split_check(split, job->samples->profiles[split_file(split, job->samples->count)],
-                       filters->window.time, &problem);
+                       filters_window(filters, split->file)->time, &problem);
 }
 
 static void drop_absent_selectors(const Adaptation *job, uint32_t first_absent) {

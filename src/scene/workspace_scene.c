@@ -102,6 +102,7 @@ static void code_selector(Field object, const Workspace *workspace, Selector *se
 
 static void code_filters(const Field *owner, const Workspace *workspace, Filters *filters) {
     code_window(owner, &filters->window);
+    code_file_number(field_member(owner, "window_profile"), &filters->window_file);
     Field list = code_list(field_member(owner, "filters"), &filters->count, 0, MAX_FILTERS);
     for (Filter *filter = filters->items; filter < filters->items + filters->count; filter++) {
         Field object = code_object(field_next_item(&list));

@@ -17,11 +17,29 @@ static void set_lens(Invocation invocation, Lens lens) {
     }
 }
 
-void reshape_all(Viewer *viewer) {
-    for (uint32_t i = 0; i < MAX_GRAPHS; i++) {
-        viewer->scene.graphs[i].view = (View){0};
+// The graphs of one of several unrelated files, from 1, or with 0 all.
+static void reshape_file(Viewer *viewer, uint32_t file) {
+    for (GraphSetup *setup = viewer->scene.graphs; setup < viewer->scene.graphs + MAX_GRAPHS; setup++) {
+        setup->view = file == 0 || setup->lens.split.file == file ? (View){0} : setup->view;
     }
     viewer->changes.is_pending = true;
+}
+
+void reshape_all(Viewer *viewer) {
+    reshape_file(viewer, 0);
+}
+
+void set_window(Viewer *viewer, const Graph *graph, const SampleWindow *window) {
+    static const SampleWindow open = {0};
+    Filters *filters = &viewer->scene.filters;
+    uint32_t file = graph->setup->lens.split.file;
+    if (window_equal(window, graph_window(viewer, graph))) {
+        return;
+    }
+    reshape_file(viewer, window_equal(&filters->window, &open) ? file : filters->window_file);
+    reshape_file(viewer, file);
+    filters->window = *window;
+    filters->window_file = window_equal(window, &open) ? 0 : file;
 }
 
 bool is_ordered_so(Invocation invocation) {
@@ -126,7 +144,7 @@ static void add_filter(Invocation invocation, Selector selector, bool is_lenient
     font_prepare(viewer->font, selector.pattern);
     filters->items[filters->count++] =
         (Filter){invocation.number > 0, selector, is_lenient, invocation.graph->setup->lens.split.file};
-    reshape_all(viewer);
+    reshape_file(viewer, invocation.graph->setup->lens.split.file);
 }
 
 bool can_filter_function(Invocation invocation) {
@@ -166,6 +184,7 @@ bool has_filter(Invocation invocation) {
 void act_unfilter(Invocation invocation) {
     Filters *filters = &invocation.viewer->scene.filters;
     uint32_t ordinal = (uint32_t)invocation.number;
+    uint32_t file = ordinal > 0 ? filters->items[ordinal - 1].file : 0;
     if (ordinal > 0) {
         memmove(&filters->items[ordinal - 1], &filters->items[ordinal],
                 (filters->count - ordinal) * sizeof(Filter));
@@ -173,5 +192,5 @@ void act_unfilter(Invocation invocation) {
         filters->window = (SampleWindow){0};
     }
     filters->count = ordinal > 0 ? filters->count - 1 : 0;
-    reshape_all(invocation.viewer);
+    reshape_file(invocation.viewer, file);
 }

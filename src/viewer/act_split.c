@@ -22,7 +22,7 @@ static bool set_split(Viewer *viewer, const Graph *graph, Split split) {
     GraphSetup *setup = graph->setup;
     Error problem;
     split.file = setup->lens.split.file;
-    if (!split_check(&split, profile_of(viewer, graph), viewer->scene.filters.window.time, &problem)) {
+    if (!split_check(&split, profile_of(viewer, graph), graph_window(viewer, graph)->time, &problem)) {
         notify(viewer, "The graph cannot be split, as %s.", problem.message);
         return false;
     }
@@ -85,11 +85,8 @@ bool ranges_parse(const char *text, TimeRange out_ranges[2], Error *error) {
 
 // The graph's own ranges take the place of the one that was chosen.
 void compare_ranges(Viewer *viewer, const Graph *graph, TimeRange before, TimeRange after) {
-    TimeRange *chosen = &viewer->scene.filters.window.time;
-    if (set_split(viewer, graph, (Split){.kind = SPLIT_RANGES, .ranges = {before, after}}) &&
-        !time_range_is_whole(*chosen)) {
-        *chosen = (TimeRange){0};
-        reshape_all(viewer);
+    if (set_split(viewer, graph, (Split){.kind = SPLIT_RANGES, .ranges = {before, after}})) {
+        set_window(viewer, graph, &(SampleWindow){.threads = graph_window(viewer, graph)->threads});
     }
 }
 
@@ -127,9 +124,7 @@ bool has_part(Invocation invocation) {
 }
 
 void act_part(Invocation invocation) {
-    Viewer *viewer = invocation.viewer;
-    viewer->scene.filters.window =
-        invocation.graph->shape->shown.items[(uint32_t)invocation.number - 1].window;
+    const ShownVersion *part = &invocation.graph->shape->shown.items[(uint32_t)invocation.number - 1];
+    set_window(invocation.viewer, invocation.graph, &part->window);
     act_unsplit(invocation);
-    reshape_all(viewer);
 }

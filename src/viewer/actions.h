@@ -31,6 +31,8 @@ CommandTest has_crumb, can_go_back, can_go_forward, can_reset, has_rows_beyond, 
 // act_shape.c
 // After a change to what all graphs leave out.
 void reshape_all(Viewer *viewer);
+// Sets the time range and the threads. Among unrelated files, they then apply to this graph's file alone.
+void set_window(Viewer *viewer, const Graph *graph, const SampleWindow *window);
 // What a switch is to become.
 bool switched(Invocation invocation, bool is_on);
 CommandAction act_order, act_icicle, act_invert, act_collapse, act_idle, act_scope, act_whole,

@@ -39,10 +39,7 @@ const Pane *pointed_layer(const Viewer *viewer, const Graph *graph);
 void draw_layer_flags(Viewer *viewer, const Graph *graph, const Canvas *canvas);
 const char *layer_order_note(const Shape *shape);
 void describe_scale(const ShownVersions *shown, char *text, size_t size);
-void describe_split(const ShownVersions *shown, char *text, size_t size);
-// The buttons for fewer and more slices, if there are any.
-void flow_slice_steps(Flow *flow);
-void flow_parts(Flow *flow);
+void flow_split(Flow *flow);
 void flow_split_menu(Flow *flow);
 
 void draw_changes(Viewer *viewer);

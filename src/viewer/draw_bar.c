@@ -96,6 +96,7 @@ static void flow_title(Flow *flow) {
     if (graph->navigation.target.range.length < (double)graph_total(graph)) {
         flow_crumbs(flow, flow->right);
     }
+    flow_split(flow);
     flow_break(flow);
 }
 
@@ -222,12 +223,6 @@ static void flow_chips(Flow *flow) {
     char text[LINE_SIZE + 256];
     flow_cut_stacks(flow);
     flow_time_range(flow);
-    if (key->lens.split.kind != SPLIT_NONE) {
-        describe_split(&graph->shape->shown, text, sizeof text);
-        flow_slice_steps(flow);
-        flow_chip(flow, text, GUIDE_COLOR, COMMAND_UNSPLIT, 0);
-        flow_parts(flow);
-    }
     for (uint32_t i = 0; i < key->filters.count; i++) {
         const Filter *filter = &key->filters.items[i];
         const FilterEffect *effect = &graph->shape->effects[i];

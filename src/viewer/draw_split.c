@@ -44,8 +44,11 @@ static void draw_flag(Viewer *viewer, const Graph *graph, uint32_t version, floa
     float foot = graph->setup->is_icicle ? pane->scale.area.top : 0;
     canvas_fill(&canvas, (Rect){0, foot - POLE_WIDTH / 2, graph->placement.width, foot + POLE_WIDTH / 2},
                 LAYER_STEP, 0, color);
-    canvas_fill(&canvas, (Rect){right - POLE_WIDTH, fminf(foot, y), right, fmaxf(foot, y)}, LAYER_STEP, 0,
-                color);
+    // Anywhere but at the end, a pole would cross labels.
+    if (right >= graph->placement.bar_right) {
+        canvas_fill(&canvas, (Rect){right - POLE_WIDTH, fminf(foot, y), right, fmaxf(foot, y)}, LAYER_STEP, 0,
+                    color);
+    }
     canvas_fill(&canvas, flag, ON_PLATE, BUTTON_GAP / 2, is_pointed ? BUTTON_COLOR : PLATE_COLOR);
     float z = ON_PLATE + LAYER_STEP;
     canvas_outline(&canvas, flag, z, BUTTON_GAP / 2, POLE_WIDTH, color);
@@ -73,7 +76,8 @@ static float height_over(const Graph *graph, float left, float right) {
 // Like labels, they stay in view. Farther ones fly higher, so that none hides another from the front.
 void draw_layer_flags(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
     float height = placement_area(&graph->placement).top;
-    float in_view = row_sight(viewer->input, canvas, 0, graph->thickest, 0).shared.right - 2 * BUTTON_GAP;
+    float in_view =
+        row_sight(viewer->input, canvas, height / 2, graph->thickest, 0).shared.right - 3 * BUTTON_GAP;
     float end = graph->placement.bar_right;
     float right = glm_clamp(in_view, fminf(WIDEST_FLAG, end), end);
     // Where they slide, they keep one height.
@@ -103,31 +107,25 @@ void describe_scale(const ShownVersions *shown, char *text, size_t size) {
              scale_names[shown->scale], shown_last(shown)->scaling.factor);
 }
 
-void describe_split(const ShownVersions *shown, char *text, size_t size) {
-    if (shown->kind == SPLIT_CLUSTERS && shown->count == 1) {
-        snprintf(text, size, "One thread cluster: the work is even");
-    } else {
-        snprintf(text, size, "%u %s", shown->count,
-                 shown->kind == SPLIT_RANGES   ? "time ranges"
-                 : shown->kind == SPLIT_SLICES ? "time slices"
-                                               : "thread clusters");
+// On the title's line, as layers push the bar down and leave it no room for another.
+void flow_split(Flow *flow) {
+    static const char *const titles[] = {
+        [SPLIT_RANGES] = "Ranges", [SPLIT_SLICES] = "Slices", [SPLIT_CLUSTERS] = "Clusters"};
+    const ShownVersions *shown = &flow->graph->shape->shown;
+    if (shown->kind == SPLIT_NONE) {
+        return;
     }
-}
-
-void flow_slice_steps(Flow *flow) {
-    const Split *split = &flow->graph->shaped_by.lens.split;
-    if (split->kind == SPLIT_SLICES) {
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, GUIDE_COLOR, 0}, BUTTON_HEIGHT + BUTTON_GAP, INFINITY,
+              shown->count > 1 ? titles[shown->kind] : "The threads are one cluster");
+    flow_space(flow, BUTTON_GAP);
+    flow_button(flow, COMMAND_UNSPLIT, 0, command_get(COMMAND_CLEAR)->label);
+    if (shown->kind == SPLIT_SLICES) {
         flow_command(flow, COMMAND_FEWER_SLICES);
         flow_command(flow, COMMAND_MORE_SLICES);
     }
-}
-
-void flow_parts(Flow *flow) {
-    const ShownVersions *shown = &flow->graph->shape->shown;
     for (uint32_t i = 0; shown->count > 1 && i < shown->count; i++) {
         flow_button(flow, COMMAND_PART, i + 1, shown->items[i].name);
     }
-    flow_space(flow, 2 * BUTTON_GAP);
 }
 
 void flow_split_menu(Flow *flow) {

@@ -304,7 +304,7 @@ float graph_view_width(const Graph *graph) {
 float graph_bar_top(const Graph *graph) {
     if (graph->shape->comparison && split_makes_parts(graph->shape->shown.kind) &&
         graph->setup->arrangement == ARRANGE_LAYERS) {
-        return -0.03F - layers_depth(graph->shape) / 3;
+        return -0.02F - layers_depth(graph->shape) / 3;
     }
     return graph->shape->comparison && graph->setup->arrangement != ARRANGE_MERGED ? -0.07F : -0.022F;
 }

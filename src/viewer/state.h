@@ -98,6 +98,11 @@ static inline uint32_t graph_file(const Viewer *viewer, const Graph *graph) {
     return split_file(&graph->setup->lens.split, viewer->options.version_count);
 }
 
+// The scene's time range and threads, if they apply to this graph.
+static inline const SampleWindow *graph_window(const Viewer *viewer, const Graph *graph) {
+    return filters_window(&viewer->scene.filters, graph->setup->lens.split.file);
+}
+
 // The selected frame's function, or 0 if a folded block, the root or nothing is selected.
 static inline uint32_t selected_function(const Viewer *viewer) {
     const Attention *selected = &viewer->selected;

@@ -12,3 +12,5 @@ flamewalk_test(analysis_memory LINUX_ONLY SOURCES ../support/sample_profile.c US
     LINKS -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc)
 flamewalk_test(comparison SOURCES ../support/sample_profile.c USES analysis)
 flamewalk_test(threads SOURCES ../support/threaded_profile.c USES analysis)
+flamewalk_test(split SOURCES ../support/phased_profile.c ../support/sample_profile.c ../support/threaded_profile.c
+    USES analysis)

@@ -106,8 +106,51 @@ TEST(pins_on_repaired_stacks_are_kept_and_reported) {
                                      "  1  main\n"));
 }
 
+TEST(unrelated_files_keep_their_own_units_in_events_pins_and_the_workspace) {
+    write_small_profile(&HERE);
+    scratch_write(&HERE, "script", "select parse\npin\nhide render\ngraph 2\nheaviest\npin\nreport r.md\n");
+    ProcessResult outcome = process_run(RESUME("app.folded", "app.cpuprofile", "--no-compare"));
+    assert_int_equal(outcome.status, 0);
+    assert_null(strstr(outcome.errors, "warning"));
+    process_result_free(&outcome);
+    expect_in_file("events", ARGUMENTS("\"profile\":\"app.folded\",\"graph\":1,\"name\":\"parse\"",
+                                       "\"profile\":\"app.cpuprofile\",\"graph\":2,\"name\":"));
+    expect_in_file("r.md", ARGUMENTS("# Findings in `app.folded and app.cpuprofile`", "are not compared",
+                                     "- **Profile:** `app.folded`\n- **Total:** 6,000 samples, 60.0%\n",
+                                     "- **Profile:** `app.cpuprofile`\n", "(r-pin-2.png)"));
+    scratch_write(&HERE, "app.folded", BEFORE);
+    play("show-pin 2\nshow-pin 1\n", RESUME(NULL), 0, "a profile has changed");
+    expect_in_file("events", ARGUMENTS("\"graph\":2,\"name\":", "\"graph\":1,\"name\":\"parse\""));
+    expect_in_file("w.json", ARGUMENTS("\"no_compare\":\ttrue", "\"total\":\t3000"));
+}
+
+TEST(no_compare_refuses_what_only_a_comparison_has) {
+    play("", SNAPSHOT("app.folded", "v1/app.folded", "--no-compare", "--scale", "share"), 2,
+         "--scale is for comparisons");
+    play("", SNAPSHOT("1", "2", "3", "4", "5", "--no-compare"), 2, "4 files at most");
+    play("", RESUME("v1/app.folded", "app.folded"), 0, "");
+    play("", RESUME("--no-compare"), 1, "w.json is the workspace of a comparison");
+}
+
+TEST(slices_and_ranges_reach_the_events_the_report_and_the_workspace) {
+    play("slices 2\nselect warmUp\npin\ncompare-ranges 0:2 10:14\nselect warmUp\npin\nreport r.md\n",
+         RESUME("--demo", "time"), 0, "");
+    expect_in_file(
+        "events",
+        ARGUMENTS(
+            "\"total_samples\":0,\"self_samples\":0,\"name\":\"10 to 14 s\"}],\"part\":1,\"version\":1"));
+    expect_in_file("r.md",
+                   ARGUMENTS("- **By time:**\n  - 0 to 11.7 s: ", ", 100% of it\n  - 11.7 to 23.4 s: 0",
+                             "before is 0 to 2 s, and after is 10 to 14 s", "after × 0.5.", ", gone\n"));
+    play("select warmUp\nshow-pin 1\n", RESUME(NULL), 0, "");
+    expect_in_file("events", ARGUMENTS("\"name\":\"0 to 2 s\"", "\"name\":\"0 to 11.7 s\""));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        IN_FOLDER(unrelated_files_keep_their_own_units_in_events_pins_and_the_workspace),
+        IN_FOLDER(no_compare_refuses_what_only_a_comparison_has),
+        IN_FOLDER(slices_and_ranges_reach_the_events_the_report_and_the_workspace),
         IN_FOLDER(events_and_the_report_give_true_figures_of_both_versions),
         IN_FOLDER(no_version_is_overwritten),
         IN_FOLDER(a_workspace_keeps_a_comparison_and_measures_its_pins_again),

@@ -89,6 +89,20 @@ TEST(a_comparison_of_version_1_is_read) {
     workspace_free(&workspace);
 }
 
+TEST(splits_and_unrelated_files_of_version_1_are_read) {
+    Workspace workspace = read_fixture(SOURCE_DIR "/tests/scene/workspace-1/splits.json");
+    const Scene *scene = &workspace.scene;
+    assert_true(workspace.inputs.settings.are_unrelated && scene_count_file_graphs(scene) == 2);
+    assert_true(split_equal(&scene->graphs[0].lens.split,
+                            &(Split){1, SPLIT_RANGES, .ranges = {{0, 2000000000}, {10000000000, 0}}}));
+    assert_true(scene->graphs[1].lens.split.kind == SPLIT_CLUSTERS && !scene->graphs[1].is_placed);
+    assert_int_equal(scene->filters.items[0].file, 2);
+    const Pin *pin = &scene->pins[0];
+    assert_true(pin->lens.split.slice_count == 3 && pin->part_count == 3 &&
+                pin->part_totals[0] == pin->figures.total);
+    workspace_free(&workspace);
+}
+
 typedef struct Maker {
     Random random;
     uint32_t frame_count;
@@ -124,6 +138,10 @@ static Lens any_lens(Maker *maker) {
                  .is_inverted = below(maker, 2),
                  .order = (SiblingOrder)below(maker, 2)};
     lens.scope_frame = lens.scope == SCOPE_WHOLE ? 0 : any_frame(maker);
+    lens.split = (Split){.file = below(maker, 2), .kind = (SplitKind)below(maker, 4)};
+    lens.split.slice_count = lens.split.kind == SPLIT_SLICES ? FEWEST_SLICES + below(maker, 5) : 0;
+    lens.split.ranges[0].from_ns = lens.split.ranges[1].to_ns =
+        lens.split.kind == SPLIT_RANGES ? below(maker, 999) : 0;
     for (uint32_t i = 0; i < lens.step_count; i++) {
         StepKind kind = i + 1 == lens.step_count ? STEP_SUBTREE : (StepKind)below(maker, 5);
         lens.steps[i] = (LensStep){kind, kind == STEP_CALLEES || kind == STEP_CALLERS ? any_frame(maker) : 0,
@@ -206,6 +224,10 @@ static void make_scene(Maker *maker, Scene *scene) {
                      below(maker, 2),
                      .view = any_view(maker)};
         pin->before = below(maker, 2) ? (PinFigures){whole / 4, whole / 6, 9, 8, whole / 2} : (PinFigures){0};
+        pin->part_count = below(maker, MAX_VERSIONS + 1);
+        for (uint32_t i = 0; i < pin->part_count; i++) {
+            pin->part_totals[i] = whole / (i + 3);
+        }
         pin->self_verdict = (Verdict)below(maker, 6);
         pin->total_verdict = (Verdict)below(maker, 6);
         pin->repairs_stacks = below(maker, 2);
@@ -276,6 +298,8 @@ static void expect_same_scene(const PathStore stores[2], const Scene *a, const S
         assert_true(filters_equal(&x->filters, &y->filters) && x->shows_idle == y->shows_idle);
         assert_string_equal(x->note, y->note);
         assert_memory_equal(&x->figures, &y->figures, sizeof x->figures);
+        assert_int_equal(x->part_count, y->part_count);
+        assert_memory_equal(x->part_totals, y->part_totals, sizeof x->part_totals);
         assert_memory_equal(&x->before, &y->before, sizeof x->before);
         assert_true(x->self_verdict == y->self_verdict && x->total_verdict == y->total_verdict &&
                     x->repairs_stacks == y->repairs_stacks);
@@ -344,6 +368,7 @@ int main(void) {
         cmocka_unit_test(version_1_is_read),
         cmocka_unit_test(the_rest_of_version_1_is_read),
         cmocka_unit_test(a_comparison_of_version_1_is_read),
+        cmocka_unit_test(splits_and_unrelated_files_of_version_1_are_read),
         cmocka_unit_test(random_scenes_come_back_exactly),
         cmocka_unit_test(a_scene_follows_its_functions_into_a_new_recording),
     };

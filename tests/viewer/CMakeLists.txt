@@ -4,6 +4,7 @@ target_link_libraries(test_viewer_rig PUBLIC test_support flamewalk_viewer)
 foreach(name gestures commands compare phrases picture placing settling anchoring tremor undo views)
     flamewalk_test(${name} LINKS test_viewer_rig)
 endforeach()
+flamewalk_test(splits SOURCES ../support/phased_profile.c ../support/threaded_profile.c LINKS test_viewer_rig)
 flamewalk_test(frame_thread LINUX_ONLY LINKS test_viewer_rig
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=shape_build,--wrap=matches_find")
 flamewalk_threaded_tests(frame_thread undo views)
