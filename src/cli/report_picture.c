@@ -20,6 +20,7 @@ static const float GRAPH_WIDTH = 2.5F;
 static const float SEEN_WIDTH = 2.85F;
 static const float SPARE_HEIGHT = 0.14F; // Below the bar, which grows with each filter.
 static const float DISTANCE = 2;
+static const float LAYERED_SCALE = 0.9F;
 // A frame that is a smaller share of its view has no room for a name, and is zoomed to.
 static const double THINNEST_SHARE = 0.06;
 
@@ -90,6 +91,10 @@ static void set_scene(PinCamera *camera, const Scene *original, const Pin *pin) 
                                     .is_placed = true,
                                     .was_placed_by_user = true,
                                     .placement = camera->placement};
+    // Near layers look larger, and would run off the picture.
+    if (pin->lens.split.kind != SPLIT_NONE && scene->graphs[0].arrangement == ARRANGE_LAYERS) {
+        scene->graphs[0].placement = place_scaled(camera->placement, LAYERED_SCALE);
+    }
     scene->filters = pin->filters;
     scene->shows_idle = pin->shows_idle;
     scene->repairs_stacks = pin->repairs_stacks;

@@ -40,7 +40,10 @@ static bool add_filters(Scene *scene, const Arguments *arguments, Error *error) 
     }
     if (arguments_has(arguments, &option_time) &&
         !time_range_equal(given.window.time, scene->filters.window.time)) {
-        scene->filters.window.time = given.window.time;
+        // The threads that were chosen in one unrelated file mean nothing in the others.
+        scene->filters.window =
+            (SampleWindow){given.window.time, filters_window(&scene->filters, 0)->threads};
+        scene->filters.window_file = 0;
         reset_views(scene);
     }
     for (const Filter *filter = given.items; filter < given.items + given.count; filter++) {

@@ -274,9 +274,9 @@ bool workspace_profiles_load(WorkspaceSession *session, const Arguments *argumen
         if (sources->count > 1) {
             warnings_add(&session->warnings, "the profile %s has other content", out_subject->names[i]);
         }
-        *out_change = subject_is_comparison(out_subject) ? "the comparison has changed"
-                      : sources->count > 1               ? "a profile has changed"
-                                                         : "the profile has changed";
+        *out_change = sources->count < 2                   ? "the profile has changed"
+                      : subject_is_comparison(out_subject) ? "the comparison has changed"
+                                                           : "a profile has changed";
     }
     return true;
 }

@@ -13,16 +13,18 @@ static bool compares_ranges(const Graph *graph) {
     return graph->setup->lens.split.kind == SPLIT_RANGES;
 }
 
-static void set_range(Viewer *viewer, TimeRange range) {
-    if (!time_range_equal(viewer->scene.filters.window.time, range)) {
-        viewer->scene.filters.window.time = range;
-        reshape_all(viewer);
-    }
+static void set_range(Viewer *viewer, const Graph *graph, TimeRange range) {
+    set_window(viewer, graph, &(SampleWindow){range, graph_window(viewer, graph)->threads});
+}
+
+static TimeRange range_on_map(const Viewer *viewer) {
+    const Graph *graph = heat_graph(viewer);
+    return graph ? graph_window(viewer, graph)->time : (TimeRange){0};
 }
 
 bool can_set_time(Invocation invocation) {
     return *invocation.text || compares_ranges(invocation.graph) ||
-           !time_range_is_whole(invocation.viewer->scene.filters.window.time);
+           !time_range_is_whole(graph_window(invocation.viewer, invocation.graph)->time);
 }
 
 void act_time(Invocation invocation) {
@@ -34,7 +36,7 @@ void act_time(Invocation invocation) {
         if (compares_ranges(invocation.graph)) {
             act_unsplit(invocation);
         }
-        set_range(invocation.viewer, range);
+        set_range(invocation.viewer, invocation.graph, range);
         invocation.viewer->heat.awaits_second = false;
     }
 }
@@ -80,8 +82,9 @@ void act_heat_map(Invocation invocation) {
 }
 
 bool can_compare_range(Invocation invocation) {
-    return shows_heat_map(invocation) && (compares_ranges(invocation.graph) ||
-                                          !time_range_is_whole(invocation.viewer->scene.filters.window.time));
+    return shows_heat_map(invocation) &&
+           (compares_ranges(invocation.graph) ||
+            !time_range_is_whole(graph_window(invocation.viewer, invocation.graph)->time));
 }
 
 bool compares_range(Invocation invocation) {
@@ -95,7 +98,7 @@ void act_heat_compare(Invocation invocation) {
     if (!is_on && compares_ranges(invocation.graph)) {
         TimeRange first = invocation.graph->setup->lens.split.ranges[0];
         act_unsplit(invocation);
-        set_range(invocation.viewer, first);
+        set_range(invocation.viewer, invocation.graph, first);
     }
 }
 
@@ -105,13 +108,14 @@ bool is_heat_zoomed(Invocation invocation) {
 
 bool can_zoom_heat(Invocation invocation) {
     return shows_heat_map(invocation) &&
-           (is_heat_zoomed(invocation) || !time_range_is_whole(invocation.viewer->scene.filters.window.time));
+           (is_heat_zoomed(invocation) ||
+            !time_range_is_whole(graph_window(invocation.viewer, invocation.graph)->time));
 }
 
 void act_heat_zoom(Invocation invocation) {
     Scene *scene = &invocation.viewer->scene;
     scene->heat.zoom =
-        switched(invocation, is_heat_zoomed(invocation)) ? scene->filters.window.time : (TimeRange){0};
+        switched(invocation, is_heat_zoomed(invocation)) ? range_on_map(invocation.viewer) : (TimeRange){0};
     invocation.viewer->changes.is_pending = true;
 }
 
@@ -141,7 +145,7 @@ void heat_hold_begin(Viewer *viewer, const Target *target, Ray ray) {
         .is_active = cell != NO_CELL,
         .takes_columns = cell != NO_CELL && point.y < heat_grid_rect(&view->map->grid).bottom,
         .from_cell = cell,
-        .range_before = viewer->scene.filters.window.time,
+        .range_before = range_on_map(viewer),
         .offset = point,
     };
     if (view->drag.is_active) {
@@ -189,7 +193,7 @@ void heat_hold_move(Viewer *viewer, Grip grip, float distance, Ray ray) {
     uint32_t step = drag->takes_columns ? grid->rows : 1;
     drag->range = heat_grid_range(grid, first - first % step, last - last % step + step - 1);
     if (!marks_second(viewer, graph)) {
-        set_range(viewer, drag->range);
+        set_range(viewer, graph, drag->range);
     }
 }
 
@@ -198,8 +202,8 @@ void heat_hold_end(Viewer *viewer, Grip grip, bool is_completed) {
     const Graph *graph = heat_graph(viewer);
     bool was_active = drag->is_active && grip.kind == GRIP_HEAT_CELLS;
     drag->is_active = false;
-    if (was_active && !is_completed) {
-        set_range(viewer, drag->range_before);
+    if (was_active && graph && !is_completed) {
+        set_range(viewer, graph, drag->range_before);
     } else if (was_active && graph && marks_second(viewer, graph)) {
         compare_ranges(viewer, graph,
                        compares_ranges(graph) ? graph->setup->lens.split.ranges[0] : drag->range_before,

@@ -203,7 +203,8 @@ static void flow_cut_stacks(Flow *flow) {
 
 static void flow_time_range(Flow *flow) {
     const Shape *shape = flow->graph->shape;
-    TimeRange range = flow->graph->shaped_by.filters.window.time;
+    TimeRange range =
+        filters_window(&flow->graph->shaped_by.filters, flow->graph->shaped_by.lens.split.file)->time;
     if (time_range_is_whole(range) || shape->shown.kind == SPLIT_RANGES ||
         !shape->tree.profile->samples.time_ns) {
         return;

@@ -57,7 +57,7 @@ static int list_ranges(const Viewer *viewer, MarkedRange out_ranges[2]) {
     const HeatGrid *grid = &view->map->grid;
     const Split *split = &heat_graph(viewer)->setup->lens.split;
     bool is_split = split->kind == SPLIT_RANGES;
-    TimeRange first = is_split ? split->ranges[0] : viewer->scene.filters.window.time;
+    TimeRange first = is_split ? split->ranges[0] : graph_window(viewer, heat_graph(viewer))->time;
     if (!is_split && time_range_is_whole(first)) {
         return 0;
     }

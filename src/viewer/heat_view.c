@@ -26,13 +26,8 @@ const Graph *heat_graph(const Viewer *viewer) {
 static void fill_key(const Viewer *viewer, const Graph *graph, HeatKey *key) {
     const Scene *scene = &viewer->scene;
     Filters *filters = &key->query.filters;
-    filters->count = 0;
-    for (uint32_t i = 0; i < scene->filters.count; i++) {
-        if (filter_applies(&scene->filters.items[i], graph->setup->lens.split.file)) {
-            filters->items[filters->count++] = scene->filters.items[i];
-        }
-    }
-    filters->window = (SampleWindow){scene->heat.zoom, scene->filters.window.threads};
+    *filters = filters_of_file(&scene->filters, graph->setup->lens.split.file);
+    filters->window.time = scene->heat.zoom;
     key->query.hides_idle = !scene->shows_idle;
     key->query.search = scene->search;
     key->file = graph_file(viewer, graph);

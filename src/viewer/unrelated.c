@@ -7,8 +7,13 @@ static const float GAP = 0.1F;
 // Any narrower, and a bar's buttons would take more of the view than the graph.
 static const float NARROWEST = 0.72F;
 
-static Placement shifted(Placement placement, float x) {
-    placement.pose.position = pose_point_to_world(placement.pose, vec3_of(x * placement.scale, 0, 0));
+enum {
+    ROWS_FOR_BAR = 3 // A narrow bar has more lines.
+};
+
+static Placement shifted(Placement placement, float x, float y) {
+    placement.pose.position =
+        pose_point_to_world(placement.pose, vec3_of(x * placement.scale, y * placement.scale, 0));
     return placement;
 }
 
@@ -22,7 +27,10 @@ Placement unrelated_first_place(const Viewer *viewer, Placement whole) {
     Placement first = whole;
     first.width = first.bar_right = fmaxf((room + GAP) / count - GAP, NARROWEST);
     first.bar_left = 0;
-    return shifted(first, (whole.width - (count * (first.width + GAP) - GAP)) / 2);
+    uint32_t given_up = whole.rows >= FEWEST_ROWS + 2 * ROWS_FOR_BAR ? ROWS_FOR_BAR : 0;
+    first.rows -= given_up;
+    return shifted(first, (whole.width - (count * (first.width + GAP) - GAP)) / 2,
+                   (float)given_up * ROW_HEIGHT);
 }
 
 Placement automatic_place(const Viewer *viewer, const Graph *graph) {
@@ -31,7 +39,7 @@ Placement automatic_place(const Viewer *viewer, const Graph *graph) {
         return *first;
     }
     return scene_is_file_graph(&viewer->scene, graph->index) && first->bend_count == 0
-               ? shifted(*first, (float)graph->index * (first->width + GAP))
+               ? shifted(*first, (float)graph->index * (first->width + GAP), 0)
                : free_place(viewer, graph);
 }
 

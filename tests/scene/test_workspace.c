@@ -171,6 +171,7 @@ static Filters any_filters(Maker *maker) {
             below(maker, 2), below(maker, 2) ? named : (Selector){SELECT_PATTERN, .pattern = "a\\u0000\"b"},
             below(maker, 2), below(maker, 3)};
     }
+    filters.window_file = below(maker, 3);
     return filters;
 }
 

@@ -28,6 +28,32 @@ static char *splice(char *text, size_t start, size_t length, const char *insert)
     return result;
 }
 
+static void expect_fault(const char *path, const char *const change[3]) {
+    char *text = read_text(path);
+    require(strstr(text, change[0]));
+    size_t offset = strlen(text) - strlen(strstr(text, change[0]));
+    text = splice(text, offset, strlen(change[0]), change[1]);
+    Workspace workspace;
+    Error error;
+    assert_false(workspace_parse(text, strlen(text), &workspace, &error));
+    assert_contains(error.message, change[2]);
+    workspace_free(&workspace);
+    free(text);
+}
+
+TEST(faults_of_splits_are_named) {
+    static const char *const cases[][3] = {
+        {"\"count\":\t3", "\"count\": 7", "split.count must be a whole number from 2 to 6"},
+        {"\"clusters\"", "\"cores\"", "graphs[1].lens.split.by must be"},
+        {"\"after\"", "\"later\"", "split.after is missing"},
+        {"\"profile\":\t2", "\"profile\": 1", "graphs[1].pulled_from is missing"},
+        {"[1858145, 0, 0]", "[1858146, 0, 0]", "part_totals must each be within the total"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect_fault(FOLDER "splits.json", cases[i]);
+    }
+}
+
 TEST(faults_are_named) {
     static const char *const cases[][3] = {
         {"\"version\":\t1", "\"version\": 2", "version 2 needs a newer flamewalk"},
@@ -51,16 +77,7 @@ TEST(faults_are_named) {
         {"\"settled\":\tfalse", "\"settled\": 0", "anchor.settled must be true or false"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        char *text = read_text(FOLDER "workspace.json");
-        require(strstr(text, cases[i][0]));
-        size_t offset = strlen(text) - strlen(strstr(text, cases[i][0]));
-        text = splice(text, offset, strlen(cases[i][0]), cases[i][1]);
-        Workspace workspace;
-        Error error;
-        assert_false(workspace_parse(text, strlen(text), &workspace, &error));
-        assert_contains(error.message, cases[i][2]);
-        workspace_free(&workspace);
-        free(text);
+        expect_fault(FOLDER "workspace.json", cases[i]);
     }
 }
 
@@ -186,6 +203,7 @@ TEST(whatever_is_read_can_be_shown) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(faults_are_named),
+                                       cmocka_unit_test(faults_of_splits_are_named),
                                        cmocka_unit_test(whatever_is_read_can_be_shown)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
