@@ -65,6 +65,7 @@ static bool make_first_frame(Bench *bench, Error *error) {
     bench->result->first_frame_ms = (clock_now() - started_at) * 1e3;
     bench->walk = (BenchWalk){.placement = viewer_scene(bench->viewer)->graphs[0].placement,
                               .start = bench->input.head.position,
+                              .has_chart = viewer_scene(bench->viewer)->chart.is_open,
                               .is_comparison = bench->options->is_comparison};
     FrameCost cost;
     return headless_host_measure(bench->host, &bench->input, bench->frame.list, &cost, error);

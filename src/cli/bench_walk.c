@@ -45,6 +45,15 @@ static const WalkStep COMPARISON_STEPS[] = {
     {5.3, "compare merged"}, {6.2, "changes off"}, {6.9, "compare side"}, {7.6, "compare layers"},
     {8.7, "compare merged"}, {9.6, "compare side"},
 };
+
+// The chart is on the move for half of the walk, some of it with the marks of a selection and a search.
+static const WalkStep CHART_STEPS[] = {
+    {0.3, "chart-stretch 2"}, {0.6, "chart-pan 0.4"}, {0.9, "chart-scroll 12"}, {1.2, "chart-stretch 30"},
+    {1.6, "chart-pan -1"}, {2.2, "chart-stretch 1000"}, {2.6, "chart-reset"}, {3.8, "chart-call"},
+    {4.4, "chart-back"}, {4.9, "chart-tall on"}, {5.3, "chart-scroll 500"}, {5.7, "chart-lane 1"},
+    {6.2, "chart-scroll 30"}, {6.8, "chart-stretch 4"}, {7.2, "chart-call"}, {7.6, "chart-reset"},
+    {8.3, "chart-stretch 1.5"}, {8.7, "chart-scroll 20"}, {9.1, "chart-tall off"}, {9.6, "chart-reset"},
+};
 // clang-format on
 
 static Stop stop_at(float time) {
@@ -99,6 +108,10 @@ void bench_walk_apply(BenchWalk *walk, FrameInput *input) {
     if (walk->is_comparison && walk->comparison_steps_taken < COUNT_OF(COMPARISON_STEPS) &&
         COMPARISON_STEPS[walk->comparison_steps_taken].time <= input->time) {
         input->commands[input->command_count++] = COMPARISON_STEPS[walk->comparison_steps_taken++].command;
+    }
+    if (walk->has_chart && walk->chart_steps_taken < COUNT_OF(CHART_STEPS) &&
+        CHART_STEPS[walk->chart_steps_taken].time <= input->time) {
+        input->commands[input->command_count++] = CHART_STEPS[walk->chart_steps_taken++].command;
     }
     input->hands[HAND_RIGHT] = walk->hand;
 }

@@ -137,10 +137,11 @@ const Command command_bench = {
     .summary = "Time loading, and the frames of a fixed walk",
     .description = "The walk goes far and near, points, zooms and searches, in stereo as on HoloLens 2.\n"
                    "With several files it also goes through the arrangements of their comparison.\n"
+                   "With --chart it also stretches, pans and scrolls the flame chart.\n"
                    "CPU time is the frame thread's, from input to finished draw list.\n"
                    "With --handover and no FILE, on Windows, it times the way to Direct3D 11 instead.",
-    .options = LIST(Option *, &option_frames, &option_simulator, &option_handover, PROFILE_OPTIONS,
-                    &option_scale, &option_json),
+    .options = LIST(Option *, &option_frames, &option_simulator, &option_chart, &option_handover,
+                    PROFILE_OPTIONS, &option_scale, &option_json),
     .examples =
         LIST(char *, "flamewalk bench app.cpuprofile", "flamewalk bench app.cpuprofile --frames 3000 --json",
              "flamewalk bench app.cpuprofile --simulator", "flamewalk bench --handover copy"),

@@ -8,6 +8,7 @@ const Option option_order = {.name = "--order",
 const Option option_icicle = {.name = "--icicle", .help = "Put the root at the top"};
 const Option option_inverted = {.name = "--inverted", .help = "Start from the running functions"};
 const Option option_collapse = {.name = "--collapse-recursion", .help = "Merge recursive calls"};
+const Option option_chart = {.name = "--chart", .help = "Show the flame chart above the graph"};
 const Option option_search = {.name = "--search", .value_name = "PATTERN", .help = "Light up what matches"};
 const Option option_heat_map = {.name = "--heat-map", .help = "Show when the samples were taken"};
 
@@ -116,6 +117,7 @@ bool scene_apply_flags(Scene *scene, const Arguments *arguments, Error *error) {
     }
     first->is_icicle = first->is_icicle || arguments_has(arguments, &option_icicle);
     scene->heat.is_open = scene->heat.is_open || arguments_has(arguments, &option_heat_map);
+    scene->chart.is_open = scene->chart.is_open || arguments_has(arguments, &option_chart);
     set_lens(first, arguments);
     set_comparing(first, arguments);
     if (!scene->repairs_stacks && arguments_has(arguments, &option_repair_stacks)) {

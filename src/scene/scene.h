@@ -115,6 +115,13 @@ typedef struct HeatSetup {
     Board board; // Only with HEAT_BY_USER.
 } HeatSetup;
 
+// The flame chart, which shares the first graph's place.
+typedef struct ChartSetup {
+    bool is_open, is_tall;
+    View view;            // Of nanoseconds from the first sample. Its scroll is in rows from the top.
+    uint32_t open_thread; // From 1: the one whose lane shows every depth. 0 for none.
+} ChartSetup;
+
 typedef Figures PinFigures;
 
 // A finding. It keeps the way that its frame was being looked at, so that it can be shown again.
@@ -147,6 +154,7 @@ typedef struct Scene {
     bool shows_idle, repairs_stacks;
     Selector search;
     HeatSetup heat;
+    ChartSetup chart;
     uint32_t pin_count;
     Pin pins[MAX_PINS];
     uint32_t marked_count;

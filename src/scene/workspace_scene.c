@@ -77,7 +77,7 @@ static void code_lens(Field field, Workspace *workspace, Lens *lens) {
     code_split(&object, &lens->split);
 }
 
-static void code_view(Field field, View *view) {
+static void code_view(Field field, View *view, double most_rows) {
     Field object = code_object(field);
     code_weight(MEMBER("start"), &view->range.origin);
     code_double(MEMBER("start_fraction"), &view->range.offset, 0, 1);
@@ -87,7 +87,7 @@ static void code_view(Field field, View *view) {
         (field.codec->is_writing ? view->range.length : cJSON_GetNumberValue(MEMBER("length").json)) == 0 ? 0
                                                                                                           : 1,
         0x1p63);
-    code_double(MEMBER("scroll"), &view->scroll, 0, MAX_STACK_DEPTH);
+    code_double(MEMBER("scroll"), &view->scroll, 0, most_rows);
     code_count(MEMBER("depth"), &view->depth, 0, MAX_STACK_DEPTH);
 }
 
@@ -179,7 +179,7 @@ static void code_graph(Field object, Workspace *workspace, uint32_t index) {
     graph->arrangement =
         (Arrangement)code_optional_choice(MEMBER("compare"), arrangement_names, graph->arrangement);
     graph->coloring = (Coloring)code_optional_choice(MEMBER("color"), coloring_names, graph->coloring);
-    code_view(MEMBER("view"), &graph->view);
+    code_view(MEMBER("view"), &graph->view, MAX_STACK_DEPTH);
     graph->placement.kind = (PlaceKind)code_choice(MEMBER("place"), place_kind_names, graph->placement.kind);
     // A place that the viewer chose is chosen again, to suit the room.
     if (is_pulled || field_is_there(MEMBER("placement"), graph->is_placed && graph->was_placed_by_user)) {
@@ -253,7 +253,14 @@ static void code_pin(Field field, Workspace *workspace, Pin *pin) {
     code_filters(&object, workspace, &pin->filters);
     code_flag(MEMBER("show_idle"), &pin->shows_idle);
     code_optional_flag(MEMBER("repair_stacks"), &pin->repairs_stacks);
-    code_view(MEMBER("view"), &pin->view);
+    code_view(MEMBER("view"), &pin->view, MAX_STACK_DEPTH);
+}
+
+static void code_chart(Field object, ChartSetup *chart) {
+    chart->is_open = true;
+    code_optional_flag(MEMBER("tall"), &chart->is_tall);
+    code_view(MEMBER("view"), &chart->view, UINT32_MAX);
+    code_count(MEMBER("open_thread"), &chart->open_thread, 0, UINT32_MAX);
 }
 
 static void code_surface(Field field, Surface *surface) {
@@ -300,6 +307,9 @@ void code_scene(const Field *root, Workspace *workspace) {
     if (field_is_there(MEMBER("heat_map"), heat->is_open || heat->place != HEAT_UNDER_GRAPH ||
                                                !time_range_is_whole(heat->zoom))) {
         code_heat_map(MEMBER("heat_map"), heat);
+    }
+    if (field_is_there(MEMBER("chart"), scene->chart.is_open)) {
+        code_chart(code_object(MEMBER("chart")), &scene->chart);
     }
     Field pins = code_list(MEMBER("pins"), &scene->pin_count, 0, MAX_PINS);
     for (uint32_t i = 0; i < scene->pin_count; i++) {

@@ -69,6 +69,12 @@ void compare_ranges(Viewer *viewer, const Graph *graph, TimeRange before, TimeRa
 CommandAction act_slices, act_step_slices, act_compare_ranges, act_spread_clusters, act_unsplit, act_part;
 CommandTest is_sliced_so, can_step_slices, spreads_clusters, is_split, has_part;
 
+// act_chart.c
+CommandAction act_chart, act_chart_tall, act_chart_lane, act_chart_call, act_chart_back, act_chart_reset,
+    act_chart_stretch, act_chart_pan, act_chart_scroll, act_chart_range;
+CommandTest shows_chart, has_chart, is_chart_tall, has_lane, has_marked_call, can_chart_go_back,
+    can_reset_chart, can_stretch_chart, can_scroll_chart, is_chart_zoomed;
+
 // act_panels.c
 // As a switch.
 void set_open(Invocation invocation, PanelId panel);

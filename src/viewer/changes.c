@@ -16,6 +16,7 @@ void changes_commit(Viewer *viewer) {
             changes->is_pending = true;
         }
     }
+    chart_commit(viewer);
     if (changes->is_pending && history_record(&viewer->history, &viewer->scene, changes->amends)) {
         changes->is_unsaved = viewer->links_are_stale = true;
     }
@@ -52,10 +53,11 @@ void changes_restore(Viewer *viewer, const Scene *scene) {
         bool stays =
             setup->was_placed_by_user || (graph->index > 0 && viewer->surroundings.automatic.bend_count > 0);
         setup->placement = stays ? setup->placement : automatic_place(viewer, graph);
+        Placement shown = graph_whole_placement(graph);
         if (!graph->tree) {
             graph_place(graph);
             report(viewer, graph, EVENT_PLACE, SOURCE_COMMAND);
-        } else if (!is_same_place(&graph->placement, &setup->placement)) {
+        } else if (!is_same_place(&shown, &setup->placement)) {
             graph_glide_to_place(graph, now);
             viewer->selected_card.placed = false;
             report(viewer, graph, EVENT_PLACE, SOURCE_COMMAND);
@@ -64,6 +66,7 @@ void changes_restore(Viewer *viewer, const Scene *scene) {
             navigation_glide(&graph->navigation, graph_view_of_setup(graph), now);
         }
     }
+    chart_restore(viewer);
     viewer->awaited.is_active = false;
     viewer->changes.is_unsaved = viewer->links_are_stale = true;
 }

@@ -39,7 +39,7 @@ bool derive_at_once(Viewer *viewer, Error *error) {
                 *error = job.error;
                 return false;
             }
-            products_free((Products){graph->shape, graph->matches, NULL});
+            products_free((Products){.shape = graph->shape, .matches = graph->matches});
             graph_adopt(graph, job.products.shape, &job.key);
             graph->matches = job.products.matches;
             graph->matched_by = job.search;
@@ -71,7 +71,7 @@ static void forget_nodes(Viewer *viewer, const Graph *graph) {
 void derive_release(Viewer *viewer, Graph *graph) {
     if (graph->tree) {
         forget_nodes(viewer, graph);
-        worker_retire(viewer->worker, (Products){graph->shape, graph->matches, NULL});
+        worker_retire(viewer->worker, (Products){.shape = graph->shape, .matches = graph->matches});
         graph->tree = NULL;
         graph->shape = NULL;
         graph->matches = NULL;
@@ -203,6 +203,8 @@ void derive_collect(Viewer *viewer) {
         source_take(viewer, job);
     } else if (job && job->kind == JOB_HEAT) {
         heat_take(viewer, job);
+    } else if (job && (job->kind == JOB_CHART || job->kind == JOB_CHART_MARKS)) {
+        chart_take(viewer, job);
     } else if (job) {
         take_graph_job(viewer, job);
     }
@@ -261,5 +263,5 @@ bool derive_request(Viewer *viewer) {
             return true;
         }
     }
-    return heat_request(viewer) || request_source(viewer) || viewer->awaited.is_active;
+    return heat_request(viewer) || chart_request(viewer) || request_source(viewer) || viewer->awaited.is_active;
 }

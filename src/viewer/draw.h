@@ -42,6 +42,11 @@ void describe_scale(const ShownVersions *shown, char *text, size_t size);
 void flow_split(Flow *flow);
 void flow_split_menu(Flow *flow);
 
+void draw_chart(Viewer *viewer);
+// draw_chart_frame.c: the ruler, the lanes' labels and the chart's bar.
+void draw_chart_frame(Viewer *viewer, const Canvas *canvas);
+void draw_chart_card(Viewer *viewer);
+
 void draw_changes(Viewer *viewer);
 // Starts a line with the buttons that scroll a list.
 void flow_paging(Flow *flow, CommandId command, int rows, const char *position);

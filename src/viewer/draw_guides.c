@@ -84,7 +84,8 @@ static void draw_ruler(const Graph *graph, const Canvas *canvas) {
 }
 
 static void draw_handle(Viewer *viewer, const Graph *graph, const Canvas *canvas) {
-    Rect area = placement_area(&graph->placement);
+    Placement whole = graph_whole_placement(graph);
+    Rect area = placement_area(&whole);
     Rect handle = {area.right - HANDLE_SIZE / 2, area.top + STROKE, area.right + HANDLE_SIZE / 2,
                    area.top + STROKE + HANDLE_SIZE};
     Grip grip = {GRIP_CORNER, graph->index};

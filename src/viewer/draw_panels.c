@@ -30,6 +30,10 @@ static void fill_view_menu(Flow *flow) {
         flow_command(flow, COMMAND_HEAT_MAP);
     }
     flow_split_menu(flow);
+    if (flow->viewer->options.profile->samples.time_ns) {
+        flow_heading(flow, "Over time");
+        flow_command(flow, COMMAND_CHART);
+    }
 }
 
 static void fill_place_menu(Flow *flow) {

@@ -35,6 +35,8 @@ void gaze_update(Viewer *viewer) {
     // Reading the card is no wish to inspect what lies behind it.
     bool reads_card = gaze->target.kind == TARGET_FRAME && viewer->inspected.source == SOURCE_GAZE &&
                       card_is_hit(&viewer->inspected_card, smoothed_ray(viewer));
+    reads_card =
+        reads_card || (gaze->target.kind == TARGET_CHART && chart_card_is_hit(viewer, smoothed_ray(viewer)));
     if (gaze->resting && !reads_card) {
         gaze->target = target_find(viewer, smoothed_ray(viewer));
     }

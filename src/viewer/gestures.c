@@ -42,8 +42,10 @@ static Pinch aim_pinch(const Viewer *viewer, const Hand *hand, const HandInput *
         pinch.aim = aims_before_pinch(&hand->aims, input, viewer->input->time);
         pinch.target = target_find(viewer, pinch.aim);
         pinch.graph = pinch.target.graph;
-        pinch.holds_graph = (pinch.target.kind == TARGET_FRAME || pinch.target.kind == TARGET_AREA) &&
-                            find_grip(&viewer->graphs[pinch.graph], input, &pinch.grip);
+        pinch.holds_chart = pinch.target.kind == TARGET_CHART;
+        pinch.holds_graph =
+            (pinch.target.kind == TARGET_FRAME || pinch.target.kind == TARGET_AREA || pinch.holds_chart) &&
+            find_grip(&viewer->graphs[pinch.graph], input, &pinch.grip);
     }
     Target gazed = gaze_pinch_target(viewer);
     if (!target_takes_pinch(pinch.target) && target_takes_pinch(gazed) && !viewer->marking.is_active) {
@@ -90,7 +92,11 @@ static void close_pinch(Viewer *viewer, Hand *hand, const HandInput *input) {
                pinch->started_at - tap.started_at <= double_pinch_seconds(viewer) &&
                angle_between(tap.aim.direction, pinch->aim.direction) <= slack_of(input, tap.source)) {
         pinch->state = PINCH_SPENT;
-        zoom_to(viewer, attention_on(tap.target, tap.source));
+        if (tap.target.kind == TARGET_CHART) {
+            chart_zoom_to(viewer, tap.target.calls);
+        } else {
+            zoom_to(viewer, attention_on(tap.target, tap.source));
+        }
     } else if (pinch->target.kind == TARGET_BUTTON) {
         pinch->state = PINCH_SPENT;
         action_run(viewer, pinch->target.action, pinch->source);
@@ -106,8 +112,10 @@ static void close_pinch(Viewer *viewer, Hand *hand, const HandInput *input) {
 static void select_target(Viewer *viewer, Pinch *pinch) {
     if (pinch->target.kind == TARGET_FRAME && !pinch->has_selected) {
         select_pointed(viewer, attention_on(pinch->target, pinch->source));
-        pinch->has_selected = true;
+    } else if (target_is_selectable(pinch->target) && !pinch->has_selected) {
+        chart_select(viewer, pinch->target.calls, pinch->source);
     }
+    pinch->has_selected = true;
 }
 
 static void hold_pinch(Viewer *viewer, Pinch *pinch, const HandInput *input) {
@@ -129,12 +137,12 @@ static void hold_pinch(Viewer *viewer, Pinch *pinch, const HandInput *input) {
 }
 
 static void end_pinch(Viewer *viewer, Pinch *pinch, bool completed) {
-    if (pinch->state == PINCH_DRAGGING) {
+    if (pinch->state == PINCH_DRAGGING && !pinch->holds_chart) {
         Graph *graph = &viewer->graphs[pinch->graph];
         move_to(viewer, graph, graph->navigation.target, SOURCE_HAND);
     } else if (pinch->state == PINCH_HOLDING) {
         hold_end(viewer, &viewer->gestures.hold, completed);
-    } else if (pinch->state == PINCH_UNDECIDED && completed && pinch->target.kind == TARGET_FRAME) {
+    } else if (pinch->state == PINCH_UNDECIDED && completed && target_is_selectable(pinch->target)) {
         select_target(viewer, pinch);
         viewer->gestures.last_tap = *pinch;
     }
@@ -167,14 +175,20 @@ static bool holds_graph(const Pinch *pinch) {
     return pinch->holds_graph && (pinch->state == PINCH_UNDECIDED || pinch->state == PINCH_DRAGGING);
 }
 
+static bool drags_chart(const Gestures *gestures) {
+    const Pinch *left = &gestures->hands[HAND_LEFT].pinch;
+    return (left->state == PINCH_DRAGGING ? left : &gestures->hands[HAND_RIGHT].pinch)->holds_chart;
+}
+
 // Keeps the points that the pinches hold under their rays: one pans and scrolls, and two also stretch.
 static void drag(Viewer *viewer, Graph *graph) {
     vec3s from[HAND_COUNT];
     vec3s to[HAND_COUNT];
     int count = 0;
+    bool is_chart = drags_chart(&viewer->gestures);
     for (int side = 0; side < HAND_COUNT; side++) {
         Pinch *pinch = &viewer->gestures.hands[side].pinch;
-        if (holds_graph(pinch) && pinch->graph == graph->index &&
+        if (holds_graph(pinch) && pinch->graph == graph->index && pinch->holds_chart == is_chart &&
             find_grip(graph, &viewer->input->hands[side], &to[count])) {
             pinch->state = PINCH_DRAGGING;
             from[count] = pinch->grip;
@@ -186,12 +200,16 @@ static void drag(Viewer *viewer, Graph *graph) {
     }
     vec3s middle_from = glms_vec3_center(from[0], from[count - 1]);
     vec3s middle_to = glms_vec3_center(to[0], to[count - 1]);
+    float factor = fmaxf(fabsf(to[count - 1].x - to[0].x), NARROWEST_SPREAD) /
+                   fmaxf(fabsf(from[count - 1].x - from[0].x), NARROWEST_SPREAD);
+    if (is_chart) {
+        chart_drag(viewer, middle_from, middle_to, factor);
+        return;
+    }
     float width = graph_view_width(graph);
     uint64_t total = graph_total(graph);
     View view = graph->navigation.shown;
     if (count == 2) {
-        float factor = fmaxf(fabsf(to[1].x - to[0].x), NARROWEST_SPREAD) /
-                       fmaxf(fabsf(from[1].x - from[0].x), NARROWEST_SPREAD);
         navigation_begin_stretch(&graph->navigation);
         view.range = weight_range_stretch(view.range, factor, graph_position_at(graph, middle_from.x), total);
     }
@@ -226,13 +244,16 @@ static void turn_wheel(Viewer *viewer) {
     viewer->changes.amends = input->time - gestures->wheel_turned_at < ONE_TURN_SECONDS &&
                              gestures->wheel_step == viewer->history.end;
     gestures->wheel_turned_at = input->time;
-    if (input->stretch_steps != 0) {
+    bool is_on_chart = target->kind == TARGET_CHART;
+    if (is_on_chart) {
+        chart_turn_wheel(viewer, target->x, pow(STRETCH_PER_STEP, input->stretch_steps), rows);
+    } else if (input->stretch_steps != 0) {
         vec3s point;
         double pivot =
             find_grip(graph, &input->hands[HAND_RIGHT], &point) ? graph_position_at(graph, point.x) : 0.5;
         stretch_about(viewer, graph, pow(STRETCH_PER_STEP, input->stretch_steps), pivot, SOURCE_HAND);
     }
-    if (rows != 0) {
+    if (rows != 0 && !is_on_chart) {
         act_scroll(
             (Invocation){viewer, graph, SOURCE_HAND, graph->setup->is_icicle ? -rows : rows, .text = ""});
     }
@@ -256,6 +277,7 @@ void gestures_update(Viewer *viewer) {
 void gestures_inspect(Viewer *viewer) {
     Gestures *gestures = &viewer->gestures;
     Attention attention = attention_on(viewer->gaze.target, SOURCE_GAZE);
+    Target pointed = viewer->gaze.target;
     // The leading hand comes last, and so has the say.
     for (int turn = 0; turn < HAND_COUNT; turn++) {
         int side = gestures->left_leads ? HAND_COUNT - 1 - turn : turn;
@@ -264,16 +286,19 @@ void gestures_inspect(Viewer *viewer) {
         bool aims = input->has_ray && !viewer->input->focus_lost;
         hand->target =
             aims ? target_find(viewer, aims_steady(&hand->aims, input)) : (Target){.kind = TARGET_NONE};
-        if (hand->pinch.state == PINCH_UNDECIDED && hand->pinch.target.kind == TARGET_FRAME) {
+        if (hand->pinch.state == PINCH_UNDECIDED && target_is_selectable(hand->pinch.target)) {
             attention = attention_on(hand->pinch.target, hand->pinch.source);
+            pointed = hand->pinch.target;
         } else if (target_takes_pinch(hand->target)) {
             attention = attention_on(hand->target, SOURCE_HAND);
+            pointed = hand->target;
         }
     }
     // Frames that slide past a ray are not being looked at.
     attention.active = attention.active && !gestures_dragging(gestures) &&
                        !viewer->graphs[attention.graph].navigation.gliding && !viewer->marking.is_active;
     inspect(viewer, attention);
+    chart_point(viewer, pointed);
 }
 
 bool gestures_dragging(const Gestures *gestures) {

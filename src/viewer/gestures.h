@@ -20,6 +20,7 @@ typedef struct Pinch {
     double started_at;
     bool has_selected;
     bool holds_graph;
+    bool holds_chart; // On the same plane, in place of the graph itself.
     uint32_t graph;
     vec3s grip; // The point of the graph's plane that follows the ray.
 } Pinch;

@@ -35,10 +35,27 @@ void graph_adopt(Graph *graph, Shape *shape, const ShapeKey *key) {
 }
 
 static void show_at(Graph *graph, const Placement *placement) {
+    float rows = (float)placement->rows;
+    graph->lent_rows = (uint32_t)fmaxf(fminf(roundf(graph->lent_share * rows), rows - FEWEST_ROWS), 0);
     graph->placement = *placement;
+    graph->placement.rows -= graph->lent_rows;
     graph->ribbon = ribbon_of(placement);
-    graph->detail = (Detail){.area = placement_area(placement)};
+    graph->detail = (Detail){.area = placement_area(&graph->placement)};
     graph->laid_out = false;
+}
+
+Placement graph_whole_placement(const Graph *graph) {
+    Placement placement = graph->placement;
+    placement.rows += graph->lent_rows;
+    return placement;
+}
+
+void graph_lend_rows(Graph *graph, float share) {
+    if (share != graph->lent_share) {
+        Placement whole = graph_whole_placement(graph);
+        graph->lent_share = share;
+        show_at(graph, &whole);
+    }
 }
 
 void graph_place(Graph *graph) {

@@ -24,6 +24,8 @@ typedef struct Graph {
     Placement placement, glide_start;
     double glide_started_at, glide_pace;
     bool is_gliding;
+    float lent_share;   // Of the rows of its place, which the flame chart has taken.
+    uint32_t lent_rows; // `placement` is without them.
     Ribbon ribbon;
     Detail detail;
     Navigation navigation;
@@ -53,6 +55,10 @@ void graph_glide_to_place(Graph *graph, double now);
 void graph_float_to_place(Graph *graph, double now);
 // Moves the setup's placement and the graph at once, and keeps its layout.
 void graph_shift(Graph *graph, Pose motion);
+// Gives up that share of its rows, at the top.
+void graph_lend_rows(Graph *graph, float share);
+// With the rows that it has lent.
+Placement graph_whole_placement(const Graph *graph);
 
 // Advances animations and lays out what has changed. Returns whether any box did.
 bool graph_update(Graph *graph, vec3s head, double now);

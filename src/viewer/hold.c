@@ -38,8 +38,8 @@ void hold_begin(Viewer *viewer, Hold *hold, const Target *target, Ray ray) {
         hold->offset = vec3_of(point->x - viewer->scene.pins[grip.index].x,
                                point->y - viewer->scene.pins[grip.index].y, 0);
     } else {
-        hold->offset =
-            vec3_of(point->x - graph->placement.width, point->y - placement_area(&graph->placement).top, 0);
+        Placement whole = graph_whole_placement(graph);
+        hold->offset = vec3_of(point->x - whole.width, point->y - placement_area(&whole).top, 0);
     }
     viewer->active = graph->index;
 }

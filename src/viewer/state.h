@@ -5,6 +5,7 @@
 #include "scene/history.h"
 #include "viewer/anchoring.h"
 #include "viewer/card.h"
+#include "viewer/chart_view.h"
 #include "viewer/gaze.h"
 #include "viewer/gestures.h"
 #include "viewer/heat_view.h"
@@ -85,6 +86,7 @@ struct Viewer {
     // Large, and mostly never touched.
     Graph graphs[MAX_GRAPHS];
     HeatView heat;
+    ChartView chart;
     History history;
     uint32_t scratch_path[MAX_STACK_DEPTH];
 };

@@ -42,8 +42,9 @@ static Target find_in_room(const Room *room, Ray ray) {
 }
 
 Target target_find(const Viewer *viewer, Ray ray) {
-    Target target = {.kind = TARGET_NONE};
-    float nearest = INFINITY;
+    Target target = chart_target(viewer, ray);
+    float nearest =
+        target.kind == TARGET_NONE ? INFINITY : glms_vec3_distance(ray.origin, target.pose.position);
     for (const Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
         Target found = graph->tree ? find_on_graph(graph, ray) : (Target){.kind = TARGET_NONE};
         if (found.kind != TARGET_NONE && glms_vec3_distance(ray.origin, found.pose.position) < nearest) {

@@ -1,6 +1,7 @@
 // What a ray hits.
 #pragma once
 
+#include "layout/chart_layout.h"
 #include "viewer/widgets.h"
 
 typedef enum TargetKind {
@@ -10,6 +11,7 @@ typedef enum TargetKind {
     TARGET_PLATE, // A panel, beside its buttons.
     TARGET_BUTTON,
     TARGET_FRAME, // Or a folded block.
+    TARGET_CHART, // The flame chart's lanes.
 } TargetKind;
 
 typedef struct Target {
@@ -20,10 +22,15 @@ typedef struct Target {
     uint32_t graph; // These three for a frame or the area.
     NodeRun run;
     float x; // In graph space.
+    ChartHit calls;
 } Target;
 
 Target target_find(const Viewer *viewer, Ray ray);
 
+static inline bool target_is_selectable(Target target) {
+    return target.kind == TARGET_FRAME || (target.kind == TARGET_CHART && target.calls.count > 0);
+}
+
 static inline bool target_takes_pinch(Target target) {
-    return target.kind == TARGET_PLATE || target.kind == TARGET_BUTTON || target.kind == TARGET_FRAME;
+    return target.kind == TARGET_PLATE || target.kind == TARGET_BUTTON || target_is_selectable(target);
 }

@@ -97,11 +97,12 @@ void viewer_destroy(Viewer *viewer) {
     }
     worker_destroy(viewer->worker);
     for (const Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
-        products_free((Products){graph->shape, graph->matches, NULL});
+        products_free((Products){.shape = graph->shape, .matches = graph->matches});
     }
     for (uint32_t i = 0; i < MAX_VERSIONS; i++) {
         profile_free(&viewer->repairs.profiles[i]);
     }
+    chart_view_free(&viewer->chart);
     free(viewer->source.excerpt);
     free(viewer->list.room_boxes);
     free(viewer->list.boxes);
@@ -219,8 +220,10 @@ static void draw(Viewer *viewer) {
             }
         }
         draw_heat_map(viewer);
+        draw_chart(viewer);
         draw_pins(viewer);
         draw_cards(viewer);
+        draw_chart_card(viewer);
         draw_panels(viewer);
         draw_help(viewer);
         draw_arrow_to_selection(viewer);
@@ -247,13 +250,14 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
     changes_commit(viewer);
     bool is_busy = !is_loading && derive_request(viewer);
 
-    bool is_moving = false;
+    bool is_moving = chart_update(viewer);
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
         is_moving = graph_update(graph, input->head.position, input->time) || is_moving ||
                     (graph->tree && graph->navigation.gliding);
     }
     gestures_inspect(viewer);
     cards_update(viewer);
+    chart_card_update(viewer);
     table_follow_selection(viewer);
     uint32_t widgets_before = viewer->widgets.count;
     draw(viewer);

@@ -1,12 +1,13 @@
 #include "viewer/worker.h"
 
 #include "base/thread.h"
+#include "viewer/chart_view.h"
 
 #include <stdlib.h>
 
 enum {
-    // Between two jobs, each graph can give up one set, and the source card another.
-    MAX_RETIRED = 4 * (MAX_GRAPHS + 1)
+    // Between two jobs, each graph can give up one set, and so can the source card and the chart.
+    MAX_RETIRED = 4 * (MAX_GRAPHS + 2)
 };
 
 struct Worker {
@@ -99,6 +100,9 @@ bool job_run(Job *job) {
     if (job->kind == JOB_HEAT) {
         return make_heat_map(job);
     }
+    if (job->kind == JOB_CHART || job->kind == JOB_CHART_MARKS) {
+        return chart_job_run(job);
+    }
     bool ok = job->kind == JOB_SOURCE ? make_excerpt(job)
                                       : (job->kind == JOB_SEARCH || make_shape(job)) && make_matches(job);
     path_store_free(&job->paths);
@@ -112,6 +116,14 @@ void products_free(Products products) {
     if (products.matches) {
         matches_free(products.matches);
     }
+    if (products.chart) {
+        chart_free(products.chart);
+    }
+    if (products.marks) {
+        chart_marks_free(products.marks);
+    }
+    free(products.chart);
+    free(products.marks);
     free(products.shape);
     free(products.matches);
     free(products.excerpt);
@@ -204,7 +216,7 @@ void worker_wait(Worker *worker) {
 }
 
 void worker_retire(Worker *worker, Products products) {
-    if (!products.shape && !products.matches && !products.excerpt) {
+    if (!products.shape && !products.matches && !products.excerpt && !products.chart && !products.marks) {
         return;
     }
     monitor_lock(worker->monitor);

@@ -1,6 +1,7 @@
 // The viewer's second thread. It runs one job at a time, and frees what is too large to free in a frame.
 #pragma once
 
+#include "analysis/chart.h"
 #include "analysis/heat_map.h"
 #include "analysis/search.h"
 #include "analysis/source.h"
@@ -11,6 +12,8 @@ typedef enum JobKind {
     JOB_SEARCH,
     JOB_SOURCE,
     JOB_HEAT,
+    JOB_CHART,
+    JOB_CHART_MARKS,
 } JobKind;
 
 // All that decides a graph's tree.
@@ -32,6 +35,8 @@ typedef struct Products {
     Shape *shape;
     Matches *matches;
     SourceExcerpt *excerpt;
+    Chart *chart;
+    ChartMarks *marks;
 } Products;
 
 typedef struct Job {
@@ -50,6 +55,9 @@ typedef struct Job {
 
     const HeatQuery *heat_query; // Of the file in `version`. Both are left alone until the job is collected.
     HeatMap *heat_map;
+
+    const Chart *chart; // To mark the search on. It lasts as `shape` does.
+    uint32_t mark_set;
 
     Products products;
     Error error;

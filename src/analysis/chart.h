@@ -1,0 +1,72 @@
+// What happened when: lanes of tracks, and on each track the intervals in order of time. It is slow to make,
+// and then read-only.
+#pragma once
+
+#include "analysis/filter.h"
+
+enum {
+    MAX_CHART_ITEMS = 40000000
+};
+
+// One call: a run of a thread's samples, with no gap, whose stacks all pass through one node.
+typedef struct ChartItem {
+    uint64_t start, end; // Nanoseconds from the first sample. The end is later, and not included.
+    uint32_t node;       // Of the profile.
+    uint32_t samples;
+} ChartItem;
+
+// Its items never overlap.
+typedef struct ChartTrack {
+    const ChartItem *items;
+    uint32_t count;
+} ChartTrack;
+
+// A thread. Track d holds its calls at depth d, so track 0 is when it ran at all.
+typedef struct ChartLane {
+    uint32_t thread; // 0 if the profile has no threads.
+    uint32_t first_track, track_count;
+    uint32_t trunk; // The last depth at which one stack has nearly all of its time; at least 1.
+    uint64_t busy;
+} ChartLane;
+
+typedef struct Chart {
+    const Profile *profile;
+    uint64_t begin, end; // The run, or the part of it in the time range. Never empty.
+    ChartLane *lanes;    // Busiest first. A thread with no samples left has none.
+    uint32_t lane_count;
+    uint32_t *track_starts; // Track t is items[track_starts[t]] up to items[track_starts[t + 1]].
+    ChartItem *items;
+} Chart;
+
+// The profile must have times, and outlive the chart. A sample that is left out leaves a gap. On failure
+// there is nothing to free.
+bool chart_build(const Profile *profile, const Filters *filters, bool hides_idle, Chart *out_chart,
+                 Error *error);
+void chart_free(Chart *chart);
+
+static inline ChartTrack chart_track(const Chart *chart, uint32_t lane, uint32_t depth) {
+    const uint32_t *start = &chart->track_starts[chart->lanes[lane].first_track + depth];
+    return (ChartTrack){chart->items + start[0], start[1] - start[0]};
+}
+
+// An item's place in a chart.
+typedef struct ChartSpot {
+    uint32_t lane, depth, index;
+} ChartSpot;
+
+// When some functions were on the stack, at whatever depth: their outermost calls, as one track a lane.
+typedef struct ChartMarks {
+    uint32_t *lane_starts;
+    ChartItem *items;
+    uint32_t count;
+    ChartSpot longest; // If there are any.
+} ChartMarks;
+
+// On failure there is nothing to free.
+bool chart_marks_find(const Chart *chart, const Selector *selector, ChartMarks *out_marks, Error *error);
+void chart_marks_free(ChartMarks *marks);
+
+static inline ChartTrack chart_marks_track(const ChartMarks *marks, uint32_t lane) {
+    const uint32_t *start = &marks->lane_starts[lane];
+    return (ChartTrack){marks->items + start[0], start[1] - start[0]};
+}
