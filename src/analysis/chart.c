@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static const double TRUNK_SHARE = 0.9;
+static const double TRUNK_SHARE = 0.75;
 
 typedef struct Level {
     uint32_t node;    // That is open at this depth.

@@ -25,7 +25,7 @@ typedef struct ChartTrack {
 typedef struct ChartLane {
     uint32_t thread; // 0 if the profile has no threads.
     uint32_t first_track, track_count;
-    uint32_t trunk; // The last depth at which one stack has nearly all of its time; at least 1.
+    uint32_t trunk; // The last depth at which one stack has most of its time; at least 1.
     uint64_t busy;
 } ChartLane;
 

@@ -40,7 +40,7 @@ typedef struct LaneStack {
 LaneStack lane_stack_of(const Chart *chart, double rows_in_view, uint32_t open_lane);
 // Past the last lane, this is the height of them all.
 double lane_top(const LaneStack *stack, uint32_t lane);
-// The depth of its first row. A closed lane leaves out the callers that nearly all of its stacks share.
+// The depth of its first row. A closed lane leaves out the callers that most of its stacks share.
 uint32_t lane_first_depth(const LaneStack *stack, uint32_t lane);
 uint32_t lane_row_count(const LaneStack *stack, uint32_t lane);
 

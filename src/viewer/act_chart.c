@@ -99,20 +99,20 @@ void chart_select(Viewer *viewer, ChartHit calls, Source source) {
 }
 
 bool shows_chart(Invocation invocation) {
-    return invocation.viewer->scene.chart.is_open;
+    return invocation.viewer->scene.chart.is_open == (invocation.number != 0);
 }
 
 bool has_chart(Invocation invocation) {
-    return shows_chart(invocation) && invocation.viewer->chart.data;
+    return invocation.viewer->scene.chart.is_open && invocation.viewer->chart.data;
 }
 
 void act_chart(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
-    bool opens = switched(invocation, shows_chart(invocation));
+    bool opens = switched(invocation, viewer->scene.chart.is_open);
     viewer->panels[PANEL_MENU].is_open = false;
     if (opens && !viewer->options.profile->samples.time_ns) {
         notify(viewer, NO_CHART_MESSAGE);
-    } else if (opens != shows_chart(invocation)) {
+    } else if (opens != viewer->scene.chart.is_open) {
         viewer->scene.chart = (ChartSetup){.is_open = opens};
         viewer->changes.is_pending = true;
     }

@@ -5,8 +5,11 @@
 #include <cglm/util.h>
 
 static const float ROW_GAP = 0.004F;
-static const float CALL_GAP = 0.003F;
-static const float THINNEST_CALL = 0.003F;
+static const float CALL_GAP = 0.002F;
+static const float THINNEST_CALL = 0.004F;
+static const float LONGEST_INTERRUPTION = 0.012F;
+static const float OWN_LABEL_WIDTH = 0.3F;
+static const float CERTAIN_SHARE = 0.6F;
 static const float OUTLINE_WIDTH = 0.004F;
 static const float FULL_SIZE_LABEL_DISTANCE = 1.7F;
 static const float LABEL_PADDING_EMS = 0.3F;
@@ -44,42 +47,69 @@ static void draw_label(const Painter *painter, uint32_t frame, Rect face, Interv
                 rect_middle_y(face), THINNEST_BOX + LAYER_STEP, (TextStyle){size, TEXT_COLOR, 0}, line.text);
 }
 
-// A block of short calls has the colour of one of them, but darker.
-static Color color_of(const Painter *painter, const ChartSpan *span, uint32_t frame) {
+static void draw_box(const Painter *painter, Rect face, uint32_t frame, bool is_one_call) {
     const FrameColors *colors = &painter->viewer->palette.of_frame[frame];
+    bool is_wide = rect_width(face) > 3 * OUTLINE_WIDTH;
+    // The shaded edges of a thin box darken all of it.
+    Color color = painter->is_match ? colors->muted : is_wide ? colors->plain : colors->lit;
     if (painter->is_match && painter->is_match[frame]) {
-        return MATCH_COLOR;
+        color = MATCH_COLOR;
     }
-    if (frame == painter->selected_function) {
-        return colors->lit;
+    if (frame == painter->selected_function && is_wide && is_one_call) {
+        canvas_outline(painter->canvas, face, THINNEST_BOX + LAYER_STEP / 2, 0, OUTLINE_WIDTH * 0.8F,
+                       SELECTION_COLOR);
+    } else if (frame == painter->selected_function) {
+        color = SELECTION_COLOR;
     }
-    return painter->is_match || span->count > 1 ? colors->muted : colors->plain;
+    canvas_box(painter->canvas, face, THINNEST_BOX, color, BOX_FRAME);
 }
 
+// Calls of one function that only brief interruptions part, such as garbage collections. They share a label.
+typedef struct Series {
+    Rect face;
+    uint32_t frame;
+    float certain_width; // Of those that are not in blocks, which may hold other functions too.
+} Series;
+
+static void end_series(const Painter *painter, Series series, Interval in_view) {
+    if (series.certain_width > CERTAIN_SHARE * rect_width(series.face) && series.face.right > in_view.left &&
+        series.face.left < in_view.right) {
+        draw_label(painter, series.frame, series.face, in_view);
+    }
+}
+
+// A block has the colour of the call in its middle. Touching blocks of one colour are one box.
 static void draw_row(const Painter *painter, const ChartRow *row) {
     float gap = glm_min(ROW_GAP, (row->top - row->bottom) / 4) / 2;
     RowSight sight = row_sight(painter->viewer->input, painter->canvas, (row->bottom + row->top) / 2,
                                THINNEST_BOX, CHART_ROW_HEIGHT);
-    const ChartSpan *spans = painter->layout->spans + row->spans.first;
-    for (const ChartSpan *span = spans; span < spans + row->spans.count; span++) {
+    Series series = {.frame = 0};
+    const ChartSpan *end = painter->layout->spans + row->spans.first + row->spans.count;
+    for (const ChartSpan *span = end - row->spans.count; span < end; span++) {
         Rect face = cell_of(painter, span, row->bottom + gap, row->top - gap);
         if (face.right < sight.any.left || face.left > sight.any.right) {
             continue;
         }
         uint32_t frame = painter->nodes[span->node].frame;
-        bool is_wide = span->count == 1 && rect_width(face) > 3 * OUTLINE_WIDTH;
-        bool is_selected = frame == painter->selected_function;
-        face.right -= is_wide ? CALL_GAP : 0;
-        canvas_box(painter->canvas, face, THINNEST_BOX,
-                   is_selected && !is_wide ? SELECTION_COLOR : color_of(painter, span, frame), BOX_FRAME);
-        if (is_wide && is_selected) {
-            canvas_outline(painter->canvas, face, THINNEST_BOX + LAYER_STEP / 2, 0, OUTLINE_WIDTH * 0.8F,
-                           SELECTION_COLOR);
+        bool is_one_call = span->count == 1;
+        for (Rect next; !is_one_call && span + 1 < end && span[1].count > 1 && span[1].node == span->node &&
+                        (next = cell_of(painter, span + 1, 0, 0)).left < face.right + CALL_GAP;
+             span++) {
+            face.right = next.right;
         }
-        if (is_wide && face.right > sight.shared.left && face.left < sight.shared.right) {
-            draw_label(painter, frame, face, sight.shared);
+        if (span + 1 < end && rect_width(face) > 3 * OUTLINE_WIDTH) {
+            face.right = glm_min(face.right, cell_of(painter, span + 1, 0, 0).left - CALL_GAP);
         }
+        draw_box(painter, face, frame, is_one_call);
+        bool has_own_label = is_one_call && rect_width(face) > OWN_LABEL_WIDTH;
+        if (frame != series.frame || face.left > series.face.right + LONGEST_INTERRUPTION || has_own_label) {
+            end_series(painter, series, sight.shared);
+            series = (Series){face, frame, 0};
+        }
+        series.face.right = face.right;
+        series.certain_width += is_one_call ? rect_width(face) : 0;
     }
+    end_series(painter, series, sight.shared);
 }
 
 // Spans that touch are one box.
@@ -88,7 +118,8 @@ static void draw_strip(const Painter *painter, SpanRun run, float bottom, float 
     const ChartSpan *end = painter->layout->spans + run.first + run.count;
     for (const ChartSpan *span = end - run.count; span < end;) {
         Rect strip = cell_of(painter, span++, bottom, top);
-        for (Rect next; span < end && (next = cell_of(painter, span, bottom, top)).left <= strip.right;
+        for (Rect next;
+             span < end && (next = cell_of(painter, span, bottom, top)).left <= strip.right + CALL_GAP;
              span++) {
             strip.right = next.right;
         }

@@ -22,6 +22,9 @@ static void draw_ruler(const Viewer *viewer, const Canvas *canvas) {
     const ChartQuery *query = &viewer->chart.layout.query;
     Rect area = query->area;
     uint64_t step = ruler_step(query->range.length, rect_width(area) / TICK_PITCH);
+    Formatted longest = format_moment(weight_range_weight_at(query->range, 1), step);
+    float pitch = font_measure(viewer->font, longest.text) * SMALL_TEXT_SIZE + 3 * LABEL_GAP;
+    step = ruler_step(query->range.length, rect_width(area) / fmaxf(pitch, TICK_PITCH));
     float top = area.top + CHART_RULER_HEIGHT;
     for (uint64_t time = query->range.origin / step * step; weight_range_position(query->range, time) <= 1;
          time += step) {
@@ -130,21 +133,21 @@ static void draw_chart_bar(Viewer *viewer, const Canvas *canvas) {
         double number;
         const char *label;
     } buttons[] = {
-        {COMMAND_CHART, 0, "×"},
-        {COMMAND_CHART_BACK, 0, NULL},
-        {COMMAND_CHART_RESET, 0, NULL},
-        {COMMAND_CHART_STRETCH, 4, "+"},
-        {COMMAND_CHART_STRETCH, 0.25, "−"},
-        {COMMAND_CHART_SCROLL, -page, "▲"},
-        {COMMAND_CHART_SCROLL, page, "▼"},
-        {COMMAND_CHART_CALL, 0, NULL},
-        {COMMAND_CHART_RANGE, 0, NULL},
+
+        {COMMAND_CHART_BACK, 0, NULL},      {COMMAND_CHART_RESET, 0, NULL},
+        {COMMAND_CHART_STRETCH, 4, "+"},    {COMMAND_CHART_STRETCH, 0.25, "−"},
+        {COMMAND_CHART_SCROLL, -page, "▲"}, {COMMAND_CHART_SCROLL, page, "▼"},
+        {COMMAND_CHART_CALL, 0, NULL},      {COMMAND_CHART_RANGE, 0, NULL},
         {COMMAND_CHART_TALL, -1, NULL},
     };
     draw_plate(viewer, canvas, plate, PLATE_EDGE_COLOR, (Grip){GRIP_BAR, 0});
     Flow flow = flow_begin(viewer, graph, canvas,
                            (Rect){plate.left + PLATE_PADDING, 0, plate.right - PLATE_PADDING,
                                   rect_middle_y(plate) + (BUTTON_HEIGHT + BUTTON_GAP) / 2});
+    const char *close = command_get(COMMAND_CLEAR)->label;
+    Flow end = flow;
+    end.x = flow.right -= button_width(viewer->font, close) + BUTTON_GAP;
+    flow_button(&end, COMMAND_CHART, 0, close);
     for (size_t i = 0; i < COUNT_OF(buttons); i++) {
         const char *label = buttons[i].label ? buttons[i].label : command_get(buttons[i].command)->label;
         if (flow.x + button_width(viewer->font, label) + BUTTON_GAP < flow.right) {
