@@ -24,7 +24,7 @@ typedef struct Builder {
     uint32_t *depths;
     uint64_t *times; // All zeros between lanes.
     Level *levels;
-    size_t item_count, item_capacity, track_count, track_capacity;
+    size_t item_count, item_capacity, track_capacity;
 } Builder;
 
 typedef struct Walk {
@@ -58,7 +58,7 @@ static void enter(const Builder *builder, Walk *walk, uint32_t leaf, uint64_t st
     for (uint32_t depth = height, node = leaf; depth-- > shared; node = nodes[node].parent) {
         Level *level = &builder->levels[depth];
         if (walk->items) {
-            walk->items[level->next] = (ChartItem){.start = start, .node = node};
+            walk->items[level->next] = (ChartItem){.start = start, .node = node, .frame = nodes[node].frame};
         }
         *level = (Level){node, level->next + 1, walk->samples};
     }
@@ -119,21 +119,20 @@ static bool add_lane(Builder *builder, uint32_t thread, Error *error) {
     }
     if (builder->item_count + counted.opened > MAX_CHART_ITEMS) {
         return FAIL(error, ERROR_LIMIT,
-                    "more than the limit of 40 million calls; choose a shorter time range");
+                    "more than the limit of 30 million calls; choose a shorter time range");
     }
     if (!ARRAY_RESERVE(chart->items, builder->item_capacity, builder->item_count + counted.opened) ||
         !ARRAY_RESERVE(chart->track_starts, builder->track_capacity,
-                       builder->track_count + counted.tallest + 1)) {
+                       (size_t)chart->track_count + counted.tallest + 1)) {
         return FAIL_OUT_OF_MEMORY(error);
     }
-    chart->lanes[chart->lane_count] =
-        (ChartLane){thread, (uint32_t)builder->track_count, .track_count = counted.tallest};
+    chart->lanes[chart->lane_count] = (ChartLane){thread, chart->track_count, .track_count = counted.tallest};
     for (Level *level = builder->levels; level < builder->levels + counted.tallest; level++) {
         uint32_t count = level->next;
-        level->next = chart->track_starts[builder->track_count++] = (uint32_t)builder->item_count;
+        level->next = chart->track_starts[chart->track_count++] = (uint32_t)builder->item_count;
         builder->item_count += count;
     }
-    chart->track_starts[builder->track_count] = (uint32_t)builder->item_count;
+    chart->track_starts[chart->track_count] = (uint32_t)builder->item_count;
     walk_thread(builder, thread, chart->items);
     memset(builder->levels, 0, counted.tallest * sizeof(Level));
     measure_lane(builder, chart->lane_count++);
@@ -182,6 +181,33 @@ static int compare_lanes(const void *left, const void *right) {
                               : (a->thread > b->thread) - (a->thread < b->thread);
 }
 
+// Searching a long track from afar would miss the cache at every step.
+static bool index_tracks(Chart *chart) {
+    while (((chart->end - chart->begin) >> chart->index_bits) + 2 > CHART_INDEX_SIZE) {
+        chart->index_bits++;
+    }
+    chart->indexes = calloc((size_t)chart->track_count + 1, sizeof *chart->indexes);
+    for (uint32_t track = 0; chart->indexes && track < chart->track_count; track++) {
+        const ChartItem *items = chart->items + chart->track_starts[track];
+        uint32_t count = chart->track_starts[track + 1] - chart->track_starts[track];
+        if (count < CHART_INDEX_SIZE / 2) {
+            continue;
+        }
+        uint32_t *index = chart->indexes[track] = malloc(CHART_INDEX_SIZE * sizeof *index);
+        if (!index) {
+            return false;
+        }
+        for (uint32_t entry = 0, item = 0; entry < CHART_INDEX_SIZE; entry++) {
+            while (item < count &&
+                   items[item].start >> chart->index_bits < (chart->begin >> chart->index_bits) + entry) {
+                item++;
+            }
+            index[entry] = item;
+        }
+    }
+    return chart->indexes != NULL;
+}
+
 bool chart_build(const Profile *profile, const Filters *filters, bool hides_idle, Chart *out_chart,
                  Error *error) {
     *out_chart = (Chart){profile, .lanes = calloc((size_t)profile->thread_count + 1, sizeof(ChartLane))};
@@ -202,6 +228,7 @@ bool chart_build(const Profile *profile, const Filters *filters, bool hides_idle
     for (uint32_t thread = 0; ok && thread < builder.samples.thread_count; thread++) {
         ok = add_lane(&builder, thread, error);
     }
+    ok = ok && (index_tracks(out_chart) || FAIL_OUT_OF_MEMORY(error));
     thread_samples_free(&builder.samples);
     free(builder.is_kept);
     free(builder.depths);
@@ -216,6 +243,10 @@ bool chart_build(const Profile *profile, const Filters *filters, bool hides_idle
 }
 
 void chart_free(Chart *chart) {
+    for (uint32_t track = 0; chart->indexes && track < chart->track_count; track++) {
+        free(chart->indexes[track]);
+    }
+    free(chart->indexes);
     free(chart->lanes);
     free(chart->track_starts);
     free(chart->items);

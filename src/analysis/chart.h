@@ -5,13 +5,16 @@
 #include "analysis/filter.h"
 
 enum {
-    MAX_CHART_ITEMS = 40000000
+    MAX_CHART_ITEMS = 30000000,
+    CHART_INDEX_SIZE = 2048,
 };
 
 // One call: a run of a thread's samples, with no gap, whose stacks all pass through one node.
 typedef struct ChartItem {
     uint64_t start, end; // Nanoseconds from the first sample. The end is later, and not included.
     uint32_t node;       // Of the profile.
+    uint32_t
+        frame; // The node's, so that drawing need not touch the nodes, which are too large for the cache.
     uint32_t samples;
 } ChartItem;
 
@@ -19,6 +22,11 @@ typedef struct ChartItem {
 typedef struct ChartTrack {
     const ChartItem *items;
     uint32_t count;
+    // Only a long track has these. Entry i is its first item to start at (index_first + i) << index_bits or
+    // later.
+    const uint32_t *index;
+    uint64_t index_first;
+    uint32_t index_bits;
 } ChartTrack;
 
 // A thread. Track d holds its calls at depth d, so track 0 is when it ran at all.
@@ -36,6 +44,8 @@ typedef struct Chart {
     uint32_t lane_count;
     uint32_t *track_starts; // Track t is items[track_starts[t]] up to items[track_starts[t + 1]].
     ChartItem *items;
+    uint32_t **indexes; // For each track, CHART_INDEX_SIZE entries or NULL.
+    uint32_t track_count, index_bits;
 } Chart;
 
 // The profile must have times, and outlive the chart. A sample that is left out leaves a gap. On failure
@@ -45,8 +55,11 @@ bool chart_build(const Profile *profile, const Filters *filters, bool hides_idle
 void chart_free(Chart *chart);
 
 static inline ChartTrack chart_track(const Chart *chart, uint32_t lane, uint32_t depth) {
-    const uint32_t *start = &chart->track_starts[chart->lanes[lane].first_track + depth];
-    return (ChartTrack){chart->items + start[0], start[1] - start[0]};
+    uint32_t track = chart->lanes[lane].first_track + depth;
+    const uint32_t *start = &chart->track_starts[track];
+    return (ChartTrack){chart->items + start[0], start[1] - start[0],
+                        chart->indexes ? chart->indexes[track] : NULL, chart->begin >> chart->index_bits,
+                        chart->index_bits};
 }
 
 // An item's place in a chart.
@@ -68,5 +81,5 @@ void chart_marks_free(ChartMarks *marks);
 
 static inline ChartTrack chart_marks_track(const ChartMarks *marks, uint32_t lane) {
     const uint32_t *start = &marks->lane_starts[lane];
-    return (ChartTrack){marks->items + start[0], start[1] - start[0]};
+    return (ChartTrack){marks->items + start[0], .count = start[1] - start[0]};
 }

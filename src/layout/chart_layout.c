@@ -14,15 +14,19 @@ static float position_of(WeightRange range, uint64_t time) {
 }
 
 // The first item from `low` on that starts at the time or later. It gallops, as that is mostly near.
-static uint32_t first_starting_from(ChartTrack track, uint32_t low, uint64_t time) {
+static uint32_t first_starting_from(const ChartTrack *track, uint32_t low, uint64_t time) {
+    uint64_t entry = (time >> track->index_bits) - track->index_first;
+    if (track->index && entry < CHART_INDEX_SIZE && track->index[entry] > low) {
+        low = track->index[entry];
+    }
     uint32_t high = low;
-    for (uint32_t stride = 1; high < track.count && track.items[high].start < time; stride *= 2) {
+    for (uint32_t stride = 1; high < track->count && track->items[high].start < time; stride *= 2) {
         low = high + 1;
-        high = stride < track.count - high ? high + stride : track.count;
+        high = stride < track->count - high ? high + stride : track->count;
     }
     while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        bool is_early = track.items[middle].start < time;
+        bool is_early = track->items[middle].start < time;
         low = is_early ? middle + 1 : low;
         high = is_early ? high : middle;
     }
@@ -33,17 +37,17 @@ uint32_t chart_track_spans(ChartTrack track, WeightRange range, uint32_t cell_bi
     const ChartItem *items = track.items;
     uint64_t cell = (uint64_t)1 << cell_bits;
     // Only the last item to start before the range's first cell can reach into the range.
-    uint32_t first = first_starting_from(track, 0, range.origin & ~(cell - 1));
-    first = first > 0 ? first_starting_from(track, 0, items[first - 1].start & ~(cell - 1)) : 0;
+    uint32_t first = first_starting_from(&track, 0, range.origin & ~(cell - 1));
+    first = first > 0 ? first_starting_from(&track, 0, items[first - 1].start & ~(cell - 1)) : 0;
     uint32_t count = 0;
     for (uint32_t end; first < track.count && weight_range_position(range, items[first].start) < 1;
          first = end) {
-        end = first_starting_from(track, first + 1, (items[first].start | (cell - 1)) + 1);
+        end = first_starting_from(&track, first + 1, (items[first].start | (cell - 1)) + 1);
         end -= end > first + 1 && items[end - 1].end - items[end - 1].start >= cell;
         if (items[end - 1].end > range.origin) {
             out_spans[count++] =
                 (ChartSpan){position_of(range, items[first].start), position_of(range, items[end - 1].end),
-                            first, end - first, items[first + (end - first) / 2].node};
+                            first, end - first, items[first].frame};
         }
     }
     return count;

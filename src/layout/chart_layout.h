@@ -23,7 +23,7 @@ enum {
 typedef struct ChartSpan {
     float left, right; // Within 0 to 1.
     uint32_t first, count;
-    uint32_t node; // Of the middle one.
+    uint32_t frame; // Of the first.
 } ChartSpan;
 
 // Writes at most 2 * (range.length / cell) + 5 spans, and returns how many. A cell is 2 to the `cell_bits`.

@@ -6,6 +6,7 @@
 // A call that is zoomed to leaves this much of the width on either side, for its neighbours.
 static const double ZOOM_MARGIN = 0.04;
 static const double CALLERS_KEPT_IN_VIEW = 2;
+static const double SHORT_LIFE_SHARE = 0.5;
 static const double SHORTEST_RANGE_NS = 100;
 
 static void move(Viewer *viewer, View view) {
@@ -60,15 +61,19 @@ static void open_lane(Viewer *viewer, uint32_t lane) {
     viewer->changes.is_pending = true;
 }
 
+static WeightRange range_around(const Viewer *viewer, ChartItem item) {
+    return weight_range_stretch(weight_range_of(item.start, item.end - item.start), 1 - 2 * ZOOM_MARGIN, 0.5,
+                                viewer->chart.data->end);
+}
+
 // Its lane opens, so that its callees show.
 void chart_zoom_to(Viewer *viewer, ChartHit calls) {
     const Chart *data = viewer->chart.data;
     ChartItem extent = chart_extent_of(data, calls);
     open_lane(viewer, calls.spot.lane);
     LaneStack lanes = chart_lanes(viewer);
-    View view = {weight_range_of(extent.start, extent.end - extent.start),
+    View view = {range_around(viewer, extent),
                  lane_top(&lanes, calls.spot.lane) + fmax(calls.spot.depth - 1 - CALLERS_KEPT_IN_VIEW, 0), 0};
-    view.range = weight_range_stretch(view.range, 1 - 2 * ZOOM_MARGIN, 0.5, data->end);
     zoom(viewer, view);
 }
 
@@ -82,7 +87,7 @@ static uint32_t node_in_graph(Viewer *viewer, const Graph *graph, uint32_t node,
     return graph->tree->nodes[found].depth == depth ? found : graph->shape->heaviest_node[nodes[node].frame];
 }
 
-// Of a block, it takes the call whose colour the block has.
+// Of a block, it takes the first call.
 void chart_select(Viewer *viewer, ChartHit calls, Source source) {
     ChartView *chart = &viewer->chart;
     Graph *graph = &viewer->graphs[0];
@@ -93,7 +98,6 @@ void chart_select(Viewer *viewer, ChartHit calls, Source source) {
         return;
     }
     select_node(viewer, graph, node, source, true);
-    calls.spot.index += calls.count / 2;
     chart->picked = (ChartHit){calls.spot, 1};
     chart->picked_node = node;
 }
@@ -131,13 +135,22 @@ bool has_lane(Invocation invocation) {
     return has_chart(invocation) && invocation.number <= invocation.viewer->chart.data->lane_count;
 }
 
+// Opening it also narrows the view to the thread's life, or goes there.
 void act_chart_lane(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
     uint32_t lane = (uint32_t)invocation.number - 1;
     LaneStack lanes = chart_lanes(viewer);
     open_lane(viewer, lanes.open_lane == lane ? NO_LANE : lane);
     lanes = chart_lanes(viewer);
-    move(viewer, (View){viewer->chart.navigation.target.range, lane_top(&lanes, lane), 0});
+    View view = {viewer->chart.navigation.target.range, lane_top(&lanes, lane), 0};
+    ChartItem life = chart_extent_of(
+        viewer->chart.data, (ChartHit){{lane, 0, 0}, chart_track(viewer->chart.data, lane, 0).count});
+    double from = weight_range_position(view.range, life.start);
+    double to = weight_range_position(view.range, life.end);
+    if (lanes.open_lane == lane && (to - from < SHORT_LIFE_SHARE || to <= 0 || from >= 1)) {
+        view.range = range_around(viewer, life);
+    }
+    zoom(viewer, view);
 }
 
 // Of the selected function, or else of the search's.

@@ -19,7 +19,7 @@ static void write_text(const Viewer *viewer, ChartCard *card) {
     ChartItem call = chart_extent_of(data, card->calls);
     bool is_block = card->calls.count > 1;
     char text[LINE_SIZE + 128];
-    card->frame = data->profile->nodes[call.node].frame;
+    card->frame = call.frame;
     const ProfileFrame *frame = profile_own_frame(data->profile, card->frame);
     card->name_lines = fit_lines(
         viewer->font,
@@ -27,7 +27,7 @@ static void write_text(const Viewer *viewer, ChartCard *card) {
         (WIDTH - 2 * CARD_PADDING - CARD_NAME_INDENT) / CARD_NAME_SIZE, CHART_CARD_NAME_LINES, card->name);
     if (is_block) {
         labels_fit(&viewer->labels, card->frame, WIDTH / 2 / SMALL_TEXT_SIZE, &card->place);
-        snprintf(text, sizeof text, "%s among them", card->place.text);
+        snprintf(text, sizeof text, "%s comes first", card->place.text);
     } else {
         snprintf(text, sizeof text, frame->line ? "%.200s:%u" : "%.200s",
                  path_base_name(*frame->file ? frame->file : frame->module), frame->line);

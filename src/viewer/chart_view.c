@@ -160,8 +160,7 @@ float chart_covering_cost(const Viewer *viewer, Rect hidden) {
 
 ChartItem chart_extent_of(const Chart *chart, ChartHit calls) {
     const ChartItem *first = chart_track(chart, calls.spot.lane, calls.spot.depth).items + calls.spot.index;
-    ChartItem extent = first[calls.count / 2];
-    extent.start = first->start;
+    ChartItem extent = *first;
     extent.end = first[calls.count - 1].end;
     return extent;
 }

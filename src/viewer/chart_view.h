@@ -79,7 +79,7 @@ View chart_home(const Viewer *viewer);
 // The nearest view that stays within the chart.
 View chart_tidy_view(const Viewer *viewer, View view);
 View chart_view_of_setup(const Viewer *viewer);
-// From the start of the first to the end of the last. The rest is the middle one's.
+// From the start of the first to the end of the last. The rest is the first's.
 ChartItem chart_extent_of(const Chart *chart, ChartHit calls);
 // "worker 2 (4711)", or its name or number alone.
 Line chart_thread_label(const Chart *chart, uint32_t lane);

@@ -9,7 +9,6 @@ static const float CALL_GAP = 0.002F;
 static const float THINNEST_CALL = 0.004F;
 static const float LONGEST_INTERRUPTION = 0.012F;
 static const float OWN_LABEL_WIDTH = 0.3F;
-static const float CERTAIN_SHARE = 0.6F;
 static const float OUTLINE_WIDTH = 0.004F;
 static const float FULL_SIZE_LABEL_DISTANCE = 1.7F;
 static const float LABEL_PADDING_EMS = 0.3F;
@@ -19,7 +18,6 @@ typedef struct Painter {
     const Viewer *viewer;
     const ChartLayout *layout;
     const Canvas *canvas;
-    const ProfileNode *nodes;
     const bool *is_match; // For each frame; NULL if nothing is found.
     uint32_t selected_function;
 } Painter;
@@ -68,17 +66,16 @@ static void draw_box(const Painter *painter, Rect face, uint32_t frame, bool is_
 typedef struct Series {
     Rect face;
     uint32_t frame;
-    float certain_width; // Of those that are not in blocks, which may hold other functions too.
 } Series;
 
 static void end_series(const Painter *painter, Series series, Interval in_view) {
-    if (series.certain_width > CERTAIN_SHARE * rect_width(series.face) && series.face.right > in_view.left &&
+    if (rect_width(series.face) > SMALL_TEXT_SIZE && series.face.right > in_view.left &&
         series.face.left < in_view.right) {
         draw_label(painter, series.frame, series.face, in_view);
     }
 }
 
-// A block has the colour of the call in its middle. Touching blocks of one colour are one box.
+// A block has the colour of its first call. Touching blocks of one colour are one box.
 static void draw_row(const Painter *painter, const ChartRow *row) {
     float gap = glm_min(ROW_GAP, (row->top - row->bottom) / 4) / 2;
     RowSight sight = row_sight(painter->viewer->input, painter->canvas, (row->bottom + row->top) / 2,
@@ -90,9 +87,9 @@ static void draw_row(const Painter *painter, const ChartRow *row) {
         if (face.right < sight.any.left || face.left > sight.any.right) {
             continue;
         }
-        uint32_t frame = painter->nodes[span->node].frame;
+        uint32_t frame = span->frame;
         bool is_one_call = span->count == 1;
-        for (Rect next; !is_one_call && span + 1 < end && span[1].count > 1 && span[1].node == span->node &&
+        for (Rect next; !is_one_call && span + 1 < end && span[1].count > 1 && span[1].frame == frame &&
                         (next = cell_of(painter, span + 1, 0, 0)).left < face.right + CALL_GAP;
              span++) {
             face.right = next.right;
@@ -104,10 +101,9 @@ static void draw_row(const Painter *painter, const ChartRow *row) {
         bool has_own_label = is_one_call && rect_width(face) > OWN_LABEL_WIDTH;
         if (frame != series.frame || face.left > series.face.right + LONGEST_INTERRUPTION || has_own_label) {
             end_series(painter, series, sight.shared);
-            series = (Series){face, frame, 0};
+            series = (Series){face, frame};
         }
         series.face.right = face.right;
-        series.certain_width += is_one_call ? rect_width(face) : 0;
     }
     end_series(painter, series, sight.shared);
 }
@@ -162,12 +158,9 @@ void draw_chart(Viewer *viewer) {
     }
     const ChartLayout *layout = &chart->layout;
     bool has_matches = graph->matches && graph->matches->frames.count > 0;
-    Painter painter = {viewer,
-                       layout,
-                       &canvas,
-                       chart->data->profile->nodes,
-                       has_matches ? graph->matches->frames.has : NULL,
-                       selected_function(viewer)};
+    Painter painter = {viewer, layout, &canvas,
+
+                       has_matches ? graph->matches->frames.has : NULL, selected_function(viewer)};
     for (uint32_t i = 0; i < layout->lane_count; i++) {
         draw_head(&painter, &layout->lanes[i]);
     }

@@ -146,7 +146,8 @@ static void draw_chart_bar(Viewer *viewer, const Canvas *canvas) {
                                   rect_middle_y(plate) + (BUTTON_HEIGHT + BUTTON_GAP) / 2});
     const char *close = command_get(COMMAND_CLEAR)->label;
     Flow end = flow;
-    end.x = flow.right -= button_width(viewer->font, close) + BUTTON_GAP;
+    end.right += BUTTON_GAP;
+    end.x = flow.right -= button_width(viewer->font, close);
     flow_button(&end, COMMAND_CHART, 0, close);
     for (size_t i = 0; i < COUNT_OF(buttons); i++) {
         const char *label = buttons[i].label ? buttons[i].label : command_get(buttons[i].command)->label;

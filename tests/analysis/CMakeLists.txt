@@ -1,3 +1,4 @@
+flamewalk_test(chart SOURCES ../support/timed_profile.c USES analysis)
 flamewalk_test(function_table SOURCES ../support/sample_profile.c USES analysis)
 flamewalk_test(cut_stacks SOURCES cutting.c USES analysis)
 flamewalk_test(cut_stacks_corpus SOURCES cutting.c USES analysis formats)

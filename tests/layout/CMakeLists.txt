@@ -1,2 +1,3 @@
 flamewalk_test(spans SOURCES ../support/sample_profile.c USES layout)
 flamewalk_test(placement USES layout)
+flamewalk_test(chart_layout SOURCES ../support/timed_profile.c USES layout)

@@ -70,6 +70,8 @@ TEST(the_rest_of_version_1_is_read) {
     assert_true(view_equal(graph->view, (View){{9007199254740993, 0.25, 3.5}, 2, 5}));
     assert_true(scene->shows_idle && scene->search.kind == SELECT_FUNCTION &&
                 scene->filters.items[0].is_lenient);
+    assert_true(scene->chart.is_open && scene->chart.is_tall && scene->chart.open_thread == 3 &&
+                view_equal(scene->chart.view, (View){{1500, 0.5, 2000}, 70000.5, 0}));
     assert_near(glms_quat_norm(scene->marked[0].pose.orientation), 1, 1e-6);
     workspace_free(&workspace);
 }

@@ -1,4 +1,4 @@
-add_library(test_viewer_rig STATIC rig.c ../support/sample_profile.c)
+add_library(test_viewer_rig STATIC rig.c ../support/sample_profile.c ../support/timed_profile.c)
 target_link_libraries(test_viewer_rig PUBLIC test_support flamewalk_viewer)
 
 foreach(name gestures commands compare phrases picture placing settling anchoring tremor undo views)
@@ -7,4 +7,5 @@ endforeach()
 flamewalk_test(splits SOURCES ../support/phased_profile.c ../support/threaded_profile.c LINKS test_viewer_rig)
 flamewalk_test(frame_thread LINUX_ONLY LINKS test_viewer_rig
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=shape_build,--wrap=matches_find")
+flamewalk_test(flame_chart LINKS test_viewer_rig)
 flamewalk_threaded_tests(frame_thread undo views)

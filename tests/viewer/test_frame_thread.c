@@ -1,5 +1,6 @@
 // What the frame thread must never do. The linker sends these calls through the wrappers here.
 #include "base/thread.h"
+#include "support/timed_profile.h"
 #include "viewer/rig.h"
 
 static _Thread_local bool is_frame_thread;
@@ -72,6 +73,20 @@ TEST(walking_pointing_zooming_and_dragging_allocate_nothing) {
     end(rig);
 }
 
+TEST(using_the_flame_chart_allocates_nothing) {
+    Rig *rig = begin(random_timed_profile(&(Random){1}, 30, 200));
+    rig_command(rig, "chart");
+    rig_command(rig, "search f1");
+    frame_allocations = 0;
+    for (int step = 0; step < 12; step++) {
+        rig_tap(rig, rig_point(rig, 0.2F + (float)step / 20, (float)(14 + step)));
+        rig_command(rig, step % 3 ? "chart-stretch 2" : "chart-scroll 4");
+    }
+    assert_true(rig->event_counts[EVENT_SELECT] > 2);
+    assert_int_equal(frame_allocations, 0);
+    end(rig);
+}
+
 TEST(frames_go_on_while_a_search_an_inversion_or_a_filter_is_stuck) {
     const char *const commands[] = {"search lex", "invert", "hide save"};
     for (int i = 0; i < 3; i++) {
@@ -123,6 +138,7 @@ TEST(a_result_that_was_undone_in_the_meantime_is_never_shown) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walking_pointing_zooming_and_dragging_allocate_nothing),
+        cmocka_unit_test(using_the_flame_chart_allocates_nothing),
         cmocka_unit_test(frames_go_on_while_a_search_an_inversion_or_a_filter_is_stuck),
         cmocka_unit_test(next_match_waits_for_the_search_that_is_running),
         cmocka_unit_test(a_result_that_was_undone_in_the_meantime_is_never_shown),
