@@ -114,7 +114,7 @@ void act_chart(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
     bool opens = switched(invocation, viewer->scene.chart.is_open);
     viewer->panels[PANEL_MENU].is_open = false;
-    if (opens && !viewer->options.profile->samples.time_ns) {
+    if (opens && !chart_has_times(viewer)) {
         notify(viewer, NO_CHART_MESSAGE);
     } else if (opens != viewer->scene.chart.is_open) {
         viewer->scene.chart = (ChartSetup){.is_open = opens};

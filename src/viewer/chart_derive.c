@@ -4,8 +4,9 @@
 #include <stdlib.h>
 
 static bool make_chart(Job *job) {
-    const Profile *repaired = &job->repairs->profiles[job->options->version_count - 1];
-    const Profile *profile = job->key.repairs_stacks && repaired->nodes ? repaired : job->options->profile;
+    const Profile *repaired = &job->repairs->profiles[job->version];
+    const Profile *profile =
+        job->key.repairs_stacks && repaired->nodes ? repaired : job->options->versions[job->version].profile;
     Chart *chart = malloc(sizeof *chart);
     if (!chart || !chart_build(profile, &job->key.filters, !job->key.shows_idle, chart, &job->error)) {
         free(chart);
@@ -27,6 +28,10 @@ static bool make_marks(Job *job) {
 
 bool chart_job_run(Job *job) {
     return job->kind == JOB_CHART ? make_chart(job) : make_marks(job);
+}
+
+bool chart_has_times(const Viewer *viewer) {
+    return viewer->options.versions[graph_file(viewer, viewer->graphs)].profile->samples.time_ns != NULL;
 }
 
 static bool is_key_for(const Scene *scene, const ShapeKey *key) {
@@ -84,13 +89,16 @@ bool chart_request(Viewer *viewer) {
     if (!scene->chart.is_open) {
         return false;
     }
-    if (!viewer->options.profile->samples.time_ns) {
+    if (!chart_has_times(viewer)) {
         notify(viewer, NO_CHART_MESSAGE);
         close_for_good(viewer);
         return false;
     }
     if (!viewer->chart.data || !is_key_for(scene, &viewer->chart.built_by)) {
-        Job job = {.kind = JOB_CHART, .options = &viewer->options, .repairs = &viewer->repairs};
+        Job job = {.kind = JOB_CHART,
+                   .options = &viewer->options,
+                   .repairs = &viewer->repairs,
+                   .version = graph_file(viewer, viewer->graphs)};
         job.key.filters = scene->filters;
         job.key.shows_idle = scene->shows_idle;
         job.key.repairs_stacks = scene->repairs_stacks;

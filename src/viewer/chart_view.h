@@ -51,7 +51,8 @@ typedef struct ChartView {
     ChartLayout layout;
 } ChartView;
 
-// chart_derive.c. The chart is of the last version.
+// chart_derive.c. The chart is of the first graph's file, or of its last version.
+bool chart_has_times(const Viewer *viewer);
 bool chart_job_run(Job *job);
 // Starts a job if the chart or its marks lag behind, and returns whether it did. The worker must be idle.
 bool chart_request(Viewer *viewer);

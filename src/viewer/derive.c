@@ -263,5 +263,6 @@ bool derive_request(Viewer *viewer) {
             return true;
         }
     }
-    return heat_request(viewer) || chart_request(viewer) || request_source(viewer) || viewer->awaited.is_active;
+    return heat_request(viewer) || chart_request(viewer) || request_source(viewer) ||
+           viewer->awaited.is_active;
 }

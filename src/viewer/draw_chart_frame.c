@@ -115,7 +115,7 @@ static void describe(const Viewer *viewer, char *text, size_t size) {
     }
     bool is_one_of_several = options->version_count > 1;
     snprintf(text, size, "%.100s%s%s%s",
-             is_one_of_several ? options->versions[options->version_count - 1].name : "",
+             is_one_of_several ? options->versions[graph_file(viewer, viewer->graphs)].name : "",
              is_one_of_several ? "  ·  " : "",
              format_weight((uint64_t)round(chart->navigation.target.range.length), UNIT_NANOSECONDS).text,
              which);

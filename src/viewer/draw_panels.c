@@ -30,7 +30,7 @@ static void fill_view_menu(Flow *flow) {
         flow_command(flow, COMMAND_HEAT_MAP);
     }
     flow_split_menu(flow);
-    if (flow->viewer->options.profile->samples.time_ns) {
+    if (chart_has_times(flow->viewer)) {
         flow_heading(flow, "Over time");
         flow_command(flow, COMMAND_CHART);
     }

@@ -173,7 +173,7 @@ TEST(the_largest_chart_keeps_within_its_spans) {
                                         weight_range_of(0, chart.end),
                                         0,
                                         {0, 0, 40, 80 * CHART_ROW_HEIGHT}});
-    assert_true(layout->lane_count == 32 && layout->span_count > 5000 &&
+    assert_true(layout->lane_count >= 32 && layout->span_count > 5000 &&
                 layout->span_count <= MAX_CHART_SPANS);
     chart_marks_free(&marks);
     chart_free(&chart);

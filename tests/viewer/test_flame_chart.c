@@ -86,7 +86,8 @@ TEST(gestures_move_the_chart_and_leave_the_graph_alone) {
     Rig *rig = begin();
     vec3s lex = point_at(rig, 0, 3, 2.5);
     rig_tap(rig, lex);
-    rig_tap(rig, lex);
+    rig_pinch(rig, HAND_RIGHT, true);
+    rig_pinch(rig, HAND_RIGHT, false);
     rig_wait(rig, 1);
     assert_shows(rig, 1.96, 3.04);
     rig_command(rig, "clear");
