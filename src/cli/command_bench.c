@@ -141,7 +141,7 @@ const Command command_bench = {
                    "CPU time is the frame thread's, from input to finished draw list.\n"
                    "With --handover and no FILE, on Windows, it times the way to Direct3D 11 instead.",
     .options = LIST(Option *, &option_frames, &option_simulator, &option_chart, &option_handover,
-                    PROFILE_OPTIONS, &option_scale, &option_json),
+                    PROFILE_OPTIONS, &option_scale, &option_slices, &option_json),
     .examples =
         LIST(char *, "flamewalk bench app.cpuprofile", "flamewalk bench app.cpuprofile --frames 3000 --json",
              "flamewalk bench app.cpuprofile --simulator", "flamewalk bench --handover copy"),

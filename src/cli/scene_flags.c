@@ -12,6 +12,10 @@ const Option option_chart = {.name = "--chart", .help = "Show the flame chart ab
 const Option option_search = {.name = "--search", .value_name = "PATTERN", .help = "Light up what matches"};
 const Option option_heat_map = {.name = "--heat-map", .help = "Show when the samples were taken"};
 
+const Option option_slices = {.name = "--slices",
+                              .choices = LIST(char *, "2", "3", "4", "5", "6"),
+                              .help = "Cut the run into this many layers of time"};
+
 const Option option_compare = {
     .name = "--compare", .choices = arrangement_names, .help = "How versions are arranged (default side)"};
 const Option option_color = {.name = "--color",
@@ -86,6 +90,11 @@ static void set_lens(GraphSetup *graph, const Arguments *arguments) {
         lens.is_inverted = true;
     }
     lens.collapses_recursion = lens.collapses_recursion || arguments_has(arguments, &option_collapse);
+    const char *slices = arguments_value(arguments, &option_slices);
+    if (slices) {
+        graph->arrangement = lens.split.kind == SPLIT_SLICES ? graph->arrangement : ARRANGE_LAYERS;
+        lens.split = (Split){lens.split.file, SPLIT_SLICES, .slice_count = (uint32_t)(*slices - '0')};
+    }
     // Positions in the old tree mean nothing in the new one.
     if (!lens_equal(&lens, &graph->lens)) {
         graph->lens = lens;

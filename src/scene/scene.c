@@ -99,6 +99,7 @@ void scene_open_file_graphs(Scene *scene, uint32_t file_count) {
         GraphSetup *graph = &scene->graphs[i];
         if (i > 0 && !graph->is_open) {
             *graph = (GraphSetup){.is_open = true, .lens = first->lens, .is_icicle = first->is_icicle};
+            graph->lens.split = (Split){0};
         }
         graph->lens.split.file = i + 1;
     }

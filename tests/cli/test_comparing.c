@@ -133,8 +133,9 @@ TEST(no_compare_refuses_what_only_a_comparison_has) {
 }
 
 TEST(slices_and_ranges_reach_the_events_the_report_and_the_workspace) {
-    play("slices 2\nselect warmUp\npin\ncompare-ranges 0:2 10:14\nselect warmUp\npin\nreport r.md\n",
-         RESUME("--demo", "time"), 0, "saved the report");
+    play("", SNAPSHOT("app.folded", "--slices", "2"), 1, "app.folded: the profile records no sample times");
+    play("select warmUp\npin\ncompare-ranges 0:2 10:14\nselect warmUp\npin\nreport r.md\n",
+         RESUME("--demo", "time", "--slices", "2"), 0, "saved the report");
     expect_in_file(
         "events",
         ARGUMENTS(
