@@ -82,10 +82,11 @@ bool xr_pose_action_read(const ActionSet *set, const PoseAction *action, const W
                          bool *out_active, Location *out_location, Error *error) {
     XrActionStateGetInfo info = {.type = XR_TYPE_ACTION_STATE_GET_INFO, .action = action->action};
     XrActionStatePose state = {.type = XR_TYPE_ACTION_STATE_POSE};
-    if (!XR_CALL(error, xrGetActionStatePose, set->session, &info, &state)) {
-        return false;
-    }
-    *out_active = state.isActive;
+    XrResult result = xrGetActionStatePose(set->session, &info, &state);
+    *out_active = XR_SUCCEEDED(result) && state.isActive;
     *out_location = (Location){0};
+    if (XR_FAILED(result)) {
+        return (action->is_optional ? xr_check_not_lost : xr_check)(result, "xrGetActionStatePose", error);
+    }
     return !state.isActive || xr_world_locate(world, action->space, time, out_location, error);
 }

@@ -12,6 +12,7 @@ typedef struct ActionSet {
 typedef struct PoseAction {
     XrAction action;
     XrSpace space;
+    bool is_optional; // It counts as inactive if asking about it fails with anything but a loss.
 } PoseAction;
 
 typedef struct Binding {

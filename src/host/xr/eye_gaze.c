@@ -10,7 +10,7 @@ bool xr_eye_gaze_declare(EyeGaze *out_gaze, const Runtime *runtime, const Action
     if (!xr_runtime_has(runtime, FEATURE_EYE_GAZE)) {
         return true;
     }
-    PoseAction pose = {0};
+    PoseAction pose = {.is_optional = true};
     if (!xr_action_create(actions, XR_ACTION_TYPE_POSE_INPUT, "gaze", "Look at a frame", &pose.action,
                           error)) {
         return false;
@@ -26,13 +26,13 @@ bool xr_eye_gaze_declare(EyeGaze *out_gaze, const Runtime *runtime, const Action
 bool xr_eye_gaze_open(EyeGaze *gaze, Runtime *runtime, const ActionSet *actions, Error *error) {
     PoseAction pose = gaze->pose;
     gaze->pose = (PoseAction){0};
-    if (!xr_runtime_has(runtime, FEATURE_EYE_GAZE)) {
-        return true;
-    }
     if (!pose.action) {
-        runtime->offer.features[FEATURE_EYE_GAZE] = SUPPORT_RUNTIME_ONLY;
+        if (xr_runtime_has(runtime, FEATURE_EYE_GAZE)) {
+            runtime->offer.features[FEATURE_EYE_GAZE] = SUPPORT_RUNTIME_ONLY;
+        }
         return true;
     }
+    // Even if the system denies having a tracker: over remoting, that may be a placeholder's answer.
     if (!xr_pose_action_open(actions, &pose, error)) {
         return false;
     }

@@ -5,7 +5,7 @@
 #include "host/xr/runtime.h"
 
 typedef struct EyeGaze {
-    PoseAction pose; // Null without an eye tracker.
+    PoseAction pose; // Null without the extension.
     Ray last_ray;
     XrTime last_tracked; // Zero if the last ray is of no use.
 } EyeGaze;

@@ -13,23 +13,27 @@ static const float OPENS_AT_METRES = 0.015F;
 static const struct {
     const char *path;
     const char *pinch;
-    bool optional;
+    bool is_boolean, optional;
     Feature feature;
 } PROFILES[] = {
-    {.path = "/interaction_profiles/khr/simple_controller", .pinch = "select/click"},
+    {.path = "/interaction_profiles/khr/simple_controller", .pinch = "select/click", .is_boolean = true},
     {.path = "/interaction_profiles/oculus/touch_controller", .pinch = "trigger/value"},
-    {"/interaction_profiles/microsoft/hand_interaction", "select/value", true, FEATURE_MSFT_HAND_INTERACTION},
-    {"/interaction_profiles/ext/hand_interaction_ext", "aim_activate_ext/value", true,
+    {"/interaction_profiles/microsoft/hand_interaction", "select/value", true, true,
+     FEATURE_MSFT_HAND_INTERACTION},
+    {"/interaction_profiles/ext/hand_interaction_ext", "aim_activate_ext/value", false, true,
      FEATURE_EXT_HAND_INTERACTION},
 };
 
 static const struct {
     const char *device;
     const char *aim_name, *aim_title;
+    const char *select_name, *select_title;
     const char *pinch_name, *pinch_title;
 } SIDES[HAND_COUNT] = {
-    [HAND_LEFT] = {"/user/hand/left", "left_aim", "Point (left)", "left_pinch", "Select (left)"},
-    [HAND_RIGHT] = {"/user/hand/right", "right_aim", "Point (right)", "right_pinch", "Select (right)"},
+    [HAND_LEFT] = {"/user/hand/left", "left_aim", "Point (left)", "left_select", "Select (left)",
+                   "left_pinch", "Select by squeezing (left)"},
+    [HAND_RIGHT] = {"/user/hand/right", "right_aim", "Point (right)", "right_select", "Select (right)",
+                    "right_pinch", "Select by squeezing (right)"},
 };
 
 // Between `closed` and `open`, a pinch stays as it was.
@@ -47,8 +51,10 @@ static bool bind_profiles(const Hands *hands, const Runtime *runtime, const Acti
         Binding bindings[MAX_BINDINGS];
         uint32_t count = 0;
         for (HandSide side = 0; side < HAND_COUNT; side++) {
-            bindings[count++] = (Binding){hands->sides[side].aim.action, SIDES[side].device, "aim/pose"};
-            bindings[count++] = (Binding){hands->sides[side].pinch, SIDES[side].device, PROFILES[i].pinch};
+            const Hand *hand = &hands->sides[side];
+            bindings[count++] = (Binding){hand->aim.action, SIDES[side].device, "aim/pose"};
+            bindings[count++] = (Binding){PROFILES[i].is_boolean ? hand->select : hand->pinch,
+                                          SIDES[side].device, PROFILES[i].pinch};
         }
         if (!xr_action_set_bind(actions, PROFILES[i].path, bindings, count, error)) {
             return false;
@@ -63,6 +69,8 @@ bool xr_hands_declare(Hands *out_hands, const Runtime *runtime, const ActionSet 
         Hand *hand = &out_hands->sides[side];
         if (!xr_action_create(actions, XR_ACTION_TYPE_POSE_INPUT, SIDES[side].aim_name, SIDES[side].aim_title,
                               &hand->aim.action, error) ||
+            !xr_action_create(actions, XR_ACTION_TYPE_BOOLEAN_INPUT, SIDES[side].select_name,
+                              SIDES[side].select_title, &hand->select, error) ||
             !xr_action_create(actions, XR_ACTION_TYPE_FLOAT_INPUT, SIDES[side].pinch_name,
                               SIDES[side].pinch_title, &hand->pinch, error)) {
             return false;
@@ -78,9 +86,18 @@ bool xr_hands_open(Hands *hands, const ActionSet *actions, Error *error) {
 
 static bool read_pinch_action(const Hand *hand, const ActionSet *actions, XrTime time,
                               PinchReading *out_reading, Error *error) {
-    XrActionStateGetInfo info = {.type = XR_TYPE_ACTION_STATE_GET_INFO, .action = hand->pinch};
-    XrActionStateFloat state = {.type = XR_TYPE_ACTION_STATE_FLOAT};
-    if (!XR_CALL(error, xrGetActionStateFloat, actions->session, &info, &state)) {
+    XrActionStateGetInfo info = {.type = XR_TYPE_ACTION_STATE_GET_INFO, .action = hand->select};
+    XrActionStateBoolean button = {.type = XR_TYPE_ACTION_STATE_BOOLEAN};
+    if (!XR_CALL(error, xrGetActionStateBoolean, actions->session, &info, &button)) {
+        return false;
+    }
+    XrActionStateFloat state = {
+        .type = XR_TYPE_ACTION_STATE_FLOAT,
+        .currentState = button.currentState ? 1.0F : 0.0F,
+        .lastChangeTime = button.lastChangeTime,
+    };
+    info.action = hand->pinch;
+    if (!button.isActive && !XR_CALL(error, xrGetActionStateFloat, actions->session, &info, &state)) {
         return false;
     }
     // An inactive action reads as zero, at time zero.

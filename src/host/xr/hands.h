@@ -6,7 +6,8 @@
 
 typedef struct Hand {
     PoseAction aim;
-    XrAction pinch;
+    XrAction select; // Boolean, so that the runtime applies its own thresholds.
+    XrAction pinch;  // Analogue. A device drives one of the two.
 
     bool pinching;
     XrTime changed_at;

@@ -92,9 +92,12 @@ BENCH_TEST(every_kind_of_hand_and_controller_points_and_pinches) {
             assert_true(input.hands[side].has_ray);
             assert_false(input.hands[1 - side].has_ray);
             assert_ray_along(input.hands[side].ray, rig->hands[side].aim);
+            // For a select, the runtime's threshold holds, and not ours.
+            bool is_analogue = !strstr(DEVICES[i][1], "select");
             assert_false(pinches_at(bench, side, 0.55F));
-            assert_true(pinches_at(bench, side, 0.8F));
-            assert_true(pinches_at(bench, side, 0.55F));
+            assert_int_equal(pinches_at(bench, side, 0.8F), is_analogue);
+            assert_true(pinches_at(bench, side, RIG_BOOLEAN_THRESHOLD));
+            assert_int_equal(pinches_at(bench, side, 0.55F), is_analogue);
             assert_false(pinches_at(bench, side, 0.3F));
         }
     }
@@ -188,6 +191,19 @@ BENCH_TEST(the_gaze_bridges_a_blink_and_then_follows_the_head) {
     assert_near(input.time - last_seen, 0.5, 2 * FRAME_SECONDS);
     assert_int_equal(input.gaze.source, GAZE_HEAD);
     assert_ray_along(input.gaze.ray, rig->head);
+}
+
+BENCH_TEST(the_gaze_is_read_though_the_system_denies_it_and_its_failure_costs_nothing_else) {
+    rig->offer.is_remoting = true;
+    rig->gaze = (RigGaze){.permitted = true, .tracked = true, .is_denied = true, .pose = rig->head};
+    rig->gaze.failure = XR_ERROR_RUNTIME_FAILURE;
+    bench_start(bench);
+    assert_int_equal(bench_frame(bench).gaze.source, GAZE_HEAD);
+    rig->gaze.failure = XR_SUCCESS;
+    assert_int_equal(bench_frame(bench).gaze.source, GAZE_EYES);
+    assert_int_equal(rig->sessions_begun, 1);
+    rig->gaze.failure = XR_ERROR_SESSION_LOST;
+    assert_int_equal(bench_step(bench), HOST_NO_FRAME);
 }
 
 BENCH_TEST(each_optional_feature_may_be_missing) {
@@ -305,6 +321,7 @@ int main(void) {
         bench_test(an_aim_action_wins_over_joints),
         bench_test(a_pinch_does_not_outlast_the_focus),
         bench_test(the_gaze_bridges_a_blink_and_then_follows_the_head),
+        bench_test(the_gaze_is_read_though_the_system_denies_it_and_its_failure_costs_nothing_else),
         bench_test(each_optional_feature_may_be_missing),
         bench_test(a_refused_hand_tracker_costs_only_the_joints),
         bench_test(what_cannot_be_located_is_untracked_for_that_frame),

@@ -209,7 +209,9 @@ BENCH_TEST(any_other_failure_is_reported_and_leaves_nothing_behind) {
         // A failure to locate is lost tracking, and that of an optional feature is a warning.
         const char *report = status == HOST_FRAME ? bench->notices : error.message;
         bool started = rig->failing_call > 1;
-        if (status != HOST_FRAME || !strstr(rig->failed_function, "xrLocate")) {
+        bool is_tracking =
+            strstr(rig->failed_function, "xrLocate") || strstr(rig->failed_function, "StatePose");
+        if (status != HOST_FRAME || !is_tracking) {
             assert_contains(report, started ? "failed with XR_ERROR_OUT_OF_MEMORY" : "did not start");
             assert_contains(report, started ? rig->failed_function : "start its service");
         }

@@ -211,24 +211,42 @@ static XrResult get_pose(XrSession session, const XrActionStateGetInfo *info, Xr
     DEMAND_TYPE(state, XR_TYPE_ACTION_STATE_POSE);
     const Action *action = object_of(info->action);
     DEMAND(action->type == XR_ACTION_TYPE_POSE_INPUT, XR_ERROR_ACTION_TYPE_MISMATCH);
-    state->isActive = source_of(action).component != NULL;
-    return XR_SUCCESS;
+    Source source = source_of(action);
+    state->isActive = source.component != NULL;
+    return source.component && !source.hand ? stand_in.rig->gaze.failure : XR_SUCCESS;
 }
 
-static XrResult get_float(XrSession session, const XrActionStateGetInfo *info, XrActionStateFloat *state) {
-    MAY_FAIL(xrGetActionStateFloat);
+static XrResult read_value(XrSession session, const XrActionStateGetInfo *info, XrActionType type,
+                           XrActionStateFloat *state) {
     DEMAND_LIVE(session, XR_OBJECT_TYPE_SESSION);
     DEMAND_TYPE(info, XR_TYPE_ACTION_STATE_GET_INFO);
     DEMAND_LIVE(info->action, XR_OBJECT_TYPE_ACTION);
-    DEMAND_TYPE(state, XR_TYPE_ACTION_STATE_FLOAT);
     const Action *action = object_of(info->action);
-    DEMAND(action->type == XR_ACTION_TYPE_FLOAT_INPUT, XR_ERROR_ACTION_TYPE_MISMATCH);
+    DEMAND(action->type == type, XR_ERROR_ACTION_TYPE_MISMATCH);
     Source source = source_of(action);
     bool moved = source.hand && source.component && strcmp(source.component, source.hand->component) == 0;
     state->isActive = source.hand != NULL;
     state->currentState = moved ? source.hand->value : 0;
     state->lastChangeTime = moved ? source.hand->changed_at : 0;
     return XR_SUCCESS;
+}
+
+static XrResult get_float(XrSession session, const XrActionStateGetInfo *info, XrActionStateFloat *state) {
+    MAY_FAIL(xrGetActionStateFloat);
+    DEMAND_TYPE(state, XR_TYPE_ACTION_STATE_FLOAT);
+    return read_value(session, info, XR_ACTION_TYPE_FLOAT_INPUT, state);
+}
+
+static XrResult get_boolean(XrSession session, const XrActionStateGetInfo *info,
+                            XrActionStateBoolean *state) {
+    MAY_FAIL(xrGetActionStateBoolean);
+    DEMAND_TYPE(state, XR_TYPE_ACTION_STATE_BOOLEAN);
+    XrActionStateFloat value = {0};
+    XrResult result = read_value(session, info, XR_ACTION_TYPE_BOOLEAN_INPUT, &value);
+    state->isActive = value.isActive;
+    state->currentState = value.currentState >= RIG_BOOLEAN_THRESHOLD;
+    state->lastChangeTime = value.lastChangeTime;
+    return result;
 }
 
 static XrResult create_hand_tracker(XrSession handle, const XrHandTrackerCreateInfoEXT *info,
@@ -281,6 +299,7 @@ const Function INPUT_FUNCTIONS[] = {
     FUNCTION(xrSyncActions, sync_actions, NULL),
     FUNCTION(xrGetActionStatePose, get_pose, NULL),
     FUNCTION(xrGetActionStateFloat, get_float, NULL),
+    FUNCTION(xrGetActionStateBoolean, get_boolean, NULL),
     FUNCTION(xrCreateHandTrackerEXT, create_hand_tracker, "XR_EXT_hand_tracking"),
     FUNCTION(xrLocateHandJointsEXT, locate_hand_joints, "XR_EXT_hand_tracking"),
     {0},

@@ -184,7 +184,7 @@ static XrResult get_system_properties(XrInstance instance, XrSystemId system,
         } else if (next->type == XR_TYPE_SYSTEM_EYE_GAZE_INTERACTION_PROPERTIES_EXT) {
             DEMAND(is_enabled("XR_EXT_eye_gaze_interaction"), XR_ERROR_VALIDATION_FAILURE);
             ((XrSystemEyeGazeInteractionPropertiesEXT *)next)->supportsEyeGazeInteraction =
-                !offer->no_eye_tracker && !has_placeholders();
+                !offer->no_eye_tracker && !stand_in.rig->gaze.is_denied && !has_placeholders();
         }
     }
     return XR_SUCCESS;

@@ -60,7 +60,7 @@ typedef struct RigOffer {
 typedef struct RigHand {
     char profile[RIG_TEXT_SIZE];   // Empty if nothing is held.
     char component[RIG_TEXT_SIZE]; // The one that has the value. All others are at rest.
-    float value;
+    float value;                   // To a boolean action, it is true from RIG_BOOLEAN_THRESHOLD.
     XrTime changed_at;
     Pose aim;
     bool aim_lost;
@@ -70,9 +70,12 @@ typedef struct RigHand {
 } RigHand;
 
 #define RIG_FINGER_RADIUS 0.008F
+#define RIG_BOOLEAN_THRESHOLD 0.9F
 
 typedef struct RigGaze {
     bool permitted, tracked;
+    bool is_denied;   // By the system's properties, though it works.
+    XrResult failure; // Of asking whether it is active.
     Pose pose;
 } RigGaze;
 
@@ -125,6 +128,7 @@ typedef struct Rig {
     // If set, captures go to these files instead, at any size: the Colors of both eyes, and their floats.
     char capture_paths[2][2 * RIG_TEXT_SIZE];
     bool refuses_passthrough_layer;
+    XrResult depth_layer_failure;
     bool resets_gpu; // Once, if the offer has one that can be.
 
     // The call with this number, counting from 1, fails, and so does every call of this function.
