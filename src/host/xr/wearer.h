@@ -12,6 +12,8 @@ typedef struct XrEventDataUserPresenceChangedEXT {
     XrSession session;
     XrBool32 isUserPresent;
 } XrEventDataUserPresenceChangedEXT;
+_Static_assert(sizeof(void *) != 8 || sizeof(XrEventDataUserPresenceChangedEXT) == 32,
+               "the runtime's layout");
 #endif
 
 // Starts as zero.
