@@ -5,7 +5,35 @@
 static const XrDuration RETRY_DELAY = 500000000;
 static const XrDuration PATIENCE = 30000000000;
 
-bool xr_anchors_open(Anchors *anchors, const Runtime *runtime, XrSession session, Error *error) {
+// Numbered on from the store's tasks.
+enum {
+    CALL_CREATE = STORE_SWEEP + 1,
+    CALL_CREATE_SPACE,
+};
+
+static const char *const CALL_NAMES[] = {
+    [STORE_CONNECT] = "xrCreateSpatialAnchorStoreConnectionMSFT",
+    [STORE_LOAD] = "xrCreateSpatialAnchorFromPersistedNameMSFT",
+    [STORE_SAVE] = "xrPersistSpatialAnchorMSFT",
+    [STORE_SWEEP] = "removing old names",
+    [CALL_CREATE] = "xrCreateSpatialAnchorMSFT",
+    [CALL_CREATE_SPACE] = "xrCreateSpatialAnchorSpaceMSFT",
+};
+
+// Warns once for each kind of call. A loss is left to the frame's next call, and an unknown name is no fault.
+static bool check(Anchors *anchors, uint32_t call, XrResult result) {
+    Error error;
+    bool is_news = XR_FAILED(result) && result != XR_ERROR_SPATIAL_ANCHOR_NAME_NOT_FOUND_MSFT &&
+                   !(anchors->failed_calls & 1U << call) && xr_check_not_lost(result, "", &error);
+    if (is_news && !xr_check(result, CALL_NAMES[call], &error)) {
+        warnings_add(anchors->warnings, "anchors: %s; trying again", error.message);
+        anchors->failed_calls |= 1U << call;
+    }
+    return XR_SUCCEEDED(result);
+}
+
+bool xr_anchors_open(Anchors *anchors, Runtime *runtime, XrSession session, Error *error) {
+    anchors->warnings = &runtime->warnings;
     if (!xr_runtime_has(runtime, FEATURE_ANCHORS)) {
         return true;
     }
@@ -32,7 +60,7 @@ static bool is_with_store(const Anchors *anchors, uint32_t slot) {
 
 static void take_store_result(Anchors *anchors, XrTime time) {
     const StoreRequest *request = &anchors->store.request;
-    bool ok = XR_SUCCEEDED(request->result);
+    bool ok = anchors->task == STORE_IDLE || check(anchors, anchors->task, request->result);
     Anchor *anchor = &anchors->slots[anchors->task_slot];
     if (is_with_store(anchors, anchors->task_slot)) {
         anchor->is_stored = ok;
@@ -47,12 +75,12 @@ static void take_store_result(Anchors *anchors, XrTime time) {
     anchors->task = STORE_IDLE;
 }
 
-static bool make_handles(const Anchors *anchors, Anchor *anchor, XrPosef pose, XrSpace base, XrTime time) {
+static bool make_handles(Anchors *anchors, Anchor *anchor, XrPosef pose, XrSpace base, XrTime time) {
     if (!anchor->handle) {
         XrSpatialAnchorCreateInfoMSFT info = {
             .type = XR_TYPE_SPATIAL_ANCHOR_CREATE_INFO_MSFT, .space = base, .pose = pose, .time = time};
         XrSpatialAnchorMSFT handle = XR_NULL_HANDLE;
-        if (XR_FAILED(anchors->create(anchors->session, &info, &handle))) {
+        if (!check(anchors, CALL_CREATE, anchors->create(anchors->session, &info, &handle))) {
             return false;
         }
         anchor->handle = handle;
@@ -63,7 +91,7 @@ static bool make_handles(const Anchors *anchors, Anchor *anchor, XrPosef pose, X
         .poseInAnchorSpace = XR_POSE_IDENTITY,
     };
     XrSpace space = XR_NULL_HANDLE;
-    bool ok = XR_SUCCEEDED(anchors->create_space(anchors->session, &info, &space));
+    bool ok = check(anchors, CALL_CREATE_SPACE, anchors->create_space(anchors->session, &info, &space));
     anchor->space = ok ? space : XR_NULL_HANDLE;
     return ok;
 }

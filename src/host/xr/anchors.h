@@ -30,10 +30,13 @@ typedef struct Anchors {
     bool needs_sweep;
     XrTime unsaved_since; // Zero while all are stored.
     bool has_told;
+
+    Warnings *warnings;    // The runtime's.
+    uint32_t failed_calls; // A bit for each kind that has been warned of.
 } Anchors;
 
 // Does nothing if the runtime lacks the extension. The store is opened apart from this.
-bool xr_anchors_open(Anchors *anchors, const Runtime *runtime, XrSession session, Error *error);
+bool xr_anchors_open(Anchors *anchors, Runtime *runtime, XrSession session, Error *error);
 // Fills the input's anchors. Its `origin_moved` must be set. The wishes may be NULL.
 void xr_anchors_update(Anchors *anchors, const AnchorWishes *wishes, const World *world, XrTime time,
                        bool is_tracking, FrameInput *input);

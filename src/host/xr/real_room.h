@@ -8,12 +8,15 @@
 typedef struct RealRoom {
     Scan scan;
     Anchors anchors;
+    Warnings *warnings; // The runtime's.
+    XrTime last_tracking_time;
+    bool has_told_of_waiting;
 } RealRoom;
 
 // Goes without what the runtime refuses, with a warning.
 void xr_real_room_open(RealRoom *room, Runtime *runtime, XrSession session);
-// Once the input has its head and its recentring. `is_tracking` means focused, with the head's position
-// tracked. The wishes may be NULL.
+// Once the input has its head, its focus and its recentring. `is_tracking` means focused, with the head's
+// position tracked. The wishes may be NULL.
 void xr_real_room_update(RealRoom *room, const AnchorWishes *wishes, const World *world, XrTime time,
                          bool is_tracking, FrameInput *input);
 // Gives the calls that are under way a moment to return. False if one has not.

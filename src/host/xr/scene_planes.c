@@ -90,7 +90,9 @@ bool xr_scene_planes_read(ScenePlanes *planes, const SceneCalls *calls, XrSceneO
     planes->ids = calloc(total + 1, sizeof *planes->ids);
     planes->locations = calloc(total + 1, sizeof *planes->locations);
     planes->fragments = calloc(total + 1, sizeof *planes->fragments);
-    bool ok = (planes->ids && planes->locations && planes->fragments) || FAIL_OUT_OF_MEMORY(error);
+    planes->are_located = calloc(total + 1, sizeof *planes->are_located);
+    bool ok = (planes->ids && planes->locations && planes->fragments && planes->are_located) ||
+              FAIL_OUT_OF_MEMORY(error);
     for (SurfaceKind kind = 0; ok && kind < COUNT_OF(OBJECT_TYPES); kind++) {
         ok = counts[kind] == 0 || read_kind(planes, calls, kind, counts[kind], error);
     }
@@ -115,16 +117,25 @@ bool xr_scene_planes_locate(ScenePlanes *planes, const SceneCalls *calls, const 
                                        "xrLocateSceneComponentsMSFT", error)) {
         return false;
     }
-    uint32_t located = 0;
     for (uint32_t i = 0; i < planes->count; i++) {
         if (xr_has_flags(planes->locations[i].flags,
                          XR_SPACE_LOCATION_ORIENTATION_VALID_BIT | XR_SPACE_LOCATION_POSITION_VALID_BIT)) {
-            planes->fragments[located] = planes->fragments[i];
-            planes->fragments[located++].pose = xr_world_pose(world, planes->locations[i].pose);
+            planes->fragments[i].pose = xr_world_pose(world, planes->locations[i].pose);
+            planes->located_count += !planes->are_located[i];
+            planes->are_located[i] = true;
         }
     }
-    planes->count = located;
     return true;
+}
+
+void xr_scene_planes_keep_located(ScenePlanes *planes) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < planes->count; i++) {
+        if (planes->are_located[i]) {
+            planes->fragments[kept++] = planes->fragments[i];
+        }
+    }
+    planes->count = kept;
 }
 
 void xr_scene_planes_release(ScenePlanes *planes, const SceneCalls *calls) {
@@ -134,5 +145,6 @@ void xr_scene_planes_release(ScenePlanes *planes, const SceneCalls *calls) {
     free(planes->ids);
     free(planes->locations);
     free(planes->fragments);
+    free(planes->are_located);
     *planes = (ScenePlanes){0};
 }

@@ -18,10 +18,11 @@ typedef struct SceneCalls {
 // Starts as zero.
 typedef struct ScenePlanes {
     XrSceneMSFT scene;
-    uint32_t count;
+    uint32_t count, located_count;
     XrUuidMSFT *ids;
     XrSceneComponentLocationMSFT *locations;
     Surface *fragments;
+    bool *are_located;
 } ScenePlanes;
 
 bool xr_scene_load_calls(SceneCalls *calls, XrInstance instance, Error *error);
@@ -29,7 +30,9 @@ bool xr_scene_load_calls(SceneCalls *calls, XrInstance instance, Error *error);
 // Takes the scene that the observer has computed, which may be slow. Release the planes even if this fails.
 bool xr_scene_planes_read(ScenePlanes *planes, const SceneCalls *calls, XrSceneObserverMSFT observer,
                           Error *error);
-// Gives the fragments their poses, once, and drops those that have none.
+// Gives a pose to each fragment that can be located now. The others keep any that they had.
 bool xr_scene_planes_locate(ScenePlanes *planes, const SceneCalls *calls, const World *world, XrTime time,
                             Error *error);
+// Drops the fragments that have no pose. Nothing can be located afterwards.
+void xr_scene_planes_keep_located(ScenePlanes *planes);
 void xr_scene_planes_release(ScenePlanes *planes, const SceneCalls *calls);

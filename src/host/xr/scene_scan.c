@@ -12,6 +12,8 @@ static const XrDuration SECOND = 1000000000;
 static const XrDuration EAGER_SECONDS = 1;
 static const XrDuration STEADY_SECONDS = 5;
 static const XrDuration PATIENCE_SECONDS = 15;
+// Over a network, a new scene's poses may follow its planes.
+static const XrDuration LOCATING_SECONDS = 2;
 static const uint32_t FAILURES_TO_TELL = 3;
 
 bool xr_scan_open(Scan *scan, const Runtime *runtime, XrSession session, Error *error) {
@@ -106,6 +108,23 @@ static bool poll_computing(Scan *scan) {
     return scan->is_computing || FAIL(&scan->error, ERROR_DEVICE, "the runtime reports an error");
 }
 
+static bool locate_planes(Scan *scan, const World *world, XrTime time, Pose head) {
+    ScenePlanes *planes = &scan->planes;
+    if (!xr_scene_planes_locate(planes, &scan->calls, world, time, &scan->error)) {
+        return false;
+    }
+    if (planes->located_count < planes->count && time - scan->locating_since < LOCATING_SECONDS * SECOND) {
+        return true;
+    }
+    if (planes->count > 0 && planes->located_count == 0) {
+        return FAIL(&scan->error, ERROR_DEVICE, "it found %u plane%s but cannot locate %s", planes->count,
+                    planes->count == 1 ? "" : "s", planes->count == 1 ? "it" : "them");
+    }
+    xr_scene_planes_keep_located(planes);
+    scan->head = head.position;
+    return send(scan, SCAN_MERGING, merge_planes);
+}
+
 static void rest(Scan *scan, XrTime time) {
     bool is_eager = !scan->has_wall && scan->failures < FAILURES_TO_TELL;
     scan->stage = SCAN_RESTING;
@@ -142,10 +161,12 @@ static bool advance(Scan *scan, const World *world, XrTime time, bool is_trackin
     case SCAN_COMPUTING:
         return poll_computing(scan);
     case SCAN_READING:
-        scan->head = head.position;
+        scan->stage = SCAN_LOCATING;
+        scan->locating_since = time;
         scan->is_stale = false;
-        return xr_scene_planes_locate(&scan->planes, &scan->calls, world, time, &scan->error) &&
-               send(scan, SCAN_MERGING, merge_planes);
+        return locate_planes(scan, world, time, head);
+    case SCAN_LOCATING:
+        return locate_planes(scan, world, time, head);
     case SCAN_MERGING:
         publish(scan, time, head);
         return true;
@@ -155,12 +176,12 @@ static bool advance(Scan *scan, const World *world, XrTime time, bool is_trackin
     }
 }
 
-static void tell(Scan *scan, const char *problem, const char *cause, FrameInput *input) {
-    if (!scan->has_told && !scan->has_wall) {
+static void tell(Scan *scan, bool *has_told, const char *problem, const char *cause, FrameInput *input) {
+    if (!*has_told && !scan->has_wall) {
         snprintf(scan->notice, sizeof scan->notice,
                  "%s%.200s. To use one anyway, choose Place and then Mark one.", problem, cause);
         input->room_notice = scan->notice;
-        scan->has_told = true;
+        *has_told = true;
     }
 }
 
@@ -180,14 +201,16 @@ void xr_scan_update(Scan *scan, const World *world, XrTime time, bool is_trackin
     if (errand_has_ended(&scan->errand) &&
         (scan->error.code != ERROR_NONE || !advance(scan, world, time, is_tracking, input->head))) {
         xr_scene_planes_release(&scan->planes, &scan->calls);
-        if (++scan->failures == FAILURES_TO_TELL) {
-            tell(scan, "The headset cannot scan for walls: ", scan->error.message, input);
+        if (++scan->failures >= FAILURES_TO_TELL) {
+            tell(scan, &scan->has_told_of_error, "The headset cannot scan for walls: ", scan->error.message,
+                 input);
         }
         scan->error.code = ERROR_NONE;
         rest(scan, time);
     }
-    if (time - scan->first_time > PATIENCE_SECONDS * SECOND) {
-        tell(scan, "The headset has found no clear wall yet; look around the room", "", input);
+    if (time - scan->first_time > PATIENCE_SECONDS * SECOND && !scan->has_told_of_error) {
+        tell(scan, &scan->has_told_to_look, "The headset has found no clear wall yet; look around the room",
+             "", input);
     }
     input->room = scan->room.surface_count > 0 ? &scan->room : NULL;
 }

@@ -12,6 +12,7 @@ typedef enum ScanStage {
     SCAN_OPENING, // An errand.
     SCAN_COMPUTING,
     SCAN_READING, // An errand.
+    SCAN_LOCATING,
     SCAN_MERGING, // An errand.
 } ScanStage;
 
@@ -24,9 +25,10 @@ typedef struct Scan {
     ScanStage stage;
     XrTime next_time; // Of the next scan.
     XrTime first_time;
+    XrTime locating_since;
     bool is_computing;
     bool is_stale; // The origin has moved since the planes were located.
-    bool has_wall, has_told;
+    bool has_wall, has_told_of_error, has_told_to_look;
     uint32_t failures; // In a row.
     Room room;
     char notice[MESSAGE_SIZE];

@@ -32,6 +32,7 @@ typedef struct RigRoom {
     RigPlane planes[RIG_MAX_PLANES];
     bool computes_no_planes; // As Holographic Remoting before 2.8.0.
     bool scan_fails;
+    uint32_t locations_to_withhold; // This many calls locate no plane.
     uint32_t scans_begun;
 
     // It outlasts sessions and processes.

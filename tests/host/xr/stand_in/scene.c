@@ -197,10 +197,12 @@ static XrResult locate_components(XrSceneMSFT handle, const XrSceneComponentsLoc
     DEMAND(locations->locationCount >= info->componentIdCount, XR_ERROR_SIZE_INSUFFICIENT);
     Pose base;
     locate_in_stage(info->baseSpace, info->time, &base);
+    bool withholds = stand_in.rig->room.locations_to_withhold > 0;
+    stand_in.rig->room.locations_to_withhold -= withholds;
     for (uint32_t i = 0; i < info->componentIdCount; i++) {
         uint32_t index = info->componentIds[i].bytes[0];
         XrUuidMSFT id = id_of(index, XR_SCENE_COMPONENT_TYPE_PLANE_MSFT);
-        bool is_found = index < scene.count && !scene.planes[index].is_lost &&
+        bool is_found = !withholds && index < scene.count && !scene.planes[index].is_lost &&
                         memcmp(&id, &info->componentIds[i], sizeof id) == 0;
         // A pose that is not valid would pass for a wall just ahead.
         locations->locations[i] = (XrSceneComponentLocationMSFT){0, {.orientation.w = 1, .position.z = -1}};
