@@ -12,6 +12,8 @@ bool program_is_elevated(void);
 void program_set_variable(const char *name, const char *value);
 // On Windows, adds the file's folder to those in which DLLs are sought.
 void program_seek_libraries_beside(const char *file);
+// On Windows, keeps the system and its display from sleeping, until the same thread says otherwise or ends.
+void program_keep_awake(bool is_awake);
 
 // Puts this thread in COM's multi-threaded apartment. If it returns true, the thread leaves it later.
 bool program_join_apartment(void);

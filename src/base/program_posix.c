@@ -22,6 +22,10 @@ void program_seek_libraries_beside(const char *file) {
     (void)file;
 }
 
+void program_keep_awake(bool is_awake) {
+    (void)is_awake;
+}
+
 bool program_join_apartment(void) {
     return false;
 }

@@ -57,6 +57,10 @@ void program_seek_libraries_beside(const char *file) {
     free(given);
 }
 
+void program_keep_awake(bool is_awake) {
+    SetThreadExecutionState(ES_CONTINUOUS | (is_awake ? ES_SYSTEM_REQUIRED | ES_DISPLAY_REQUIRED : 0));
+}
+
 bool program_join_apartment(void) {
     return SUCCEEDED(CoInitializeEx(NULL, COINIT_MULTITHREADED));
 }

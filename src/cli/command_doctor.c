@@ -69,11 +69,14 @@ static bool examine_vulkan(Checkup *checkup, Error *error) {
 static void examine(Checkup *checkup, const Arguments *arguments) {
     examine_vulkan(checkup, &checkup->vulkan);
     window_host_probe(&checkup->display);
-    xr_probe(&checkup->offer, &checkup->openxr);
+    Handover handover = handover_of_flags(arguments);
+    xr_probe(handover, &checkup->offer, &checkup->openxr);
     // Second, as it replaces the active runtime for this process.
-    xr_probe_remoting(arguments_value(arguments, &option_remoting_runtime), &checkup->remote_offer,
+    xr_probe_remoting(arguments_value(arguments, &option_remoting_runtime), handover, &checkup->remote_offer,
                       &checkup->remoting);
-    handover_check(handover_of_flags(arguments), &checkup->handover_report, &checkup->handover);
+    const Offer *offer = checkup->remote_offer.names_adapter ? &checkup->remote_offer : &checkup->offer;
+    handover_check(handover, offer->names_adapter ? offer->adapter_luid : NULL, &checkup->handover_report,
+                   &checkup->handover);
 }
 
 static bool can_snapshot(const Checkup *checkup) {

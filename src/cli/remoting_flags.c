@@ -36,9 +36,10 @@ const Option option_remoting_runtime = {
 };
 const Option option_handover = {
     .name = "--handover",
-    .choices = LIST(char *, "auto", "shared", "copy"),
+    .choices = LIST(char *, "auto", "shared", "copy", "copy-sync"),
     .help = "How pictures get to Direct3D (auto: shared if it works)",
 };
+const Option option_no_depth = {.name = "--no-depth", .help = "Send the headset colour only"};
 
 static bool parse_port(const Option *option, const char *text, uint16_t *out_port, Error *error) {
     // A listener takes the next port too.
@@ -106,6 +107,7 @@ Handover handover_of_flags(const Arguments *arguments) {
 
 bool remoting_read_flags(const Arguments *arguments, XrHostOptions *options, Error *error) {
     options->handover = handover_of_flags(arguments);
+    options->omits_depth = arguments_has(arguments, &option_no_depth);
     bool listens = arguments_has(arguments, &option_listen);
     if (listens == arguments_has(arguments, &option_remote)) {
         return listens ? FAIL(error, ERROR_USAGE, "--remote and --listen do not go together")

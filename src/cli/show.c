@@ -162,7 +162,8 @@ static bool check_display(const Arguments *arguments, Error *error) {
         return FAIL(error, ERROR_USAGE,
                     "--device and --size shape the window, so they do not go with --display xr");
     }
-    static const Option *const FOR_HEADSETS[] = {&option_remote, &option_listen, &option_handover};
+    static const Option *const FOR_HEADSETS[] = {&option_remote, &option_listen, &option_handover,
+                                                 &option_no_depth};
     for (size_t i = 0; i < COUNT_OF(FOR_HEADSETS); i++) {
         if (arguments_has(arguments, FOR_HEADSETS[i]) &&
             (shapes_window || arguments_is(arguments, &option_display, "window"))) {

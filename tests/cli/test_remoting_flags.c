@@ -86,6 +86,11 @@ TEST(the_other_flags_are_read_and_nothing_listens_unasked) {
     require(read_flags(ARGUMENTS("--handover", "shared"), &options, &error));
     assert_int_equal(options.remoting.mode, REMOTING_OFF);
     assert_int_equal(options.handover, HANDOVER_SHARED);
+    assert_false(options.omits_depth);
+
+    require(read_flags(ARGUMENTS("--handover", "copy-sync", "--no-depth"), &options, &error));
+    assert_int_equal(options.handover, HANDOVER_COPY_SYNC);
+    assert_true(options.omits_depth);
 }
 
 TEST(flags_that_do_not_go_together_are_refused_before_anything_opens) {

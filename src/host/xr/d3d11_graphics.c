@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const int64_t COLOR_FORMATS[] = {DXGI_FORMAT_B8G8R8A8_UNORM_SRGB, DXGI_FORMAT_R8G8B8A8_UNORM_SRGB};
 // Half as much to hand over, and what HoloLens 2 prefers. Reversed, its steps are 0.6 mm at 2 m.
@@ -28,6 +29,7 @@ typedef struct D3d11Graphics {
 } D3d11Graphics;
 
 static void describe(D3d11Graphics *self) {
+    self->graphics.shares_textures = self->bridge.report.in_use == HANDOVER_SHARED;
     snprintf(self->graphics.description, sizeof self->graphics.description, "%s",
              self->bridge.report.description);
 }
@@ -117,7 +119,7 @@ static void destroy(Graphics *graphics) {
     free(self);
 }
 
-Graphics *xr_d3d11_graphics_create(const Runtime *runtime, Handover handover, Error *error) {
+Graphics *xr_d3d11_graphics_create(Runtime *runtime, Handover handover, Error *error) {
     XrGraphicsRequirementsD3D11KHR requirements = {.type = XR_TYPE_GRAPHICS_REQUIREMENTS_D3D11_KHR};
     PFN_xrGetD3D11GraphicsRequirementsKHR get_requirements = NULL;
     if (!XR_LOAD(error, runtime->instance, xrGetD3D11GraphicsRequirementsKHR, &get_requirements) ||
@@ -125,6 +127,8 @@ Graphics *xr_d3d11_graphics_create(const Runtime *runtime, Handover handover, Er
                   "xrGetD3D11GraphicsRequirementsKHR", error)) {
         return NULL;
     }
+    runtime->offer.names_adapter = true;
+    memcpy(runtime->offer.adapter_luid, &requirements.adapterLuid, sizeof runtime->offer.adapter_luid);
     D3d11Graphics *self = calloc(1, sizeof *self);
     if (!self) {
         (void)FAIL_OUT_OF_MEMORY(error);

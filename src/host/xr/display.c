@@ -51,7 +51,7 @@ static bool create_swapchain(XrSession session, XrExtent2Di size, int64_t format
     return true;
 }
 
-static bool create_swapchains(Display *display, Runtime *runtime, Error *error) {
+static bool create_swapchains(Display *display, Runtime *runtime, bool wants_depth, Error *error) {
     int64_t formats[256];
     FormatList offered = {.formats = formats};
     if (!XR_CALL(error, xrEnumerateSwapchainFormats, display->session, COUNT_OF(formats), &offered.count,
@@ -70,7 +70,7 @@ static bool create_swapchains(Display *display, Runtime *runtime, Error *error) 
         return false;
     }
     Error refusal;
-    if (depth && xr_runtime_has(runtime, FEATURE_DEPTH_LAYER) &&
+    if (wants_depth && depth && xr_runtime_has(runtime, FEATURE_DEPTH_LAYER) &&
         !create_swapchain(display->session, size, depth, XR_SWAPCHAIN_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
                           &display->depth.images, &refusal)) {
         xr_runtime_go_without(runtime, FEATURE_DEPTH_LAYER, &refusal);
@@ -89,7 +89,7 @@ static void update_blend(Display *display) {
 }
 
 bool xr_display_open(Display *display, Runtime *runtime, XrSession session, Graphics *graphics,
-                     Error *error) {
+                     bool wants_depth, Error *error) {
     display->session = session;
     display->graphics = graphics;
     display->listed_blend = best_listed_blend(&runtime->offer);
@@ -97,7 +97,7 @@ bool xr_display_open(Display *display, Runtime *runtime, XrSession session, Grap
         xr_passthrough_open(&display->passthrough, runtime, session);
     }
     update_blend(display);
-    return create_swapchains(display, runtime, error) &&
+    return create_swapchains(display, runtime, wants_depth, error) &&
            graphics->attach(graphics, &display->color.images, &display->depth.images, error);
 }
 

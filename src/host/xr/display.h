@@ -36,7 +36,8 @@ typedef struct Display {
 } Display;
 
 // The display starts as zero, and is closed even if this fails.
-bool xr_display_open(Display *display, Runtime *runtime, XrSession session, Graphics *graphics, Error *error);
+bool xr_display_open(Display *display, Runtime *runtime, XrSession session, Graphics *graphics,
+                     bool wants_depth, Error *error);
 void xr_display_close(Display *display);
 void xr_display_handle_event(Display *display, const XrEventDataBuffer *event);
 

@@ -1,6 +1,6 @@
 #include "host/xr/graphics.h"
 
-Graphics *xr_graphics_create(const Runtime *runtime, Handover handover, Error *error) {
+Graphics *xr_graphics_create(Runtime *runtime, Handover handover, Error *error) {
     if (xr_runtime_has(runtime, FEATURE_VULKAN)) {
         return xr_vulkan_graphics_create(runtime, error);
     }

@@ -37,6 +37,7 @@ struct Graphics {
     const void *session_binding; // For the chain of XrSessionCreateInfo.
     FormatList color_formats, depth_formats;
     bool is_software;
+    bool shares_textures; // With another API. An attach may change it.
     // How the pictures travel, and why, as a phrase. An attach may change it.
     char description[MESSAGE_SIZE];
 
@@ -53,9 +54,9 @@ struct Graphics {
 };
 
 // Binds Vulkan where the runtime has it, and else Direct3D 11, to which `handover` applies. It needs the
-// runtime's system, but no connected headset. The runtime must outlive it.
-Graphics *xr_graphics_create(const Runtime *runtime, Handover handover, Error *error);
+// runtime's system, but no connected headset. The runtime must outlive it, and its offer gains the adapter.
+Graphics *xr_graphics_create(Runtime *runtime, Handover handover, Error *error);
 
 // The two bindings, for a runtime that has their extension. The second exists only on Windows.
 Graphics *xr_vulkan_graphics_create(const Runtime *runtime, Error *error);
-Graphics *xr_d3d11_graphics_create(const Runtime *runtime, Handover handover, Error *error);
+Graphics *xr_d3d11_graphics_create(Runtime *runtime, Handover handover, Error *error);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const char *const NAMES[HANDOVER_COUNT] = {"auto", "shared", "copy"};
+static const char *const NAMES[HANDOVER_COUNT] = {"auto", "shared", "copy", "copy-sync"};
 
 const char *handover_name(Handover handover) {
     return NAMES[handover];
@@ -18,11 +18,12 @@ bool handover_from_name(const char *name, Handover *out_handover) {
     return false;
 }
 
-bool handover_check(Handover wanted, HandoverReport *out_report, Error *error) {
+#ifndef _WIN32
+bool handover_check(Handover wanted, const uint8_t *adapter_luid, HandoverReport *out_report, Error *error) {
+    (void)adapter_luid;
     return handover_measure(wanted, 0, NULL, out_report, error);
 }
 
-#ifndef _WIN32
 bool handover_measure(Handover wanted, uint32_t frame_count, HandoverTimes *out_times,
                       HandoverReport *out_report, Error *error) {
     (void)wanted, (void)frame_count, (void)out_times;

@@ -6,13 +6,19 @@
 #include <stdint.h>
 
 typedef enum Handover {
-    HANDOVER_AUTO,   // Shared if that proves itself, else the copy.
-    HANDOVER_SHARED, // Textures and fences that both APIs see.
-    HANDOVER_COPY,   // Through main memory.
+    HANDOVER_AUTO,      // Shared if that proves itself, else the copy.
+    HANDOVER_SHARED,    // Textures and fences that both APIs see.
+    HANDOVER_COPY,      // Through main memory.
+    HANDOVER_COPY_SYNC, // The same, but each frame waits for its own picture.
     HANDOVER_COUNT,
+    HANDOVER_SHARING_BROKE, // Has no name: what the automatic choice becomes when sharing fails in use.
 } Handover;
 
-// "auto", "shared" and "copy".
+static inline bool handover_asks_for_copy(Handover wanted) {
+    return wanted == HANDOVER_COPY || wanted == HANDOVER_COPY_SYNC;
+}
+
+// "auto", "shared", "copy" and "copy-sync".
 const char *handover_name(Handover handover);
 bool handover_from_name(const char *name, Handover *out_handover);
 
@@ -21,9 +27,10 @@ typedef struct HandoverReport {
     char description[MESSAGE_SIZE]; // The way, the adapter, and why it is not the shared one.
 } HandoverReport;
 
-// Sends a known pattern the way that a session's pictures would go, on the default adapter. It needs no
-// runtime or headset. Fails with ERROR_UNAVAILABLE where there is no Direct3D, as on Linux.
-bool handover_check(Handover wanted, HandoverReport *out_report, Error *error);
+// Sends a known pattern the way that a session's pictures would go, on the adapter with this LUID, or with
+// NULL on the default one. It needs no runtime or headset. Fails with ERROR_UNAVAILABLE where there is no
+// Direct3D, as on Linux.
+bool handover_check(Handover wanted, const uint8_t *adapter_luid, HandoverReport *out_report, Error *error);
 
 // The check, and the benchmark, use a HoloLens 2's picture: this size an eye, with 16-bit depth.
 enum {

@@ -270,7 +270,7 @@ bool courier_send(Courier *courier, Error *error) {
 }
 
 bool courier_prefers_previous(const Courier *courier) {
-    return courier->route == ROUTE_COPY && courier->sent_count > 1;
+    return courier->route == ROUTE_COPY && !courier->options.is_never_late && courier->sent_count > 1;
 }
 
 bool courier_deliver(Courier *courier, bool previous, Destination destination, Error *error) {

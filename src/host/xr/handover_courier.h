@@ -10,6 +10,7 @@ typedef struct CourierOptions {
     PictureFormat format;
     double patience;       // In seconds.
     bool skips_nt_handles; // They are known to fail.
+    bool is_never_late;    // It does not prefer the previous picture.
 } CourierOptions;
 
 // A picture on its way. There are two, so that the GPU can fill one while the CPU empties the other.

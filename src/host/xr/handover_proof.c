@@ -127,7 +127,7 @@ bool handover_accepts(Handover wanted, const Error *obstacle, Error *error) {
 
 bool courier_open_as(Courier *out_courier, const CourierOptions *options, Handover wanted, Error *obstacle,
                      Error *error) {
-    if (wanted != HANDOVER_COPY && obstacle->code == ERROR_NONE &&
+    if (!handover_asks_for_copy(wanted) && obstacle->code == ERROR_NONE &&
         courier_open_shared(out_courier, options, obstacle)) {
         return true;
     }

@@ -12,6 +12,21 @@
 
 static const double IDLE_POLL_SECONDS = 0.02;
 static const double EXIT_WAIT_SECONDS = 2;
+static const double FIRST_FRAME_SECONDS = 5;
+
+typedef enum Holdup {
+    HOLDUP_NOT_READY,
+    HOLDUP_NOT_VISIBLE,
+    HOLDUP_NO_VIEWS,
+    HOLDUP_COUNT,
+} Holdup;
+
+static const char *const HOLDUPS[HOLDUP_COUNT] = {
+    [HOLDUP_NOT_READY] = "the runtime has not made the session ready; put the headset on, and wake it",
+    [HOLDUP_NOT_VISIBLE] = "the runtime asks for none; put the headset on, and close what covers flamewalk",
+    [HOLDUP_NO_VIEWS] =
+        "the runtime cannot locate the eyes; light the room, and uncover the headset's cameras",
+};
 
 struct Headset {
     Instance *instance;
@@ -35,6 +50,8 @@ struct Headset {
     // The first frame, on the runtime's clock and on the caller's.
     XrTime first_display_time;
     double first_time;
+    double opened_at;
+    bool has_told[HOLDUP_COUNT];
 };
 
 static bool create_session(Headset *headset, Error *error) {
@@ -78,7 +95,7 @@ static bool open_parts(Headset *headset, Error *error) {
     return create_session(headset, error) && xr_runtime_describe_headset(headset->runtime, error) &&
            open_input(headset, error) &&
            xr_display_open(&headset->display, headset->runtime, headset->session, headset->instance->graphics,
-                           error);
+                           !headset->instance->options->omits_depth, error);
 }
 
 Headset *xr_headset_open(Instance *instance, Error *error) {
@@ -93,6 +110,7 @@ Headset *xr_headset_open(Instance *instance, Error *error) {
         xr_headset_close(headset);
         return NULL;
     }
+    headset->opened_at = clock_now();
     return headset;
 }
 
@@ -243,7 +261,7 @@ static bool read_input(Headset *headset, const AnchorWishes *wishes, FrameInput 
         !xr_action_set_sync(&headset->actions, &focused, error)) {
         return false;
     }
-    headset->viewpoint.origin_moved = input->recentred;
+    headset->viewpoint.origin_moved = headset->world.has_space_moved;
     input->recentred |= xr_wearer_has_arrived(&headset->wearer, focused && headset->position_tracked);
     input->focus_lost = !focused || headset->interrupted;
     headset->interrupted = false;
@@ -255,6 +273,15 @@ static bool read_input(Headset *headset, const AnchorWishes *wishes, FrameInput 
            xr_eye_gaze_read(&headset->gaze, &headset->actions, &headset->world, time, input, error);
 }
 
+// Only before the first frame: later, a headset that has been put down is no news.
+static void tell_of_holdup(Headset *headset, Holdup holdup) {
+    if (!headset->first_display_time && !headset->has_told[holdup] &&
+        clock_now() - headset->opened_at > FIRST_FRAME_SECONDS) {
+        warnings_add(&headset->runtime->warnings, "no picture yet: %s", HOLDUPS[holdup]);
+        headset->has_told[holdup] = true;
+    }
+}
+
 HostStatus xr_headset_begin_frame(Headset *headset, double first_time, const AnchorWishes *wishes,
                                   FrameInput *out_input, Error *error) {
     if (!handle_events(headset, error)) {
@@ -264,6 +291,7 @@ HostStatus xr_headset_begin_frame(Headset *headset, double first_time, const Anc
         return HOST_CLOSED;
     }
     if (!headset->running) {
+        tell_of_holdup(headset, HOLDUP_NOT_READY);
         clock_sleep(IDLE_POLL_SECONDS);
         return HOST_NO_FRAME;
     }
@@ -274,6 +302,7 @@ HostStatus xr_headset_begin_frame(Headset *headset, double first_time, const Anc
         return HOST_FAILED;
     }
     if (!located) {
+        tell_of_holdup(headset, should_render ? HOLDUP_NO_VIEWS : HOLDUP_NOT_VISIBLE);
         // The runtime keeps its pace, and moves the session on, only while frames keep coming.
         bool ended = xr_display_show_nothing(&headset->display, headset->viewpoint.time, error);
         return ended ? HOST_NO_FRAME : HOST_FAILED;

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "flamewalk/frame_input.h"
+#include "host/xr/handover.h"
 
 typedef enum Feature {
     FEATURE_VULKAN,
@@ -38,6 +39,8 @@ enum {
 typedef struct Offer {
     char runtime[OFFER_NAME_SIZE]; // With its version. Empty if there is none.
     Support features[FEATURE_COUNT];
+    bool names_adapter; // As one that takes Direct3D does.
+    uint8_t adapter_luid[8];
 
     char headset[OFFER_NAME_SIZE];
     uint32_t width, height; // Of one eye's image.
@@ -47,9 +50,9 @@ typedef struct Offer {
 
 // Opens the headset as the host does, but never begins the session, so nothing is shown. On failure, the
 // offer holds what was learnt until then.
-bool xr_probe(Offer *out_offer, Error *error);
+bool xr_probe(Handover handover, Offer *out_offer, Error *error);
 // The same for the remoting runtime, up to where it would connect. It stays this process's runtime.
-bool xr_probe_remoting(const char *runtime_path, Offer *out_offer, Error *error);
+bool xr_probe_remoting(const char *runtime_path, Handover handover, Offer *out_offer, Error *error);
 // Only the runtime's extensions, for which it is loaded but not started.
 bool xr_list_features(Offer *offer, Error *error);
 

@@ -24,11 +24,12 @@ static bool probe(const XrHostOptions *options, Offer *out_offer, Error *error) 
     return ok;
 }
 
-bool xr_probe(Offer *out_offer, Error *error) {
-    return probe(&(XrHostOptions){0}, out_offer, error);
+bool xr_probe(Handover handover, Offer *out_offer, Error *error) {
+    return probe(&(XrHostOptions){.handover = handover}, out_offer, error);
 }
 
-bool xr_probe_remoting(const char *runtime_path, Offer *out_offer, Error *error) {
-    XrHostOptions options = {.remoting = {.mode = REMOTING_CONNECT, .runtime_path = runtime_path}};
+bool xr_probe_remoting(const char *runtime_path, Handover handover, Offer *out_offer, Error *error) {
+    XrHostOptions options = {.remoting = {.mode = REMOTING_CONNECT, .runtime_path = runtime_path},
+                             .handover = handover};
     return probe(&options, out_offer, error);
 }

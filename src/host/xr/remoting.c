@@ -31,8 +31,9 @@ void xr_remoting_close(Remoting *remoting, const Runtime *runtime) {
 }
 
 // A try of the runtime's own, begun since we asked for the state, is as good as ours.
-static bool check_start(XrResult result, const char *function_name, Error *error) {
-    if (result == XR_ERROR_REMOTING_CODEC_NOT_FOUND_MSFT) {
+static bool check_start(Remoting *remoting, XrResult result, const char *function_name, Error *error) {
+    remoting->lacks_codec = result == XR_ERROR_REMOTING_CODEC_NOT_FOUND_MSFT;
+    if (remoting->lacks_codec) {
         return FAIL(error, ERROR_DEVICE,
                     "this PC has no encoder for the video codec; try --codec h264, or install the HEVC Video "
                     "Extensions for H.265");
@@ -40,21 +41,23 @@ static bool check_start(XrResult result, const char *function_name, Error *error
     return result == XR_ERROR_REMOTING_NOT_DISCONNECTED_MSFT || xr_check(result, function_name, error);
 }
 
-static bool set_properties(const Remoting *remoting, const Runtime *runtime, const RemotingOptions *options,
-                           Error *error) {
+static bool set_properties(Remoting *remoting, const Runtime *runtime, const RemotingOptions *options,
+                           bool streams_depth, Error *error) {
     XrRemotingRemoteContextPropertiesMSFT properties = {
         .type = XR_TYPE_REMOTING_REMOTE_CONTEXT_PROPERTIES_MSFT,
         .maxBitrateKbps = options->bitrate_kbps,
         .enableAudio = XR_FALSE, // It would stream every sound of the PC.
         .videoCodec = CODECS[options->codec],
-        .depthBufferStreamResolution = XR_REMOTING_DEPTH_BUFFER_STREAM_RESOLUTION_HALF_MSFT,
+        .depthBufferStreamResolution = streams_depth
+                                           ? XR_REMOTING_DEPTH_BUFFER_STREAM_RESOLUTION_HALF_MSFT
+                                           : XR_REMOTING_DEPTH_BUFFER_STREAM_RESOLUTION_DISABLED_MSFT,
     };
-    return check_start(remoting->set_properties(runtime->instance, runtime->system, &properties),
+    return check_start(remoting, remoting->set_properties(runtime->instance, runtime->system, &properties),
                        "xrRemotingSetContextPropertiesMSFT", error);
 }
 
-static bool connect_or_listen(const Remoting *remoting, const Runtime *runtime,
-                              const RemotingOptions *options, Error *error) {
+static bool connect_or_listen(Remoting *remoting, const Runtime *runtime, const RemotingOptions *options,
+                              Error *error) {
     if (options->mode == REMOTING_LISTEN) {
         XrRemotingListenInfoMSFT info = {
             .type = XR_TYPE_REMOTING_LISTEN_INFO_MSFT,
@@ -62,7 +65,7 @@ static bool connect_or_listen(const Remoting *remoting, const Runtime *runtime,
             .handshakeListenPort = options->port,
             .transportListenPort = (uint16_t)(options->port + 1),
         };
-        return check_start(remoting->listen(runtime->instance, runtime->system, &info),
+        return check_start(remoting, remoting->listen(runtime->instance, runtime->system, &info),
                            "xrRemotingListenMSFT", error);
     }
     XrRemotingConnectInfoMSFT info = {
@@ -70,17 +73,17 @@ static bool connect_or_listen(const Remoting *remoting, const Runtime *runtime,
         .remoteHostName = options->host,
         .remotePort = options->port,
     };
-    return check_start(remoting->connect(runtime->instance, runtime->system, &info), "xrRemotingConnectMSFT",
-                       error);
+    return check_start(remoting, remoting->connect(runtime->instance, runtime->system, &info),
+                       "xrRemotingConnectMSFT", error);
 }
 
 bool xr_remoting_start(Remoting *remoting, const Runtime *runtime, const RemotingOptions *options,
-                       Error *error) {
+                       bool streams_depth, Error *error) {
     remoting->has_ended = false;
     if (remoting->link != LINK_DOWN) {
         return true;
     }
-    if (!set_properties(remoting, runtime, options, error) ||
+    if (!set_properties(remoting, runtime, options, streams_depth, error) ||
         !connect_or_listen(remoting, runtime, options, error)) {
         return false;
     }

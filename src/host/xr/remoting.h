@@ -23,6 +23,7 @@ typedef struct Remoting {
     bool has_ended; // A try or a connection has ended since the last start, for this reason:
     int32_t reason;
     double started_at;
+    bool lacks_codec; // The last start failed for that.
 } Remoting;
 
 bool xr_remoting_open(Remoting *remoting, const Runtime *runtime, Error *error);
@@ -31,7 +32,7 @@ void xr_remoting_close(Remoting *remoting, const Runtime *runtime);
 
 // Begins to connect or listen, unless the last poll found the runtime still at it.
 bool xr_remoting_start(Remoting *remoting, const Runtime *runtime, const RemotingOptions *options,
-                       Error *error);
+                       bool streams_depth, Error *error);
 // For when there is no session: reads the instance's events, and then the state of the link.
 bool xr_remoting_poll(Remoting *remoting, Runtime *runtime, Error *error);
 // For a session, which reads the events itself. True if this one says that the link is gone.

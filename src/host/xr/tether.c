@@ -1,6 +1,7 @@
 #include "host/xr/tether.h"
 
 #include "base/clock.h"
+#include "base/program.h"
 #include "host/xr/remoting_reasons.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@ static const double POLL_SECONDS = 0.05;
 static const uint32_t FRAMES_TO_TRUST = 10;
 // A link that is going down can fail a call in any way, so one fault proves nothing.
 static const uint32_t FAULTS_TO_GIVE_UP = 3;
+static const uint32_t LOSSES_TO_STOP_SHARING = 2;
 
 PRINTF_LIKE(2, 3) static void notify(const Tether *tether, const char *format, ...) {
     char message[2 * MESSAGE_SIZE];
@@ -40,6 +42,53 @@ static void close_instance(Tether *tether) {
     tether->instance = NULL;
 }
 
+static void close_headset(Tether *tether) {
+    xr_headset_close(tether->headset);
+    tether->headset = NULL;
+    program_keep_awake(false);
+}
+
+static void go_without_depth(Tether *tether) {
+    if (!tether->options.omits_depth && xr_runtime_has(&tether->instance->runtime, FEATURE_DEPTH_LAYER)) {
+        tether->options.omits_depth = true;
+        notify(tether, "warning: going without depth, in case that is what made the session fail");
+    }
+}
+
+// Before the instance is closed.
+static void learn_from_device_loss(Tether *tether) {
+    if (!tether->instance->graphics->shares_textures) {
+        if (is_remote(tether) && tether->has_connected && !tether->has_earned_trust) {
+            go_without_depth(tether);
+        }
+    } else if (tether->options.handover == HANDOVER_AUTO &&
+               ++tether->shared_losses == LOSSES_TO_STOP_SHARING) {
+        tether->options.handover = HANDOVER_SHARING_BROKE;
+        notify(tether, "warning: shared textures keep losing the graphics device, so the copy takes over");
+    }
+}
+
+// If the codec was left to us, its failure is worth another try.
+static void fall_back_to_h264(Tether *tether, Error *failure) {
+    if (tether->options.remoting.codec == CODEC_ANY) {
+        tether->options.remoting.codec = CODEC_H264;
+        // One that goes on listening by itself would keep the old codec.
+        xr_remoting_close(&tether->instance->remoting, &tether->instance->runtime);
+        Error cause = *failure;
+        error_format(failure, ERROR_UNAVAILABLE, "%.*s; trying H.264", (int)strcspn(cause.message, ";"),
+                     cause.message);
+    }
+}
+
+static void take_end_of_link(Tether *tether, Error *out_reason) {
+    int32_t reason = tether->instance->remoting.reason;
+    xr_remoting_explain(reason, out_reason);
+    if (reason == XR_REMOTING_DISCONNECT_REASON_VIDEO_CODEC_NOT_AVAILABLE_MSFT ||
+        reason == XR_REMOTING_DISCONNECT_REASON_VIDEO_FORMAT_NOT_AVAILABLE_MSFT) {
+        fall_back_to_h264(tether, out_reason);
+    }
+}
+
 static void tell_of_graphics(Tether *tether) {
     const char *description = tether->instance->graphics->description;
     if (tether->graphics[0] && strcmp(tether->graphics, description) != 0) {
@@ -48,7 +97,7 @@ static void tell_of_graphics(Tether *tether) {
     snprintf(tether->graphics, sizeof tether->graphics, "%s", description);
 }
 
-static void tell_of_warnings(Tether *tether) {
+void xr_tether_tell_of_warnings(Tether *tether) {
     Runtime *runtime = &tether->instance->runtime;
     for (size_t i = 0; i < runtime->warnings.count && i < MAX_WARNINGS; i++) {
         notify(tether, "warning: %s", runtime->warnings.messages[i]);
@@ -67,14 +116,17 @@ static bool open_headset(Tether *tether, Error *error) {
         return false;
     }
     Runtime *runtime = &tether->instance->runtime;
-    tell_of_warnings(tether);
+    xr_tether_tell_of_warnings(tether);
     const Offer *offer = &runtime->offer;
     snprintf(tether->description, sizeof tether->description, "%s on %s, %s display", offer->headset,
              offer->runtime, xr_blend_mode_name(xr_best_blend_mode(offer)));
     if (is_remote(tether) && !tether->has_connected) {
-        notify(tether, "connected: %s", tether->description);
+        notify(tether, "connected: %s. If the headset shows nothing, try --codec h264 or --no-depth",
+               tether->description);
     }
     tell_of_graphics(tether);
+    // Nobody touches the keyboard while they wear it.
+    program_keep_awake(true);
     tether->phase = HEADSET_CONNECTED;
     tether->has_connected = true;
     tether->frames_ended = 0;
@@ -126,6 +178,7 @@ static bool poll_link(Tether *tether, Error *error) {
     bool ok = xr_remoting_poll(&instance->remoting, &instance->runtime, error);
     if (ok && remoting->has_ended && remoting->reason == XR_REMOTING_DISCONNECT_REASON_DEVICE_LOST_MSFT) {
         xr_remoting_explain(remoting->reason, error);
+        learn_from_device_loss(tether);
         ok = false;
     }
     if (!ok) {
@@ -136,10 +189,14 @@ static bool poll_link(Tether *tether, Error *error) {
 
 static bool absorb_remote_loss(Tether *tether, Error *error) {
     const Graphics *graphics = tether->instance->graphics;
-    if (graphics->is_lost(graphics) || tether->instance->runtime.is_lost) {
+    tether->doubts_depth = !tether->has_earned_trust;
+    if (graphics->is_lost(graphics)) {
+        learn_from_device_loss(tether);
+        close_instance(tether);
+    } else if (tether->instance->runtime.is_lost) {
         close_instance(tether);
     } else if (poll_link(tether, error) && tether->instance->remoting.has_ended) {
-        xr_remoting_explain(tether->instance->remoting.reason, error);
+        take_end_of_link(tether, error);
     } else if (error->code != ERROR_UNAVAILABLE && !tether->has_earned_trust &&
                ++tether->faults == FAULTS_TO_GIVE_UP) {
         return false;
@@ -148,10 +205,12 @@ static bool absorb_remote_loss(Tether *tether, Error *error) {
 }
 
 bool xr_tether_absorb_loss(Tether *tether, Error *error) {
-    xr_headset_close(tether->headset);
-    tether->headset = NULL;
+    close_headset(tether);
     if (is_remote(tether)) {
         return absorb_remote_loss(tether, error);
+    }
+    if (tether->instance->graphics->is_lost(tether->instance->graphics)) {
+        learn_from_device_loss(tether);
     }
     // What comes back may be another headset on another GPU.
     close_instance(tether);
@@ -177,8 +236,20 @@ static bool start_try(Tether *tether, Error *error) {
     tether->has_tried = true;
     tether->phase = HEADSET_COMING;
     Instance *instance = tether->instance;
-    return xr_remoting_start(&instance->remoting, &instance->runtime, &tether->options.remoting, error) ||
-           fail_or_retry(tether, error);
+    Remoting *remoting = &instance->remoting;
+    // Not decided at the failure itself, as the news of a dropped link may come after it.
+    if (tether->doubts_depth && remoting->link == LINK_UP && !remoting->has_ended) {
+        go_without_depth(tether);
+    }
+    tether->doubts_depth = false;
+    if (xr_remoting_start(remoting, &instance->runtime, &tether->options.remoting,
+                          !tether->options.omits_depth, error)) {
+        return true;
+    }
+    if (remoting->lacks_codec) {
+        fall_back_to_h264(tether, error);
+    }
+    return fail_or_retry(tether, error);
 }
 
 static bool advance_remote(Tether *tether, bool is_due, Error *error) {
@@ -193,14 +264,14 @@ static bool advance_remote(Tether *tether, bool is_due, Error *error) {
     if (tether->phase == HEADSET_AWAY && remoting->has_ended && !had_ended) {
         // The reason has come later than the failure that it caused.
         Error reason;
-        xr_remoting_explain(remoting->reason, &reason);
+        take_end_of_link(tether, &reason);
         tell_of_obstacle(tether, &reason);
     }
     if (tether->phase == HEADSET_AWAY || !tether->has_tried) {
         return !is_due || start_try(tether, error);
     }
     if (remoting->has_ended) {
-        xr_remoting_explain(remoting->reason, error);
+        take_end_of_link(tether, error);
         return fail_or_retry(tether, error);
     }
     // Any sooner, creating a session blocks, and the headset's properties are placeholders.
@@ -244,7 +315,7 @@ void xr_tether_close(Tether *tether) {
     if (tether->headset) {
         xr_headset_request_exit(tether->headset);
     }
-    xr_headset_close(tether->headset);
+    close_headset(tether);
     close_instance(tether);
 }
 
@@ -258,7 +329,7 @@ bool xr_tether_begin_frame(Tether *tether) {
 }
 
 void xr_tether_end_frame(Tether *tether) {
-    tell_of_warnings(tether);
+    xr_tether_tell_of_warnings(tether);
     if (tether->frames_ended < FRAMES_TO_TRUST && ++tether->frames_ended == FRAMES_TO_TRUST) {
         tether->retry_delay = FIRST_RETRY_SECONDS;
         tether->has_earned_trust = true;

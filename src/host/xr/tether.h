@@ -5,7 +5,7 @@
 #include "host/xr/headset.h"
 
 typedef struct Tether {
-    XrHostOptions options;
+    XrHostOptions options; // The codec, the depth and the hand-over give way here when they fail.
     Instance *instance;
     Headset *headset; // NULL while it is away.
     HeadsetPhase phase;
@@ -13,9 +13,11 @@ typedef struct Tether {
     char graphics[MESSAGE_SIZE]; // The last that the user was given.
 
     bool has_tried, has_connected, has_earned_trust;
-    bool is_lost;          // From a loss until the next frame.
-    uint32_t frames_ended; // In this session, until it is trusted.
-    uint32_t faults;       // Remote sessions that failed with their link intact.
+    bool is_lost;           // From a loss until the next frame.
+    uint32_t frames_ended;  // In this session, until it is trusted.
+    uint32_t faults;        // Remote sessions that failed with their link intact.
+    uint32_t shared_losses; // Devices that were lost while they shared textures.
+    bool doubts_depth;      // The last session failed before any had earned trust.
     double retry_delay, retry_at;
     Error obstacle; // The last reason that the user was given.
 } Tether;
@@ -34,5 +36,7 @@ bool xr_tether_absorb_loss(Tether *tether, Error *error);
 // True for the first frame after a loss.
 bool xr_tether_begin_frame(Tether *tether);
 void xr_tether_end_frame(Tether *tether);
+// Passes on what the session has had to say.
+void xr_tether_tell_of_warnings(Tether *tether);
 
 void xr_tether_state(const Tether *tether, HeadsetState *out_state);

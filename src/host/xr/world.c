@@ -90,6 +90,7 @@ bool xr_world_update(World *world, XrTime time, XrPosef eye, FrameInput *input, 
     world->recentre_time = input->recentred ? 0 : world->recentre_time;
     input->origin_moved = !world->has_begun || (input->recentred && !world->is_unbounded);
     world->has_begun = true;
+    world->has_space_moved = input->recentred || is_due(world->shift_time, time);
     if (is_due(world->shift_time, time)) {
         world->shift_time = 0;
         // A shift that is known is taken up here, and the world stays where it is.

@@ -11,6 +11,7 @@ typedef struct World {
     XrSpace stage; // Null if the runtime knows no floor.
     Pose origin;   // Of the space, in the world.
     bool has_begun;
+    bool has_space_moved; // In the last update, even if the world stayed.
     // Changes that the runtime has announced, and when they take effect. Zero is none.
     XrTime recentre_time, floor_time, shift_time;
     Pose shift;          // UNBOUNDED's next origin, in the present one.

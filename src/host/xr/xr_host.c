@@ -25,6 +25,7 @@ static HostStatus begin_frame(Host *host, bool settled, FrameInput *out_input, E
     double time_by_clock = self->frame_time + (clock_now() - self->frame_clock);
     HostStatus status =
         xr_headset_begin_frame(tether->headset, time_by_clock, host->anchor_wishes, out_input, error);
+    xr_tether_tell_of_warnings(tether);
     if (status != HOST_FRAME) {
         return status == HOST_FAILED && xr_tether_absorb_loss(tether, error) ? HOST_NO_FRAME : status;
     }

@@ -14,6 +14,7 @@ typedef struct XrHostOptions {
     void *notice_context;
     RemotingOptions remoting;
     Handover handover;
+    bool omits_depth; // No depth swapchain, and over remoting no depth stream.
     // For a headset that can listen. What it hears comes back as `say` commands.
     const char *const *phrases;
     uint32_t phrase_count;

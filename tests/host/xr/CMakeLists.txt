@@ -48,6 +48,7 @@ function(runs_the_program name)
 endfunction()
 
 stand_in_test(xr_display)
+stand_in_test(xr_fallbacks)
 stand_in_test(xr_input)
 stand_in_test(xr_lifecycle)
 stand_in_test(xr_picture)

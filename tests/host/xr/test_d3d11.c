@@ -70,13 +70,14 @@ static void sharing_makes_its_calls_in_order_and_leaves_no_handle(void **state) 
 TEST(the_check_reports_the_way_and_why) {
     HandoverReport report;
     Error error = {0};
-    require(handover_check(HANDOVER_COPY, &report, &error));
+    require(handover_check(HANDOVER_COPY, NULL, &report, &error));
     assert_int_equal(report.in_use, HANDOVER_COPY);
     assert_contains(report.description, "as asked");
 
-    require(handover_check(HANDOVER_AUTO, &report, &error));
+    require(handover_check(HANDOVER_AUTO, NULL, &report, &error));
     HandoverReport forced;
-    assert_int_equal(handover_check(HANDOVER_SHARED, &forced, &error), report.in_use == HANDOVER_SHARED);
+    assert_int_equal(handover_check(HANDOVER_SHARED, NULL, &forced, &error),
+                     report.in_use == HANDOVER_SHARED);
     if (report.in_use == HANDOVER_COPY) {
         static const char LEAD_IN[] = "because sharing failed: ";
         const char *reason = strstr(report.description, LEAD_IN);

@@ -99,7 +99,8 @@ static void a_hand_ray_and_a_gaze_with_a_pinch_each_select(void **state) {
     char *messages = finish_in_order(remote);
     assert_contains(messages, "flamewalk: graphics: ");
     assert_contains(messages, "flamewalk: connecting to headset.invalid, port 8265\n");
-    assert_contains(messages, "flamewalk: connected: Test headset on Stand-in 1.2.3, additive display\n");
+    assert_contains(messages,
+                    "flamewalk: connected: Test headset on Stand-in 1.2.3, additive display. If the headset");
     assert_false(rig->link.is_listener);
     assert_int_equal(rig->link.bitrate_kbps, 20000);
     assert_int_equal(rig->sessions_ended, 1);

@@ -173,6 +173,16 @@ BENCH_TEST(a_picture_goes_with_the_poses_that_it_was_drawn_from) {
     assert_near(submitted_x(rig), rig->head.position.x, 1e-4);
 }
 
+BENCH_TEST(the_copy_can_be_told_never_to_be_late) {
+    bench->options.handover = HANDOVER_COPY_SYNC;
+    rig->capture = true;
+    bench_start(bench);
+    rig->head.position.x += 0.15F;
+    bench_frame(bench);
+    assert_near(submitted_x(rig), rig->head.position.x, 1e-4);
+    assert_box_holds_still(bench);
+}
+
 #ifdef _WIN32
 BENCH_TEST(an_adapter_that_is_not_there_is_not_replaced_by_another) {
     rig->offer.names_absent_adapter = true;
@@ -221,6 +231,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         bench_test(both_eyes_equal_the_headless_render_in_every_format),
         bench_test(a_picture_goes_with_the_poses_that_it_was_drawn_from),
+        bench_test(the_copy_can_be_told_never_to_be_late),
 #ifdef _WIN32
         bench_test(an_adapter_that_is_not_there_is_not_replaced_by_another),
         bench_test(sharing_is_used_or_its_failure_is_told_before_any_connection),

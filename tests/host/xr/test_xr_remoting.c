@@ -73,7 +73,8 @@ BENCH_TEST(it_waits_for_the_link_before_it_asks_about_the_headset) {
     assert_int_equal(rig->swapchain_size.width, RIG_WIDTH);
     assert_int_equal(state_of(bench).phase, HEADSET_CONNECTED);
     assert_contains(bench->notices, "connecting to 2001:db8::7, port 8300\n");
-    assert_contains(bench->notices, "connected: Test headset on Stand-in 1.2.3, additive display\n");
+    assert_contains(bench->notices, "connected: Test headset on Stand-in 1.2.3, additive display. If the "
+                                    "headset shows nothing, try --codec h264 or --no-depth\n");
     bench_stop(bench);
     assert_int_equal(rig->link.tries, 1);
     assert_int_equal(rig->link.sessions_without_link, 0);

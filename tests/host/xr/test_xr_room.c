@@ -112,6 +112,50 @@ BENCH_TEST(a_scan_that_fails_is_told_of_and_tried_again) {
     }
 }
 
+static void skip_seconds(Rig *rig, XrTime seconds) {
+    rig->time += seconds * 1000000000;
+}
+
+BENCH_TEST(planes_whose_poses_come_late_are_waited_for) {
+    add_real_wall(rig);
+    rig->room.locations_to_withhold = 30;
+    start(bench);
+    FrameInput input;
+    RUN_UNTIL(input.room);
+    assert_int_equal(rig->room.scans_begun, 1);
+    assert_near(input.room->surfaces[0].width, 4.2, 0.01);
+}
+
+BENCH_TEST(planes_that_are_never_located_are_told_of_even_after_the_advice_to_look_around) {
+    start(bench);
+    FrameInput input;
+    skip_seconds(rig, 15);
+    RUN_UNTIL(input.room_notice);
+    assert_contains(input.room_notice, "look around");
+    add_real_wall(rig);
+    rig->room.locations_to_withhold = UINT32_MAX;
+    RUN_UNTIL((rig->time += (XrTime)10 * RIG_FRAME_NANOSECONDS, input.room_notice));
+    assert_contains(input.room_notice, "found 3 planes but cannot locate them");
+    assert_contains(bench->notices, "warning: The headset cannot scan for walls: it found 3 planes");
+}
+
+BENCH_TEST(a_long_wait_for_the_focus_or_for_tracking_is_told_of_once) {
+    for (int lacks_focus = 0; lacks_focus < 2; lacks_focus++) {
+        rig->position_guessed = !lacks_focus;
+        start(bench);
+        if (lacks_focus) {
+            rig_push_state(rig, XR_SESSION_STATE_VISIBLE);
+        }
+        skip_seconds(rig, 14);
+        assert_null(bench_frame(bench).room_notice);
+        skip_seconds(rig, 2);
+        assert_non_null(bench_frame(bench).room_notice);
+        assert_contains(bench->notices, lacks_focus ? "the focus" : "track its position");
+        assert_null(bench_frame(bench).room_notice);
+        bench_stop(bench);
+    }
+}
+
 BENCH_TEST(a_runtime_without_planes_or_a_store_still_anchors) {
     rig->room.computes_no_planes = true;
     snprintf(rig->offer.hidden_extensions, RIG_TEXT_SIZE, "XR_MSFT_spatial_anchor_persistence");
@@ -143,6 +187,10 @@ BENCH_TEST(an_anchor_is_made_and_saved_despite_refusals_and_found_after_a_reconn
 
     rig->room.store_stalls = false;
     RUN_UNTIL(rig->room.stored_count == 1);
+    const char *warning = strstr(bench->notices, "xrCreateSpatialAnchorMSFT failed with XR_ERROR_");
+    require(warning);
+    assert_null(strstr(warning + 1, "xrCreateSpatialAnchorMSFT"));
+    assert_contains(warning, "xrPersistSpatialAnchorMSFT failed with XR_ERROR_");
     drop_link(rig, another_origin(2));
     RUN_UNTIL(input.origin_moved);
     assert_true(input.recentred);
@@ -151,6 +199,7 @@ BENCH_TEST(an_anchor_is_made_and_saved_despite_refusals_and_found_after_a_reconn
     RUN_UNTIL(input.anchors[2].state == ANCHOR_LOCATED && input.anchors[0].state == ANCHOR_UNKNOWN);
     assert_vec3_near(real_point(rig, &input, input.anchors[2].pose.position), real, 1e-4);
     assert_int_equal(rig->room.anchors_made, 1);
+    assert_null(strstr(bench->notices, "NAME_NOT_FOUND"));
 }
 
 BENCH_TEST(old_names_go_and_other_programs_keep_theirs) {
@@ -219,8 +268,7 @@ BENCH_TEST(the_world_stays_through_a_known_shift_and_starts_afresh_after_another
             assert_true(is_afresh || glms_vec3_distance(input.head.position, head.position) < 1e-4F);
             assert_vec3_near(real_point(rig, &input, input.anchors[0].pose.position), real, 1e-4);
         }
-        // A pipelined hand-over shows a picture one frame later.
-        input = bench_frame(bench);
+        // Even a pipelined hand-over shows no picture whose poses are of the old space.
         assert_near(pose_yaw(rig->frame.eyes[0]), pose_yaw(rig->head), 1e-4);
         rig->local_origin = rig->next_local_origin;
     }
@@ -234,6 +282,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         bench_test(a_late_scan_gives_labelled_merged_surfaces_and_moves_nothing),
         bench_test(a_scan_that_fails_is_told_of_and_tried_again),
+        bench_test(planes_whose_poses_come_late_are_waited_for),
+        bench_test(planes_that_are_never_located_are_told_of_even_after_the_advice_to_look_around),
+        bench_test(a_long_wait_for_the_focus_or_for_tracking_is_told_of_once),
         bench_test(a_runtime_without_planes_or_a_store_still_anchors),
         bench_test(an_anchor_is_made_and_saved_despite_refusals_and_found_after_a_reconnect),
         bench_test(old_names_go_and_other_programs_keep_theirs),

@@ -22,9 +22,12 @@ enum {
     EVENT_DISCONNECTED,
     EVENT_TIMESTAMPS_READY = BASE + 22,
     NOT_DISCONNECTED = -BASE,
+    CODEC_NOT_FOUND = -BASE - 1,
 
     FIRST_FIELD = 16,
     REASON_REQUEST = 19,
+    H264 = 1,
+    DEPTH_DISABLED = 3,
     POLLS_TO_SETTLE = 2,
 };
 
@@ -96,7 +99,7 @@ static void let_time_pass(void) {
     } else if (stand_in.link.is_dropping) {
         finish_drop();
     } else if (link->state == RIG_CONNECTING && !link->is_silent) {
-        int refusal = link->refusal;
+        int refusal = link->h265_refusal && link->codec != H264 ? link->h265_refusal : link->refusal;
         refusal ? end_link(refusal, false) : make_link();
     }
 }
@@ -145,8 +148,9 @@ static XrResult set_properties(XrInstance instance, XrSystemId system, const voi
     link->codec = word_at(info, 24);
     bool streams_audio = word_at(info, 20);
     uint32_t depth_resolution = word_at(info, 28);
-    DEMAND(link->bitrate_kbps > 0 && link->codec <= 2 && depth_resolution <= 2 && !streams_audio,
+    DEMAND(link->bitrate_kbps > 0 && link->codec <= 2 && depth_resolution <= DEPTH_DISABLED && !streams_audio,
            XR_ERROR_VALIDATION_FAILURE);
+    link->has_no_depth_stream = depth_resolution == DEPTH_DISABLED;
     stand_in.link.has_properties = true;
     return XR_SUCCESS;
 }
@@ -173,6 +177,9 @@ static XrResult start_try(XrInstance instance, XrSystemId system, const void *in
     DEMAND(stand_in.link.has_properties && !stand_in.session.alive, XR_ERROR_CALL_ORDER_INVALID);
     DEMAND(is_in_multithreaded_apartment(), XR_ERROR_RUNTIME_FAILURE);
     RigLink *link = &stand_in.rig->link;
+    if (link->lacks_h265 && link->codec != H264) {
+        return (XrResult)CODEC_NOT_FOUND;
+    }
     snprintf(link->host, sizeof link->host, "%s", host);
     link->is_listener = type == TYPE_LISTEN;
     link->port = port_at(info, 24);

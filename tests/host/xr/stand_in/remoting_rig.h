@@ -10,9 +10,11 @@
 enum {
     RIG_REASON_PORT_BUSY = 3,
     RIG_REASON_VERSION_MISMATCH = 7,
+    RIG_REASON_NO_CODEC = 15,
     RIG_REASON_CONNECTION_LOST = 17,
     RIG_REASON_DEVICE_LOST = 18,
     RIG_REASON_REFUSED = 21,
+    RIG_REASON_NO_VIDEO_FORMAT = 22,
     RIG_REASON_PLAYER_LEFT = 23,
     RIG_REASON_COUNT = 29,
 };
@@ -33,6 +35,8 @@ typedef enum RigLoss {
 
 typedef struct RigLink {
     atomic_int refusal;    // Each try ends for this reason, unless it is zero.
+    int h265_refusal;      // The same, but not if it asks for H.264.
+    bool lacks_h265;       // A try does not even start, unless it asks for H.264.
     atomic_bool is_silent; // A try neither connects nor ends.
     bool keeps_listening;  // After a drop, a listener goes on by itself.
     bool moves_origin;     // Each connection after the first puts LOCAL and UNBOUNDED here:
@@ -50,6 +54,7 @@ typedef struct RigLink {
     uint16_t port, transport_port;
     bool is_listener;
     uint32_t bitrate_kbps, codec;
+    bool has_no_depth_stream;
 
     atomic_int state; // A RigLinkState.
     atomic_uint tries, connections, disconnect_requests;

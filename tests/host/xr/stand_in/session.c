@@ -180,6 +180,10 @@ static XrResult record_depth(const XrCompositionLayerDepthInfoKHR *depth, uint32
     DEMAND(0 <= depth->minDepth && depth->minDepth < depth->maxDepth && depth->maxDepth <= 1,
            XR_ERROR_VALIDATION_FAILURE);
     DEMAND(depth->nearZ > 0 && depth->farZ > 0 && depth->nearZ != depth->farZ, XR_ERROR_VALIDATION_FAILURE);
+    DEMAND(!stand_in.rig->link.has_no_depth_stream, XR_ERROR_VALIDATION_FAILURE);
+    if (XR_FAILED(stand_in.rig->depth_layer_failure)) {
+        return stand_in.rig->depth_layer_failure;
+    }
     frame->min_depth = depth->minDepth;
     frame->max_depth = depth->maxDepth;
     frame->near_z = depth->nearZ;
