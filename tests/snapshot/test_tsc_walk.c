@@ -4,13 +4,15 @@
 #include <unistd.h>
 
 #define TSC_PROFILE (SOURCE_DIR "/../shared/corpus/recorded/tsc.cpuprofile.gz")
+// With a limit that no stack reaches, there is no warning of cut ones.
+#define TSC_ARGUMENTS ARGUMENTS(TSC_PROFILE, "--size", "640x360", "--stack-limit", "1000")
 
 TEST(the_user_walks_points_selects_zooms_and_goes_back) {
     Shot shot = shot_take("head 0 1.6 0 at 0 1.6 -2\n"
                           "head 0.4 1.6 -1 at 0.4 1.4 -2 over 1\n"
                           "ray 0.5 1.2 -1.1 at 0.45 1.41 -1.99\n"
                           "double-pinch\nwait 1\nback\n",
-                          ARGUMENTS(TSC_PROFILE, "--size", "640x360"));
+                          TSC_ARGUMENTS);
     const cJSON *zoom = shot_event(&shot, "zoom");
     assert_string_equal(json_string(shot_event(&shot, "select"), "name"), "emit");
     assert_near(json_number(cJSON_GetObjectItem(zoom, "view"), "length"), json_number(zoom, "total"), 0);
@@ -22,7 +24,7 @@ TEST(a_frame_of_one_sample_fills_the_width_exactly) {
     Shot shot = shot_take("head 0 1.6 0 at 0 1.6 -2\nzoom getMapperFromContext\nwait 1\nclear\n"
                           "ray 0 2.56 0 at -1.4995 2.56 -1.936\nclick\nclear\n"
                           "ray 0 2.56 0 at 1.4995 2.56 -1.936\nclick\n",
-                          ARGUMENTS(TSC_PROFILE, "--size", "640x360"));
+                          TSC_ARGUMENTS);
     assert_int_equal(json_number(shot_event(&shot, "zoom"), "total_samples"), 1);
     int selections = 0;
     for (const cJSON *event = shot.events->child; event; event = event->next) {
