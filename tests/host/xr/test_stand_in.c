@@ -47,8 +47,8 @@ static int tear_down(void **state) {
 
 static void start_link(Trial *trial) {
     Instance *instance = trial->instance;
-    require(
-        xr_remoting_start(&instance->remoting, &instance->runtime, &trial->options.remoting, &(Error){0}));
+    require(xr_remoting_start(&instance->remoting, &instance->runtime, &trial->options.remoting, true,
+                              &(Error){0}));
 }
 
 static void wait_for_link(Trial *trial) {
