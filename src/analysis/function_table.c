@@ -1,5 +1,6 @@
 #include "analysis/function_table.h"
 
+#include "base/memory.h"
 #include "profile/samples.h"
 
 #include <stdlib.h>
@@ -99,7 +100,8 @@ bool function_table_build(const Profile *profile, CallTreeOptions options, Funct
                           Error *error) {
     *out_table = (FunctionTable){.rows = calloc(profile->frame_count, sizeof(FunctionRow))};
     uint32_t *open_calls = calloc(profile->frame_count, sizeof *open_calls);
-    Stack *stacks = calloc(profile->node_count, sizeof *stacks);
+    Stack *stacks =
+        memory_for_filling(calloc(profile->node_count, sizeof *stacks), profile->node_count * sizeof *stacks);
     bool ok = out_table->rows && open_calls && stacks;
     if (ok) {
         link_sampled_stacks(profile, options, stacks);

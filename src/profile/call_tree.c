@@ -1,12 +1,14 @@
 #include "profile/call_tree.h"
 
+#include "base/memory.h"
 #include "profile/samples.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    BLOCK_SIZE = 32
+    BLOCK_SIZE = 32,
+    PREFETCH_DISTANCE = 12,
 };
 
 // What the samples say about one node of the profile. It is small, as an inverted tree has millions.
@@ -115,36 +117,50 @@ static void append_children(CallTree *tree, uint32_t parent_index, const Tally *
     }
 }
 
+static void note_in_block(CallTree *tree, uint32_t node) {
+    uint64_t *heaviest = &tree->block_heaviest[node / BLOCK_SIZE];
+    *heaviest = tree->nodes[node].total > *heaviest ? tree->nodes[node].total : *heaviest;
+}
+
 static bool place_nodes(CallTree *tree, const Tally *tallies, uint32_t used, SiblingOrder order) {
-    tree->nodes = malloc(used * sizeof(CallNode));
+    tree->nodes = memory_for_filling(malloc(used * sizeof(CallNode)), used * sizeof(CallNode));
     Sibling *siblings = calloc(tree->profile->frame_count, sizeof(Sibling)); // No two share a frame.
-    bool ok = tree->nodes && siblings;
+    tree->block_heaviest = calloc(used / BLOCK_SIZE + 1, sizeof(uint64_t));
+    bool ok = tree->nodes && siblings && tree->block_heaviest;
     if (ok) {
         tree->nodes[tree->node_count++] = call_node_of(&tallies[PROFILE_ROOT], PROFILE_ROOT);
         for (uint32_t i = 0; i < tree->node_count; i++) {
+            // Neighbours in a row are far apart in the profile, so each would wait for memory.
+            if (i + PREFETCH_DISTANCE < tree->node_count) {
+                uint32_t child = tree->nodes[i + PREFETCH_DISTANCE].first_child;
+                PREFETCH(&tallies[child]);
+                PREFETCH(&tallies[child].next_sibling);
+                PREFETCH(&tree->profile->nodes[child]);
+            }
             append_children(tree, i, tallies, order, siblings);
+            note_in_block(tree, i);
         }
     }
     free(siblings);
     return ok;
 }
 
+// Even a node with no children has the place where they would begin.
 static bool index_rows(CallTree *tree) {
     tree->row_count = tree->nodes[tree->node_count - 1].depth + 1;
     tree->row_starts = calloc((size_t)tree->row_count + 1, sizeof(uint32_t));
-    for (uint32_t i = 0; tree->row_starts && i < tree->node_count; i++) {
-        tree->row_starts[tree->nodes[i].depth + 1] = i + 1;
+    for (uint32_t row = 0; tree->row_starts && row < tree->row_count; row++) {
+        tree->row_starts[row + 1] = tree->nodes[tree->row_starts[row]].first_child;
     }
     return tree->row_starts != NULL;
 }
 
 bool call_tree_index_blocks(CallTree *tree) {
-    uint64_t *blocks = tree->block_heaviest = calloc(tree->node_count / BLOCK_SIZE + 1, sizeof(uint64_t));
-    for (uint32_t i = 0; blocks && i < tree->node_count; i++) {
-        blocks[i / BLOCK_SIZE] =
-            tree->nodes[i].total > blocks[i / BLOCK_SIZE] ? tree->nodes[i].total : blocks[i / BLOCK_SIZE];
+    tree->block_heaviest = calloc(tree->node_count / BLOCK_SIZE + 1, sizeof(uint64_t));
+    for (uint32_t i = 0; tree->block_heaviest && i < tree->node_count; i++) {
+        note_in_block(tree, i);
     }
-    return blocks != NULL;
+    return tree->block_heaviest != NULL;
 }
 
 uint32_t call_tree_next_as_heavy(const CallTree *tree, uint32_t first, uint32_t end, uint64_t total) {
@@ -165,14 +181,15 @@ bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *
         .profile = profile,
         .unit = options.measure == MEASURE_SAMPLES ? UNIT_SAMPLES : profile->unit,
     };
-    Tally *tallies = calloc(profile->node_count, sizeof(Tally));
+    Tally *tallies =
+        memory_for_filling(calloc(profile->node_count, sizeof(Tally)), profile->node_count * sizeof(Tally));
     if (!tallies) {
         return FAIL_OUT_OF_MEMORY(error);
     }
     add_samples(profile, options.measure, tallies);
     bool ok = (!options.hide_idle || take_out_idle(out_tree, tallies)) &&
               place_nodes(out_tree, tallies, add_up_and_link(profile, tallies), options.order) &&
-              index_rows(out_tree) && call_tree_index_blocks(out_tree);
+              index_rows(out_tree);
     free(tallies);
     if (!ok) {
         call_tree_free(out_tree);

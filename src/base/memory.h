@@ -1,0 +1,14 @@
+// Hints for code that walks large arrays. None changes what the program does.
+#pragma once
+
+#include <stddef.h>
+
+// Asks for memory that will soon be read. It never faults.
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
+
+// For a new allocation that is about to be filled, or NULL. Large pages take far fewer faults. Returns it.
+void *memory_for_filling(void *memory, size_t size);
