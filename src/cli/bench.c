@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/pose.h"
+#include "cli/bench_range.h"
 #include "cli/bench_walk.h"
 #include "host/headless/headless_host.h"
 
@@ -155,7 +156,8 @@ bool bench_run(Viewer *viewer, const BenchOptions *options, BenchResult *out_res
     bench.cpu_ms = calloc(options->frames, sizeof(double));
     bench.gpu_ms = calloc(options->frames, sizeof(double));
     bool ok = ((bench.cpu_ms && bench.gpu_ms) || FAIL_OUT_OF_MEMORY(error)) &&
-              make_first_frame(&bench, error) && walk(&bench, error);
+              make_first_frame(&bench, error) &&
+              bench_ranges(viewer, &bench.input, options->profile, out_result, error) && walk(&bench, error);
     if (ok) {
         out_result->cpu = percentiles_of(bench.cpu_ms, options->frames);
         out_result->gpu = percentiles_of(bench.gpu_ms, out_result->drawn_frames);

@@ -13,7 +13,8 @@ Percentiles percentiles_of(double *times, size_t count);
 typedef struct BenchOptions {
     const RoomFile *room;
     uint32_t frames;
-    bool is_simulator; // Else HoloLens 2.
+    const Profile *profile; // The last that the viewer shows.
+    bool is_simulator;      // Else HoloLens 2.
     bool is_comparison;
 } BenchOptions;
 
@@ -22,6 +23,8 @@ typedef struct BenchResult {
     uint32_t width, height, eye_count;
     uint32_t drawn_frames;
     Percentiles cpu, gpu;
+    Percentiles range;        // From choosing a range of time to its graph.
+    uint64_t range_samples;   // The fewest in any of those ranges; 0 if the profile has no times.
     double first_frame_ms;    // It places the graph, which is part of loading.
     double frames_per_second; // Of the drawn frames, with each finished before the next begins.
     uint32_t max_boxes, max_glyphs, draw_calls;

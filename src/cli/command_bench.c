@@ -13,6 +13,7 @@ enum {
     DEFAULT_FRAMES = 600,
     MOST_FRAMES = 1000000,
     BUDGET_CPU_MS = 1,
+    BUDGET_RANGE_MS = 100,
     BUDGET_DRAW_CALLS = 8,
     BUDGET_SIMULATOR_RATE = 30,
 };
@@ -36,6 +37,10 @@ static void print_json(const BenchOptions *options, const BenchResult *result, d
            result->drawn_frames, load_ms);
     print_json_times("cpu_frame_ms", result->cpu);
     print_json_times("gpu_frame_ms", result->gpu);
+    if (result->range_samples > 0) {
+        print_json_times("range_ms", result->range);
+        printf("  \"range_samples\": %s,\n", format_exact(options->profile, result->range_samples).text);
+    }
     if (options->is_simulator) {
         printf("  \"frames_per_second\": %.2f,\n", result->frames_per_second);
     }
@@ -67,6 +72,11 @@ static void print_table(const char *name, const BenchOptions *options, const Ben
            verdict(result->cpu.p99 <= BUDGET_CPU_MS));
     printf("GPU frame, p50   %9.3f ms\n", result->gpu.p50);
     printf("GPU frame, p99   %9.3f ms\n", result->gpu.p99);
+    if (result->range_samples > 0) {
+        printf("Time range, most %9.1f ms   at most %d: %s, with %s\n", result->range.max, BUDGET_RANGE_MS,
+               verdict(result->range.max <= BUDGET_RANGE_MS),
+               format_amount(options->profile, result->range_samples, UNIT_SAMPLES).text);
+    }
     if (options->is_simulator) {
         printf("Frames a second  %9.1f      at least %d: %s\n", result->frames_per_second,
                BUDGET_SIMULATOR_RATE, verdict(result->frames_per_second >= BUDGET_SIMULATOR_RATE));
@@ -90,6 +100,7 @@ static bool load_and_measure(const Arguments *arguments, BenchOptions *options, 
     Viewer *viewer = subject_create_viewer(&subject, viewing, error);
     double load_ms = (clock_now() - started_at) * 1e3;
     options->is_comparison = subject_is_comparison(&subject);
+    options->profile = &subject_last(&subject)->profile;
     BenchResult result;
     bool ok = viewer && bench_run(viewer, options, &result, error);
     if (ok && arguments_has(arguments, &option_json)) {
@@ -137,11 +148,12 @@ const Command command_bench = {
     .summary = "Time loading, and the frames of a fixed walk",
     .description = "The walk goes far and near, points, zooms and searches, in stereo as on HoloLens 2.\n"
                    "With several files it also goes through the arrangements of their comparison.\n"
+                   "A profile with times first has ranges of up to a million samples selected.\n"
                    "With --chart it also stretches, pans and scrolls the flame chart.\n"
                    "CPU time is the frame thread's, from input to finished draw list.\n"
                    "With --handover and no FILE, on Windows, it times the way to Direct3D 11 instead.",
-    .options = LIST(Option *, &option_frames, &option_simulator, &option_chart, &option_handover,
-                    PROFILE_OPTIONS, &option_scale, &option_slices, &option_json),
+    .options = LIST(Option *, &option_frames, &option_simulator, &option_chart, &option_heat_map,
+                    &option_handover, PROFILE_OPTIONS, &option_scale, &option_slices, &option_json),
     .examples =
         LIST(char *, "flamewalk bench app.cpuprofile", "flamewalk bench app.cpuprofile --frames 3000 --json",
              "flamewalk bench app.cpuprofile --simulator", "flamewalk bench --handover copy"),
