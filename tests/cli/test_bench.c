@@ -21,6 +21,8 @@ TEST(the_walk_is_the_same_for_any_number_of_frames) {
     assert_true(number(report, "load_ms") > 0);
     assert_times(report, "cpu_frame_ms");
     assert_times(report, "gpu_frame_ms");
+    assert_times(report, "range_ms");
+    assert_in_range(number(report, "range_samples"), 6990, 7010); // Nine tenths of the demo's.
     assert_int_equal(number(report, "frames"), 3);
     assert_int_equal(number(report, "drawn_frames"), 3);
     assert_int_equal(number(report, "width") * number(report, "height") * number(report, "eyes"),
@@ -48,6 +50,7 @@ TEST(the_simulator_has_one_eye_and_a_room_on_even_the_smallest_profile) {
     assert_int_equal(number(report, "width") * number(report, "height") * number(report, "eyes"), 1280 * 720);
     assert_int_equal(number(report, "draw_calls"), 4);
     assert_true(number(report, "frames_per_second") > 0);
+    assert_null(cJSON_GetObjectItem(report, "range_ms"));
     cJSON_Delete(report);
 
     char *table =

@@ -165,6 +165,11 @@ static Pose any_pose(Maker *maker) {
                             between(maker, -3, 3), between(maker, -1, 1));
 }
 
+static TimeRange any_range(Maker *maker) {
+    int64_t from_ns = (int64_t)(random_next(&maker->random) >> (2 + below(maker, 40))) * below(maker, 2);
+    return (TimeRange){from_ns, below(maker, 2) ? from_ns + 1 + below(maker, 1000) : 0};
+}
+
 static Filters any_filters(Maker *maker) {
     Filters filters = {.count = below(maker, MAX_FILTERS + 1)};
     for (uint32_t i = 0; i < filters.count; i++) {
@@ -174,6 +179,10 @@ static Filters any_filters(Maker *maker) {
             below(maker, 2), below(maker, 3)};
     }
     filters.window_file = below(maker, 3);
+    filters.window.time = any_range(maker);
+    for (uint32_t i = below(maker, 3); i > 0; i--) {
+        thread_set_put(&filters.window.threads, below(maker, THREAD_SET_SIZE), false);
+    }
     return filters;
 }
 
@@ -184,6 +193,10 @@ static void make_scene(Maker *maker, Scene *scene) {
                      .pin_count = below(maker, MAX_PINS + 1),
                      .marked_count = below(maker, MAX_MARKED_SURFACES + 1)};
     scene->repairs_stacks = below(maker, 2);
+    scene->heat = (HeatSetup){below(maker, 2), 0, any_range(maker), .place = (HeatPlace)below(maker, 3)};
+    if (scene->heat.place == HEAT_BY_USER) {
+        scene->heat.board = (Board){any_pose(maker), between(maker, SMALLEST_SCALE, LARGEST_SCALE)};
+    }
     uint32_t last_open = 0;
     for (uint32_t i = 0; i < MAX_GRAPHS; i++) {
         if (i > 0 && below(maker, 2)) {
@@ -286,6 +299,9 @@ static void expect_same_scene(const PathStore stores[2], const Scene *a, const S
     assert_true(filters_equal(&a->filters, &b->filters) && a->shows_idle == b->shows_idle);
     assert_string_equal(a->room_anchor.text, b->room_anchor.text);
     assert_int_equal(a->repairs_stacks, b->repairs_stacks);
+    assert_true(a->heat.is_open == b->heat.is_open && a->heat.place == b->heat.place &&
+                time_range_equal(a->heat.zoom, b->heat.zoom) && a->heat.board.scale == b->heat.board.scale);
+    assert_memory_equal(&a->heat.board.pose, &b->heat.board.pose, 7 * sizeof(float));
     assert_true(a->pin_count == b->pin_count && a->marked_count == b->marked_count);
     for (const GraphSetup *x = a->graphs, *y = b->graphs; x < a->graphs + MAX_GRAPHS; x++, y++) {
         assert_true(x->is_open == y->is_open && x->is_icicle == y->is_icicle && x->source == y->source);

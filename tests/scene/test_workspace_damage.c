@@ -70,6 +70,8 @@ TEST(faults_are_named) {
         {"\"13007199254740994\"", "13007199254740994", "figures.total must be"},
         {"636166e9", "636100e9", "hex digits"},
         {"why?", "why\\u0000?", "cannot hold \\u0000"},
+        {"\"to_ns\":\t2500000000", "\"to_ns\": 5", "scene.time.to_ns must be after from_ns"},
+        {"\"place\":\t\"own\"", "\"place\": \"wall\"", "scene.heat_map.place must be one of"},
         {"\"noise\"", "\"/(/\"", "pattern must be a valid expression"},
         {"flamewalk/5d1c0a7e/006b2e8f100a3c2-4", "theirs/1", "anchor.name must start with \"flamewalk/\""},
         {"a3c2-2", "a3c2-2222222222222222222222222222222", "room_anchor must have at most 63 bytes"},

@@ -5,7 +5,8 @@ foreach(name gestures commands compare phrases picture placing settling anchorin
     flamewalk_test(${name} LINKS test_viewer_rig)
 endforeach()
 flamewalk_test(splits SOURCES ../support/phased_profile.c ../support/threaded_profile.c LINKS test_viewer_rig)
+flamewalk_test(heat_map SOURCES ../support/scheduled_profile.c LINKS test_viewer_rig)
 flamewalk_test(frame_thread LINUX_ONLY LINKS test_viewer_rig
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=shape_build,--wrap=matches_find")
 flamewalk_test(flame_chart LINKS test_viewer_rig)
-flamewalk_threaded_tests(frame_thread undo views)
+flamewalk_threaded_tests(frame_thread heat_map undo views)
