@@ -41,6 +41,7 @@ typedef struct DrawShape {
     float corner_radius;
     vec3s half_up;
     float stroke; // 0 fills the shape; else only this much inside its edge is drawn.
+    float gap; // In radians: a wedge this wide is cut out around the way down, which makes a disc a sector.
 } DrawShape;
 
 typedef struct DrawGlyph {

@@ -3,7 +3,7 @@ flamewalk_library(analysis
         steps.c heat_map.c time_text.c window.c
         chart.c chart_marks.c chart_samples.c
         cut_stacks.c cut_stacks_survey.c repair.c repair_evidence.c repair_paths.c
-        thread_clusters.c thread_costs.c thread_spread.c thread_types.c
+        thread_clusters.c thread_costs.c thread_roster.c thread_spread.c thread_types.c
         changes.c changes_depth.c significance.c significance_scale.c
         versions.c versions_names.c versions_origins.c versions_pairing.c
         comparison.c inferred.c split.c split_parts.c

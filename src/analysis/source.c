@@ -140,6 +140,29 @@ static void copy_lines(const Profile *profile, uint32_t frame, const char *text,
     }
 }
 
+static void mark_function(const Profile *profile, uint32_t shown, uint32_t frame, uint32_t line,
+                          SourceExcerpt *excerpt) {
+    uint32_t index = line - excerpt->first_line;
+    if (line >= excerpt->first_line && index < excerpt->line_count &&
+        excerpt->lines[index].function != shown &&
+        strcmp(profile_own_frame(profile, frame)->file, profile_own_frame(profile, shown)->file) == 0) {
+        excerpt->lines[index].function = frame;
+    }
+}
+
+static void mark_functions(const Profile *profile, uint32_t shown, SourceExcerpt *excerpt) {
+    for (uint32_t frame = 1; frame < profile->frame_count; frame++) {
+        mark_function(profile, shown, frame, profile_own_frame(profile, frame)->line, excerpt);
+    }
+    for (uint32_t i = 0; i < profile->line_hit_count; i++) {
+        LineHits hits = profile->line_hits[i];
+        if (profile_own_frame(profile, hits.frame)->line == 0 &&
+            (i == 0 || profile->line_hits[i - 1].frame != hits.frame)) {
+            mark_function(profile, shown, hits.frame, hits.line, excerpt);
+        }
+    }
+}
+
 static bool make_excerpt(const Profile *profile, uint32_t frame, const char *text, SourceExcerpt *excerpt,
                          Error *error) {
     uint32_t line_count = 1;
@@ -165,6 +188,7 @@ static bool make_excerpt(const Profile *profile, uint32_t frame, const char *tex
     excerpt->first_line = (uint32_t)most(range.first, 1);
     excerpt->line_count = (uint32_t)least(range.last, line_count) - excerpt->first_line + 1;
     copy_lines(profile, frame, text, excerpt);
+    mark_functions(profile, frame, excerpt);
     return true;
 }
 

@@ -14,6 +14,7 @@ enum {
 typedef struct SourceLine {
     char text[SOURCE_LINE_SIZE]; // Valid UTF-8 with tabs expanded and no control characters; cut if long.
     uint64_t samples;            // Of this function's own code.
+    uint32_t function; // That is defined here or, if the profile does not say where, has its first hot line.
 } SourceLine;
 
 // From a few lines before the function's definition, or its first hot line, to past its last hot line.

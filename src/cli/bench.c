@@ -67,7 +67,8 @@ static bool make_first_frame(Bench *bench, Error *error) {
     bench->walk = (BenchWalk){.placement = viewer_scene(bench->viewer)->graphs[0].placement,
                               .start = bench->input.head.position,
                               .has_chart = viewer_scene(bench->viewer)->chart.is_open,
-                              .is_comparison = bench->options->is_comparison};
+                              .is_comparison = bench->options->is_comparison,
+                              .has_threads = bench->options->has_threads};
     FrameCost cost;
     return headless_host_measure(bench->host, &bench->input, bench->frame.list, &cost, error);
 }

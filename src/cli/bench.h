@@ -16,6 +16,7 @@ typedef struct BenchOptions {
     const Profile *profile; // The last that the viewer shows.
     bool is_simulator;      // Else HoloLens 2.
     bool is_comparison;
+    bool has_threads; // One profile, with several.
 } BenchOptions;
 
 typedef struct BenchResult {

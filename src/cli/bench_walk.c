@@ -54,6 +54,12 @@ static const WalkStep CHART_STEPS[] = {
     {6.2, "chart-scroll 30"}, {6.8, "chart-stretch 4"}, {7.2, "chart-call"}, {7.6, "chart-reset"},
     {8.3, "chart-stretch 1.5"}, {8.7, "chart-scroll 20"}, {9.1, "chart-tall off"}, {9.6, "chart-reset"},
 };
+
+// The panel stays open, and the whole graph is back before the zooms.
+static const WalkStep THREAD_STEPS[] = {
+    {0.2, "threads on"}, {0.6, "thread-list threads"}, {0.9, "threads-scroll 500"}, {1.2, "thread-toggle 1"},
+    {2.2, "thread"}, {5.0, "thread-list uneven"},
+};
 // clang-format on
 
 static Stop stop_at(float time) {
@@ -112,6 +118,10 @@ void bench_walk_apply(BenchWalk *walk, FrameInput *input) {
     if (walk->has_chart && walk->chart_steps_taken < COUNT_OF(CHART_STEPS) &&
         CHART_STEPS[walk->chart_steps_taken].time <= input->time) {
         input->commands[input->command_count++] = CHART_STEPS[walk->chart_steps_taken++].command;
+    }
+    if (walk->has_threads && walk->thread_steps_taken < COUNT_OF(THREAD_STEPS) &&
+        THREAD_STEPS[walk->thread_steps_taken].time <= input->time) {
+        input->commands[input->command_count++] = THREAD_STEPS[walk->thread_steps_taken++].command;
     }
     input->hands[HAND_RIGHT] = walk->hand;
 }

@@ -9,8 +9,8 @@
 typedef struct BenchWalk {
     Placement placement; // Of the graph.
     vec3s start;         // Of the head.
-    bool is_comparison, has_chart;
-    uint32_t steps_taken, comparison_steps_taken, chart_steps_taken;
+    bool is_comparison, has_chart, has_threads;
+    uint32_t steps_taken, comparison_steps_taken, chart_steps_taken, thread_steps_taken;
     HandInput hand;
 } BenchWalk;
 

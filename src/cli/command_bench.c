@@ -101,6 +101,7 @@ static bool load_and_measure(const Arguments *arguments, BenchOptions *options, 
     double load_ms = (clock_now() - started_at) * 1e3;
     options->is_comparison = subject_is_comparison(&subject);
     options->profile = &subject_last(&subject)->profile;
+    options->has_threads = subject.versions.count == 1 && subject_last(&subject)->profile.thread_count > 1;
     BenchResult result;
     bool ok = viewer && bench_run(viewer, options, &result, error);
     if (ok && arguments_has(arguments, &option_json)) {

@@ -9,6 +9,10 @@
 #include "profile/format.h"
 #include "viewer/labels.h"
 
+enum {
+    THREADS_LISTED = 12
+};
+
 typedef struct Report {
     FILE *stream;
     const Subject *subject;
@@ -49,10 +53,26 @@ static bool has_cut_stacks(const Subject *subject) {
     return has_any;
 }
 
+static void write_threads(const Report *report, const ThreadSet *set) {
+    const Profile *profile = report->profile;
+    uint32_t kept = 0;
+    fputs("- **Threads:** ", report->stream);
+    for (uint32_t i = 0; i < profile->thread_count; i++) {
+        if (thread_set_keeps(set, i) && kept++ < THREADS_LISTED) {
+            fprintf(report->stream, "%s%lld", kept > 1 ? ", " : "", (long long)profile->threads[i].id);
+        }
+    }
+    fprintf(report->stream, "%s (%u of %u)\n", kept > THREADS_LISTED ? " and more" : "", (unsigned)kept,
+            (unsigned)profile->thread_count);
+}
+
 static void write_filters(const Report *report, const Filters *filters) {
     FILE *stream = report->stream;
     if (!time_range_is_whole(filters->window.time)) {
         fprintf(stream, "- **Time:** %s\n", format_time_range(filters->window.time).text);
+    }
+    if (!thread_set_keeps_all(&filters->window.threads)) {
+        write_threads(report, &filters->window.threads);
     }
     fputs(filters->count ? "- **Filters:** " : "- **Filters:** none", stream);
     for (const Filter *filter = filters->items; filter < filters->items + filters->count; filter++) {

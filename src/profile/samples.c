@@ -92,7 +92,7 @@ bool samples_order_by_time(SampleColumns *samples, Error *error) {
     return true;
 }
 
-static bool thread_is(const ProfileThread *thread, const char *wanted) {
+bool thread_is(const ProfileThread *thread, const char *wanted) {
     char ids[48];
     snprintf(ids, sizeof ids, "%" PRId64 "/%" PRId64, thread->process_id, thread->id);
     return strcmp(wanted, thread->name) == 0 || strcmp(wanted, ids) == 0 ||

@@ -7,7 +7,9 @@
 // A stable sort, after which times count from the first sample.
 bool samples_order_by_time(SampleColumns *samples, Error *error);
 
-// Keeps the threads with this id, "PROCESS/ID" or name. If they have no samples, the error lists the others.
+// Whether it has this id, "PROCESS/ID" or name.
+bool thread_is(const ProfileThread *thread, const char *wanted);
+// Keeps the threads that do. If they have no samples, the error lists the others.
 bool samples_keep_thread(Profile *profile, const char *wanted, Error *error);
 
 static inline uint64_t samples_in_row(const SampleColumns *samples, size_t row) {

@@ -9,7 +9,7 @@ extern const Bytes shader_glyph_vertex, shader_glyph_fragment;
 extern const Bytes shader_depth_copy_vertex, shader_depth_copy_1x_fragment, shader_depth_copy_4x_fragment;
 
 enum {
-    MAX_ATTRIBUTES = 6
+    MAX_ATTRIBUTES = 7
 };
 
 // How a vertex shader turns an instance into triangles.
@@ -39,13 +39,14 @@ static const Geometry SHAPE = {
     .vertex_count = 4,
     .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
     .instance_size = sizeof(DrawShape),
-    .attribute_count = 6,
+    .attribute_count = 7,
     .attributes = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(DrawShape, center)},
                    {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(DrawShape, color)},
                    {2, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(DrawShape, half_right)},
                    {3, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(DrawShape, half_up)},
                    {4, 0, VK_FORMAT_R32_SFLOAT, offsetof(DrawShape, corner_radius)},
-                   {5, 0, VK_FORMAT_R32_SFLOAT, offsetof(DrawShape, stroke)}},
+                   {5, 0, VK_FORMAT_R32_SFLOAT, offsetof(DrawShape, stroke)},
+                   {6, 0, VK_FORMAT_R32_SFLOAT, offsetof(DrawShape, gap)}},
 };
 
 static const Geometry GLYPH = {

@@ -152,6 +152,7 @@ typedef struct Scene {
     GraphSetup graphs[MAX_GRAPHS];
     Filters filters;
     bool shows_idle, repairs_stacks;
+    bool hides_radars; // On frames.
     Selector search;
     HeatSetup heat;
     ChartSetup chart;

@@ -59,6 +59,20 @@ static void drop_absent_selectors(const Adaptation *job, uint32_t first_absent) 
     }
 }
 
+// They are known by their order of appearance, which another recording does not keep.
+static void forget_threads(const Adaptation *job) {
+    Scene *scene = job->scene;
+    bool had_any = false;
+    for (uint32_t i = 0; i <= scene->pin_count; i++) {
+        ThreadSet *set = &(i < scene->pin_count ? &scene->pins[i].filters : &scene->filters)->window.threads;
+        had_any = had_any || !thread_set_keeps_all(set);
+        *set = (ThreadSet){{0}};
+    }
+    if (had_any) {
+        warnings_add(job->warnings, "all threads are shown and measured, as they may not be the same ones");
+    }
+}
+
 // One that would be empty stays where the user put it, with its pins, and shows the whole profile.
 static bool adapt_graph(Adaptation *job, uint32_t index) {
     GraphSetup *graph = &job->scene->graphs[index];
@@ -133,6 +147,7 @@ static bool measure_pins(Adaptation *job) {
 bool workspace_adapt(Scene *scene, const PathStore *paths, const SceneSamples *samples, uint32_t first_absent,
                      Warnings *warnings, Error *error) {
     Adaptation job = {scene, paths, samples, warnings, .error = error};
+    forget_threads(&job);
     bool ok = measure_pins(&job);
     drop_absent_selectors(&job, first_absent);
     for (uint32_t i = 0; ok && i < MAX_GRAPHS; i++) {

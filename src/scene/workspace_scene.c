@@ -299,6 +299,7 @@ void code_scene(const Field *root, Workspace *workspace) {
     code_graphs(MEMBER("graphs"), workspace);
     code_filters(&object, workspace, &scene->filters);
     code_flag(MEMBER("show_idle"), &scene->shows_idle);
+    code_optional_flag(MEMBER("hide_radars"), &scene->hides_radars);
     code_optional_flag(MEMBER("repair_stacks"), &scene->repairs_stacks);
     if (field_is_there(MEMBER("search"), scene->search.kind != SELECT_NOTHING)) {
         code_selector(code_object(MEMBER("search")), workspace, &scene->search);

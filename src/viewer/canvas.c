@@ -8,6 +8,7 @@
 
 // Pieces run on past a bend, so that their shaded or smooth ends are hidden and leave no seam.
 static const float PIECE_OVERLAP = 0.012F;
+static const float NARROWEST_GAP = 1e-3F; // Rounding must not leave a seam in a whole disc.
 
 Canvas canvas_on(DrawList *list, const Font *font, const Ribbon *ribbon) {
     float scale = ribbon->scale;
@@ -107,6 +108,22 @@ void canvas_outline(const Canvas *canvas, Rect rect, float z, float corner_radiu
     canvas_fill(canvas, (Rect){rect.left, rect.top - stroke, rect.right, rect.top}, z, 0, color);
     canvas_fill(canvas, (Rect){rect.left, rect.bottom, rect.left + stroke, rect.top}, z, 0, color);
     canvas_fill(canvas, (Rect){rect.right - stroke, rect.bottom, rect.right, rect.top}, z, 0, color);
+}
+
+void canvas_sector(const Canvas *canvas, vec3s center, float radius, float start, float angle, Color color) {
+    const CanvasFacet *facet = canvas_facet_at(canvas, center.x);
+    float sine = radius * sinf(start + angle / 2);
+    float cosine = radius * cosf(start + angle / 2);
+    float gap = 2 * GLM_PIf - angle;
+    add_shape(canvas->list,
+              (DrawShape){
+                  .center = facet_point(facet, center.x, center.y, center.z),
+                  .color = color,
+                  .half_right = glms_vec3_muladds(facet->up, -sine, glms_vec3_scale(facet->across, cosine)),
+                  .corner_radius = radius * canvas->scale,
+                  .half_up = glms_vec3_muladds(facet->up, cosine, glms_vec3_scale(facet->across, sine)),
+                  .gap = gap > NARROWEST_GAP ? gap : 0,
+              });
 }
 
 float canvas_text(const Canvas *canvas, float x, float y, float z, TextStyle style, const char *text) {

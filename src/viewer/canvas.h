@@ -35,6 +35,8 @@ vec3s facet_point(const CanvasFacet *facet, float x, float y, float z);
 void canvas_box(const Canvas *canvas, Rect base, float thickness, Color color, BoxStyle style);
 void canvas_fill(const Canvas *canvas, Rect rect, float z, float corner_radius, Color color);
 void canvas_outline(const Canvas *canvas, Rect rect, float z, float corner_radius, float stroke, Color color);
+// Of a disc, clockwise from the top, in radians. It lies flat on the facet that has its centre.
+void canvas_sector(const Canvas *canvas, vec3s center, float radius, float start, float angle, Color color);
 // `y` is the middle of the capitals. Returns the width.
 float canvas_text(const Canvas *canvas, float x, float y, float z, TextStyle style, const char *text);
 // The same, cut in the middle if it is wider than `max_width`.

@@ -1,6 +1,7 @@
 #include "viewer/card_text.h"
 
 #include "viewer/labels.h"
+#include "viewer/radar.h"
 #include "viewer/theme.h"
 
 #include <stdarg.h>
@@ -216,4 +217,7 @@ void card_text_write(CardText *text, const Font *font, const ViewerOptions *opti
     snprintf(text->depth.text, sizeof text->depth.text, "Depth %u", first->depth);
     text->height = 2 * CARD_PADDING + (float)text->name_lines * CARD_NAME_PITCH + CARD_RULE_HEIGHT +
                    (float)(text->place_lines + 3 + text->remark_lines) * CARD_LINE_PITCH - 0.012F;
+    const Spread *spread = run.folded ? NULL : spread_of(&shape->threads, first->frame);
+    text->spread = spread ? *spread : (Spread){0};
+    text->height += explained_radar_height(&text->spread);
 }

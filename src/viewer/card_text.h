@@ -36,7 +36,8 @@ typedef struct CardText {
     const char *total_title, *self_title;
     Line remarks[CARD_REMARK_LINES];
     size_t remark_lines;
-    float height; // Without buttons.
+    Spread spread; // Its radar is at the foot.
+    float height;  // Without buttons.
 } CardText;
 
 // Shares are of the whole profile. The file and line are those of `version`.

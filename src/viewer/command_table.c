@@ -4,13 +4,16 @@ static const char *const OFF_ON[] = {"off", "on", NULL};
 static const char *const ORDERS[] = {[ORDER_BY_WEIGHT] = "weight", [ORDER_BY_NAME] = "name", NULL};
 static const char *const MEASURES[] = {"cost", "depth", NULL};
 static const char *const HEAT_PLACES[] = {[HEAT_UNDER_GRAPH] = "graph", [HEAT_ON_DESK] = "desk", NULL};
+static const char *const THREAD_LISTS[] = {
+    [LIST_OF_TYPES] = "types", [LIST_OF_THREADS] = "threads", [LIST_OF_UNEVEN] = "uneven", NULL};
 static const char *const COSTS[] = {"self", "total", NULL};
 static const char *const MENUS[] = {[MENU_VIEW] = "view",   [MENU_PLACE] = "place",     [MENU_SAVE] = "save",
                                     [MENU_FRAME] = "frame", [MENU_COMPARE] = "compare", NULL};
-static const char *const PANELS[] = {
-    [PANEL_TABLE] = "table",   [PANEL_CHANGES] = "changes", [PANEL_SOURCE] = "source",
-    [PANEL_FIND] = "find",     [PANEL_NOTE] = "note",       [PANEL_MENU] = "menu",
-    [PANEL_NOTICE] = "notice", [PANEL_HELP] = "help",       NULL};
+static const char *const PANELS[] = {[PANEL_TABLE] = "table",     [PANEL_CHANGES] = "changes",
+                                     [PANEL_THREADS] = "threads", [PANEL_SOURCE] = "source",
+                                     [PANEL_FIND] = "find",       [PANEL_NOTE] = "note",
+                                     [PANEL_MENU] = "menu",       [PANEL_NOTICE] = "notice",
+                                     [PANEL_HELP] = "help",       NULL};
 
 #define SWITCH .argument = ARGUMENT_OPTIONAL_CHOICE, .choices = OFF_ON, .number = -1
 
@@ -152,6 +155,22 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
         .run = act_pull, .is_available = has_function},
     [COMMAND_CLOSE] = {"close", "Close", .run = act_close, .is_available = has_pulled_graph},
     [COMMAND_GRAPH] = {"graph", .argument = ARGUMENT_ORDINAL, .run = act_graph, .is_available = has_graph},
+
+    [COMMAND_THREADS] = {"threads", "Threads", SWITCH,
+        .run = act_threads, .is_on = shows_threads, .phrase = "thread panel"},
+    [COMMAND_THREAD_LIST] = {"thread-list", .argument = ARGUMENT_CHOICE, .choices = THREAD_LISTS,
+        .run = act_thread_list, .is_on = shows_thread_list},
+    [COMMAND_THREADS_SCROLL] = {"threads-scroll", .argument = ARGUMENT_NUMBER,
+        .run = act_threads_scroll, .is_available = can_scroll_threads},
+    [COMMAND_THREAD] = {"thread", "Show all", .argument = ARGUMENT_OPTIONAL_TEXT,
+        .run = act_thread, .is_available = can_keep_thread},
+    [COMMAND_HIDE_THREAD] = {"hide-thread", .argument = ARGUMENT_OPTIONAL_TEXT, .run = act_hide_thread},
+    [COMMAND_THREAD_GROUP] = {"thread-group", .argument = ARGUMENT_ORDINAL,
+        .run = act_thread_group, .is_available = has_thread_group},
+    [COMMAND_THREAD_TOGGLE] = {"thread-toggle", .argument = ARGUMENT_ORDINAL,
+        .run = act_thread_toggle, .is_available = has_thread_group},
+    [COMMAND_UNEVEN] = {"uneven", .argument = ARGUMENT_ORDINAL, .run = act_uneven, .is_available = has_uneven},
+    [COMMAND_RADARS] = {"radars", "Radars", SWITCH, .run = act_radars, .is_on = shows_radars},
 
     [COMMAND_PIN] = {"pin", "Pin", "Pin it, with a note", "P", {'p'}, ARGUMENT_OPTIONAL_TEXT,
         .run = act_pin, .is_available = has_frame, .phrase = "pin this", .phrase_points = true},

@@ -121,6 +121,9 @@ static void flow_tools(Flow *flow) {
     if (flow->graph->shape->comparison) {
         flow_button(flow, COMMAND_MENU, MENU_COMPARE, "Compare");
     }
+    if (roster_count(&flow->viewer->threads.roster, GROUP_THREAD) > 1) {
+        flow_command(flow, COMMAND_THREADS);
+    }
     flow_button(flow, COMMAND_MENU, MENU_VIEW, "View");
     flow_button(flow, COMMAND_MENU, MENU_PLACE, "Place");
     flow_button(flow, COMMAND_MENU, MENU_SAVE, "Save");
@@ -224,6 +227,9 @@ static void flow_chips(Flow *flow) {
     char text[LINE_SIZE + 256];
     flow_cut_stacks(flow);
     flow_time_range(flow);
+    if (describe_thread_filter(flow->viewer, graph, text, sizeof text)) {
+        flow_chip(flow, text, FILTER_COLOR, COMMAND_THREAD, 0);
+    }
     for (uint32_t i = 0; i < key->filters.count; i++) {
         const Filter *filter = &key->filters.items[i];
         const FilterEffect *effect = &graph->shape->effects[i];
@@ -313,6 +319,7 @@ static void flow_legend(Flow *flow) {
                   "Green edge: its width before. White: after.");
         flow_space(flow, GROUP_GAP);
     }
+    flow_radar_legend(flow, LEGEND_PITCH);
     if (shape->idle > 0 && !graph->shaped_by.shows_idle) {
         snprintf(note, sizeof note, "%s idle is hidden", format_share(shape->idle, shape->whole).text);
         flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, LEGEND_PITCH, INFINITY, note);

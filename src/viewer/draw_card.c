@@ -1,5 +1,6 @@
 #include "base/pose.h"
 #include "viewer/draw.h"
+#include "viewer/radar.h"
 
 static const float LEFT = CARD_PADDING;
 static const float RIGHT = CARD_WIDTH - CARD_PADDING;
@@ -117,6 +118,9 @@ static Canvas draw_card(Viewer *viewer, const Card *card, Color edge, bool solid
     } else {
         draw_backing(&canvas, card_rect(card), edge);
     }
+    draw_explained_radar(&canvas, LEFT,
+                         explained_radar_height(&card->text.spread) + CARD_PADDING * 0.8F - card->text.height,
+                         &card->text.spread);
     draw_text(&canvas, &card->text,
               card->run.folded ? viewer->palette.folded.lit : viewer->palette.of_frame[frame].lit);
     return canvas;

@@ -1,6 +1,7 @@
 #include "base/array.h"
 #include "base/pose.h"
 #include "viewer/draw.h"
+#include "viewer/radar.h"
 #include "viewer/sight.h"
 #include "viewer/unrelated.h"
 
@@ -15,6 +16,7 @@ static const float FULL_SIZE_LABEL_DISTANCE = 1.7F;
 static const float LABEL_PADDING_EMS = 0.3F;
 static const float SHORTEST_LABEL_EMS = 1.4F;
 static const float LAYER_PARALLAX = 0.06F;
+static const float RADAR_EMS = 1.2F;
 static const float STUB_HEIGHT = 0.012F;
 
 // The frames from the root to the one that the user attends to, by row of the spans.
@@ -61,6 +63,17 @@ typedef struct RowContext {
     bool is_behind;    // Of the layer that is pointed at.
 } RowContext;
 
+// At the right of what the label leaves free. Half of the shapes are kept for the panels.
+static void draw_frame_radar(const RowContext *row, const Span *span, Rect free, float z, float size) {
+    const Spread *spread = frame_radar(row->viewer, row->graph, span->frame);
+    if (spread && row->canvas->list->shape_count < DRAW_MAX_SHAPES / 2) {
+        float right = fminf(free.right, row->in_view.right) - LABEL_PADDING_EMS * size;
+        draw_counted_radar(row->canvas, right, rect_middle_y(free), z,
+                           fminf(RADAR_EMS * size, rect_height(free)),
+                           (TextStyle){size * 0.8F, TEXT_COLOR, 1}, right - free.left, spread);
+    }
+}
+
 static void draw_label(const RowContext *row, const Span *span, const FrameBox *box) {
     NodeRun run = span->run;
     const Graph *graph = row->graph;
@@ -96,6 +109,10 @@ static void draw_label(const RowContext *row, const Span *span, const FrameBox *
         float slide = glm_clamp(edge - face.left, 0, (room - line.width) * size);
         canvas_text(row->canvas, face.left + LABEL_PADDING_EMS * size + slide, rect_middle_y(face),
                     box->thickness + LAYER_STEP, (TextStyle){size, TEXT_COLOR, 0}, line.text);
+        face.left += (line.width + 2 * LABEL_PADDING_EMS) * size + slide;
+        if (!run.folded && line.width > 0) {
+            draw_frame_radar(row, span, face, box->thickness + LAYER_STEP, size);
+        }
     }
 }
 

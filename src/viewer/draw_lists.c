@@ -1,5 +1,6 @@
 // The function table and the source card.
 #include "viewer/draw.h"
+#include "viewer/radar.h"
 
 #include <stdio.h>
 
@@ -8,6 +9,8 @@ static const float TABLE_PITCH = 0.052F; // 1.5 degrees, for a hand's ray.
 static const float COST_WIDTH = 0.26F;
 static const float SHARE_WIDTH = 0.115F;
 static const float SWATCH_SIZE = 0.024F;
+static const float RADAR_SIZE = 0.044F;
+static const float RADAR_COLUMN = 0.16F;
 
 static const float SOURCE_WIDTH = 1.3F;
 static const float SOURCE_PITCH = 0.038F;
@@ -33,6 +36,15 @@ static void draw_cost(const Flow *flow, float right, float y, uint64_t weight) {
                 format_share(weight, flow->graph->shape->whole).text);
 }
 
+// At the end of a row. Returns where the rest of it ends.
+static float draw_row_radar(const Flow *flow, Rect rect, uint32_t function) {
+    const Spread *spread = function != 0 ? spread_of(&flow->graph->shape->threads, function) : NULL;
+    draw_counted_radar(flow->canvas, rect.right - BUTTON_GAP / 2, rect_middle_y(rect), ON_PLATE + LAYER_STEP,
+                       fminf(RADAR_SIZE, rect_height(rect)), (TextStyle){CODE_SIZE, QUIET_TEXT_COLOR, 1},
+                       RADAR_COLUMN - BUTTON_GAP, spread);
+    return rect.right - (spread ? RADAR_COLUMN : 0);
+}
+
 static void draw_table_row(const Flow *flow, Rect rect, uint32_t place) {
     Viewer *viewer = flow->viewer;
     const FunctionRow *row = table_row_at(viewer, flow->graph, place);
@@ -51,6 +63,7 @@ static void draw_table_row(const Flow *flow, Rect rect, uint32_t place) {
     canvas_fill(flow->canvas, rect_around(x + SWATCH_SIZE / 2, y, SWATCH_SIZE, SWATCH_SIZE), z, 0.005F,
                 viewer->palette.of_frame[function].lit);
     x += SWATCH_SIZE + BUTTON_GAP;
+    rect.right = draw_row_radar(flow, rect, function);
     Line name;
     labels_fit(&viewer->labels, function, (rect.right - x - BUTTON_GAP) / SMALL_TEXT_SIZE, &name);
     canvas_text(flow->canvas, x, y, z, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, name.text);
@@ -113,6 +126,7 @@ static void draw_source_line(const Flow *flow, Rect rect, const SourceExcerpt *e
         profile_own_frame(flow->viewer->options.versions[source->version].profile, source->frame)->line;
     canvas_text(flow->canvas, x + NUMBER_WIDTH, y, z,
                 (TextStyle){CODE_SIZE, is_definition ? SELECTION_COLOR : QUIET_TEXT_COLOR, 1}, text);
+    rect.right = draw_row_radar(flow, rect, line->function);
     size_t indent = strspn(line->text, " ");
     x = fminf(x + NUMBER_WIDTH + 2 * BUTTON_GAP + (float)indent * INDENT_EMS * CODE_SIZE,
               rect_middle_x(rect));

@@ -199,6 +199,7 @@ void draw_panels(Viewer *viewer) {
         menu->is_open && menu_graph->tree && (viewer->menu.kind != MENU_FRAME || viewer->selected.active);
     draw_table(viewer);
     draw_changes(viewer);
+    draw_threads(viewer);
     draw_source(viewer);
     panel_draw(viewer, active_graph(viewer), &find);
     panel_draw(viewer, active_graph(viewer), &note);

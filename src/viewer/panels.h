@@ -13,6 +13,7 @@ enum {
 typedef enum PanelId {
     PANEL_TABLE,
     PANEL_CHANGES,
+    PANEL_THREADS,
     PANEL_SOURCE,
     PANEL_FIND,
     PANEL_NOTE,

@@ -14,6 +14,7 @@
 #include "viewer/panels.h"
 #include "viewer/settling.h"
 #include "viewer/surroundings.h"
+#include "viewer/threads.h"
 
 // A frame or folded block that the user attends to.
 typedef struct Attention {
@@ -72,6 +73,7 @@ struct Viewer {
     TableState table;
     ChangesState changes_list;
     SourceState source;
+    ThreadsState threads;
     Typing typing;
     CommandId last_spoken;
     char notice[MESSAGE_SIZE];

@@ -73,6 +73,7 @@ static bool set_up(Viewer *viewer, Error *error) {
     }
     viewer->worker = worker_create();
     return (viewer->worker || FAIL_OUT_OF_MEMORY(error)) && derive_at_once(viewer, error) &&
+           threads_set_up(viewer, error) &&
            labels_build(&viewer->labels, options->profile, viewer->font, error) &&
            build_palette(viewer, error);
 }
@@ -110,6 +111,7 @@ void viewer_destroy(Viewer *viewer) {
     free(viewer->list.glyphs);
     path_store_free(&viewer->paths);
     palette_free(&viewer->palette);
+    threads_free(&viewer->threads);
     labels_free(&viewer->labels);
     font_destroy(viewer->font);
     free(viewer);
@@ -259,6 +261,7 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
     cards_update(viewer);
     chart_card_update(viewer);
     table_follow_selection(viewer);
+    threads_follow_scene(viewer);
     uint32_t widgets_before = viewer->widgets.count;
     draw(viewer);
 

@@ -32,8 +32,12 @@ static int tear_down(void **state) {
 }
 
 static bool look_up(Lookup *lookup, const char *file, uint32_t line) {
-    ProfileFrame frames[2] = {[1] = {"f", file, "", line, lookup->column, FRAME_CODE}};
-    Profile profile = {frames, .frame_count = 2, .line_hits = lookup->hits,
+    ProfileFrame frames[] = {{"(root)", "", "", 0, 0, FRAME_ROOT},
+                             {"f", file, "", line, lookup->column, FRAME_CODE},
+                             {"no_line", file, "", 0, 0, FRAME_CODE},
+                             {"neighbour", file, "", 4, 0, FRAME_CODE},
+                             {"elsewhere", "other.js", "", 5, 0, FRAME_CODE}};
+    Profile profile = {frames, .frame_count = COUNT_OF(frames), .line_hits = lookup->hits,
                        .line_hit_count = COUNT_OF(lookup->hits)};
     return source_excerpt_read(&profile, 1, lookup->roots[0] ? lookup->roots : NULL, &lookup->excerpt,
                                &lookup->error);
@@ -206,6 +210,18 @@ static void the_window_follows_the_hot_lines(void **state) {
 
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
+static void lines_know_the_functions_that_start_there(void **state) {
+    Lookup *lookup = *state;
+    scratch_write(&lookup->folder, "a.js", "1\n2\n3\n4\n5\n6\n7\n");
+    lookup->hits[0] = (LineHits){2, 6, 1};
+    lookup->hits[1] = (LineHits){2, 7, 1};
+    require(look_up(lookup, "a.js", 1));
+    const uint32_t expected[] = {1, 0, 0, 3, 0, 2, 0};
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        assert_int_equal(lookup->excerpt.lines[i].function, expected[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_FOLDER(the_longest_suffix_under_any_root_wins),
@@ -215,6 +231,7 @@ int main(void) {
         IN_FOLDER(lines_are_made_fit_to_draw),
         IN_FOLDER(minified_code_is_shown_from_the_function),
         IN_FOLDER(the_window_follows_the_hot_lines),
+        IN_FOLDER(lines_know_the_functions_that_start_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

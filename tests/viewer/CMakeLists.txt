@@ -6,6 +6,7 @@ foreach(name gestures commands compare phrases picture placing settling anchorin
 endforeach()
 flamewalk_test(splits SOURCES ../support/phased_profile.c ../support/threaded_profile.c LINKS test_viewer_rig)
 flamewalk_test(heat_map SOURCES ../support/scheduled_profile.c LINKS test_viewer_rig)
+flamewalk_test(thread_panel SOURCES ../support/threaded_profile.c LINKS test_viewer_rig)
 flamewalk_test(frame_thread LINUX_ONLY LINKS test_viewer_rig
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=shape_build,--wrap=matches_find")
 flamewalk_test(flame_chart LINKS test_viewer_rig)
