@@ -49,25 +49,54 @@ static void choose_two_cuts(Cut *cuts, uint32_t cut_count, Cut end) {
     memcpy(cuts, best, sizeof best);
 }
 
+void thread_costs_sort(ThreadCost *costs, uint32_t count) {
+    qsort(costs, count, sizeof *costs, compare_costs);
+}
+
+static void swap_costs(ThreadCost *a, ThreadCost *b) {
+    ThreadCost first = *a;
+    *a = *b;
+    *b = first;
+}
+
+// No wide gap can follow a cost of `alike` or less, so of those only the largest needs its place. That leaves
+// at most a hundred to sort. Returns how many are in order.
+static uint32_t sort_front(ThreadCost *costs, uint32_t count, uint64_t alike) {
+    uint32_t front = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (costs[i].cost > alike) {
+            swap_costs(&costs[front++], &costs[i]);
+        }
+    }
+    thread_costs_sort(costs, front);
+    for (uint32_t i = front + 1; i < count; i++) {
+        if (costs[i].cost > costs[front].cost) {
+            swap_costs(&costs[front], &costs[i]);
+        }
+    }
+    return front < count ? front + 1 : count;
+}
+
 ThreadClusters thread_clusters_find(ThreadCost *costs, uint32_t count) {
     ThreadClusters clusters = {.thread_count = count};
     if (count == 0) {
         return clusters;
     }
-    qsort(costs, count, sizeof *costs, compare_costs);
     for (uint32_t i = 0; i < count; i++) {
         clusters.total += costs[i].cost;
     }
     uint64_t alike = clusters.total / (count < FINEST_DIVISION / 2 ? 2 * count : FINEST_DIVISION);
     Cut cuts[FINEST_DIVISION]; // Each gap is more than a hundredth of the total.
     uint32_t cut_count = 0;
-    Cut end = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        end = (Cut){end.sum + costs[i].cost, i + 1};
-        if (i + 1 < count && costs[i].cost - costs[i + 1].cost > alike) {
-            cuts[cut_count++] = end;
+    Cut before = {0};
+    uint32_t sorted = sort_front(costs, count, alike);
+    for (uint32_t i = 0; i + 1 < sorted; i++) {
+        before = (Cut){before.sum + costs[i].cost, i + 1};
+        if (costs[i].cost - costs[i + 1].cost > alike) {
+            cuts[cut_count++] = before;
         }
     }
+    Cut end = {clusters.total, count};
     if (cut_count >= MAX_THREAD_CLUSTERS) {
         choose_two_cuts(cuts, cut_count, end);
         cut_count = MAX_THREAD_CLUSTERS - 1;
@@ -118,6 +147,7 @@ bool program_clusters_find(const Profile *profile, Measure measure, ProgramClust
         }
     }
     program.clusters = thread_clusters_find(program.costs, count);
+    thread_costs_sort(program.costs, count);
     const ThreadCost *cost = program.costs;
     for (uint32_t cluster = 0; cluster < program.clusters.count; cluster++) {
         for (uint32_t i = 0; i < program.clusters.items[cluster].thread_count; i++) {

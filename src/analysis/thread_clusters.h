@@ -26,10 +26,12 @@ typedef struct ThreadClusters {
     ThreadCluster items[MAX_THREAD_CLUSTERS]; // The busiest threads first.
 } ThreadClusters;
 
-// Sorts the costs, largest first, so that each cluster is a run of them. Their sum must fit in 63 bits.
+// Moves the largest cost first, and each cluster into a run. The sum must fit in 63 bits.
 // Of n threads, two whose shares are within max(1/(2n), 0.01) stay together. Among the wider gaps, the split
 // with the least squared error is found exactly.
 ThreadClusters thread_clusters_find(ThreadCost *costs, uint32_t count);
+// Largest first, which keeps the clusters in their runs.
+void thread_costs_sort(ThreadCost *costs, uint32_t count);
 
 // The whole program's clusters. Idle time is no cost, whether it is shown or not.
 typedef struct ProgramClusters {

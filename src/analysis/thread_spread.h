@@ -20,7 +20,7 @@ typedef struct ThreadSpreads {
     // they have an excess, and are neither wrappers nor the names of threads.
     uint32_t *ranked;
     uint32_t ranked_count, uneven_count;
-    ThreadCosts costs; // Each artifact's are sorted, so that its clusters are runs of them.
+    ThreadCosts costs; // Each artifact's clusters are runs of them.
 } ThreadSpreads;
 
 // Free them even if this fails.

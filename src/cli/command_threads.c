@@ -53,7 +53,9 @@ static bool study_function(ThreadsReport *report, ThreadQuery query, Error *erro
     }
     const ThreadCosts *costs = &report->of_functions.costs;
     report->clusters = report->of_functions.items[NAMED_ARTIFACT].clusters;
-    report->costs = costs->items + costs->starts[NAMED_ARTIFACT];
+    ThreadCost *items = costs->items + costs->starts[NAMED_ARTIFACT];
+    thread_costs_sort(items, report->clusters.thread_count);
+    report->costs = items;
     return true;
 }
 
