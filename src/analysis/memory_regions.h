@@ -1,0 +1,87 @@
+// The addresses that a profile touches, clustered into regions and laid end to end on one axis. After Gralka
+// et al., "Visual Exploration of Memory Traces and Call Stacks".
+#pragma once
+
+#include "base/progress.h"
+#include "flamewalk/profile.h"
+
+enum {
+    REGION_GAP = 20000, // Neighbouring addresses that differ by more are in two regions.
+    CACHE_LINE_SIZE = 64,
+    REGION_LABEL_SIZE = 96,
+    FINDER_BITS = 8,
+};
+
+// It holds `start` but not `end`.
+typedef struct MemorySpan {
+    uint64_t start, end;
+} MemorySpan;
+
+// A modify is one access, and counts among both the loads and the stores. One of unknown kind is in neither.
+typedef struct AccessCounts {
+    uint64_t accesses, loads, stores;
+} AccessCounts;
+
+typedef struct MemoryRegion {
+    uint64_t start, end; // From the first byte touched to just past the last.
+    uint64_t place;      // Of `start` on the axis: the size of all the regions below it.
+    AccessCounts counts;
+    // "stack", or the largest of the globals in it: "a, b and 3 more". "" if unknown. Untrusted.
+    char label[REGION_LABEL_SIZE];
+} MemoryRegion;
+
+typedef struct MemoryRegions {
+    MemoryRegion *items; // By address.
+    uint64_t *starts;    // Theirs again, for searching.
+    uint32_t count;
+    uint64_t axis_size; // In bytes.
+    AccessCounts counts;
+} MemoryRegions;
+
+// A profile with no addresses has no regions. The progress may be NULL, and is only asked whether to stop.
+bool memory_regions_find(const Profile *profile, const Progress *progress, MemoryRegions *out_regions,
+                         Error *error);
+// The regions of all their accesses together, which put several traces on one axis.
+bool memory_regions_find_common(const Profile *const *profiles, size_t profile_count,
+                                const Progress *progress, MemoryRegions *out_regions, Error *error);
+void memory_regions_free(MemoryRegions *regions);
+
+// The last of `count` ascending numbers that is not above the address, or else the first.
+uint32_t start_search(const uint64_t *starts, uint32_t count, uint64_t address);
+
+// The same for one address after another, which it answers without a search where they recur or lie close.
+// Set the first two fields, and leave the rest zero. The count is at least 1.
+typedef struct StartFinder {
+    const uint64_t *starts;
+    uint32_t count;
+    uint32_t recent[1 << FINDER_BITS];
+} StartFinder;
+
+static inline uint32_t start_find(StartFinder *finder, uint64_t address) {
+    uint32_t *guess = &finder->recent[(address >> 12) * 0x9E3779B97F4A7C15U >> (64 - FINDER_BITS)];
+    if (address < finder->starts[*guess] ||
+        (*guess + 1 < finder->count && address >= finder->starts[*guess + 1])) {
+        *guess = start_search(finder->starts, finder->count, address);
+    }
+    return *guess;
+}
+
+// All that follow need at least one region.
+static inline StartFinder memory_regions_finder(const MemoryRegions *regions) {
+    return (StartFinder){.starts = regions->starts, .count = regions->count};
+}
+
+// For loops over the accesses that the regions were found from.
+static inline uint64_t memory_place_of_access(const MemoryRegions *regions, StartFinder *finder,
+                                              uint64_t address) {
+    const MemoryRegion *region = &regions->items[start_find(finder, address)];
+    return region->place + (address - region->start);
+}
+
+// Of any address. One in a gap has the place where the regions on both sides meet.
+uint64_t memory_place_of(const MemoryRegions *regions, uint64_t address);
+// A place past the axis is in the last region, and its address is that region's end.
+uint32_t memory_region_at_place(const MemoryRegions *regions, uint64_t place);
+uint64_t memory_address_at(const MemoryRegions *regions, uint64_t place);
+// The addresses from one place up to another, with any gaps between them.
+MemorySpan memory_span_between(const MemoryRegions *regions, uint64_t first_place, uint64_t end_place);
