@@ -46,7 +46,8 @@ typedef enum WeightUnit {
     UNIT_MICROSECONDS,
     UNIT_NANOSECONDS,
     UNIT_BYTES,
-    UNIT_EVENTS, // Such as cycles or allocations.
+    UNIT_EVENTS,   // Such as cycles or allocations.
+    UNIT_ACCESSES, // Of memory, in a trace that has them all. Each is one sample of weight 1.
 } WeightUnit;
 
 typedef struct ProfileThread {
@@ -61,6 +62,45 @@ typedef struct LineHits {
     uint64_t samples;
 } LineHits;
 
+typedef enum AccessKind {
+    ACCESS_UNKNOWN,
+    ACCESS_LOAD,
+    ACCESS_STORE,
+    ACCESS_MODIFY, // A load and a store by one instruction, so it has the bits of both.
+} AccessKind;
+
+enum {
+    MAX_ACCESS_SIZE = 16383
+};
+
+// The kind and size of an access to memory, packed. The size is in bytes, and 0 if unknown.
+typedef uint16_t Access;
+
+static inline Access access_of(AccessKind kind, uint32_t size) {
+    return (Access)(size << 2 | (uint32_t)kind);
+}
+
+static inline AccessKind access_kind(Access access) {
+    return (AccessKind)(access & 3);
+}
+
+static inline uint32_t access_size(Access access) {
+    return (uint32_t)access >> 2;
+}
+
+typedef enum RangeKind {
+    RANGE_GLOBAL, // A variable, by its name.
+    RANGE_STACK,
+    RANGE_HEAP,
+    RANGE_MAPPING, // The rest of a program's or library's memory, by the file's name.
+} RangeKind;
+
+typedef struct NamedRange {
+    uint64_t start, end; // The end is past the last byte.
+    const char *name;    // Never empty, and untrusted.
+    RangeKind kind;
+} NamedRange;
+
 // Columns of equal length, in order of time where there are times.
 typedef struct SampleColumns {
     size_t length;
@@ -71,6 +111,9 @@ typedef struct SampleColumns {
     uint32_t *thread; // Index of a thread; NULL if the file has no threads.
     // How many frames at the foot of the stack, above any command name, repair has supplied; NULL if none.
     uint32_t *restored;
+    uint64_t
+        *address;   // Of the data that was touched, or 0 for a sample with none; NULL if no sample has one.
+    Access *access; // NULL exactly when `address` is.
     int64_t origin_ns; // What the profiler's clock read at the first sample, which aligns files of one run.
 } SampleColumns;
 
@@ -81,7 +124,8 @@ typedef struct Profile {
     ProfileNode *nodes;
     ProfileThread *threads;
     LineHits *line_hits; // By frame, then line. Only some profilers record them.
-    uint32_t frame_count, node_count, thread_count, line_hit_count;
+    NamedRange *ranges;  // Sorted, and no two overlap. Only with data addresses.
+    uint32_t frame_count, node_count, thread_count, line_hit_count, range_count;
     SampleColumns samples;
     WeightUnit unit;
     uint32_t decimals; // Weights and counts are to be divided by 10 to this power. Only with UNIT_SAMPLES.
@@ -92,7 +136,7 @@ typedef struct Profile {
     bool is_traced;      // Calls were timed, not sampled, so the counts are only the weights again.
     bool borrows_frames; // They belong to another profile.
     struct Arena *strings;
-    bool borrows_tables; // Its frames, threads, line hits and strings belong to another profile.
+    bool borrows_tables; // Its frames, threads, line hits, ranges and strings belong to another profile.
 } Profile;
 
 // With the file, module and line that this profile gives, if it gives any.

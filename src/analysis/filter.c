@@ -4,23 +4,6 @@
 
 #include <stdlib.h>
 
-static void move_row(SampleColumns *samples, size_t from, size_t to) {
-    samples->node[to] = samples->node[from];
-    samples->weight[to] = samples->weight[from];
-    if (samples->count) {
-        samples->count[to] = samples->count[from];
-    }
-    if (samples->time_ns) {
-        samples->time_ns[to] = samples->time_ns[from];
-    }
-    if (samples->thread) {
-        samples->thread[to] = samples->thread[from];
-    }
-    if (samples->restored) {
-        samples->restored[to] = samples->restored[from];
-    }
-}
-
 static void drop_samples(Profile *profile, const bool *is_selected, bool hides, Measure measure,
                          FilterEffect *effect) {
     SampleColumns *samples = &profile->samples;
@@ -31,7 +14,7 @@ static void drop_samples(Profile *profile, const bool *is_selected, bool hides, 
             weight += samples->weight[i];
             effect->removed_samples += samples_in_row(samples, i);
         } else {
-            move_row(samples, i, kept++);
+            samples_copy_row(samples, kept++, samples, i);
         }
     }
     samples->length = kept;
@@ -48,7 +31,7 @@ FilterEffect filter_by_time(Profile *profile, TimeRange range, Measure measure) 
     effect.removed =
         measure == MEASURE_SAMPLES ? effect.removed_samples : profile->total_weight - kept.total_weight;
     for (size_t i = rows.first; rows.first > 0 && i < rows.end; i++) {
-        move_row(samples, i, i - rows.first);
+        samples_copy_row(samples, i - rows.first, samples, i);
     }
     samples->length = kept.samples.length;
     profile->total_samples = kept.total_samples;

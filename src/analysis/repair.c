@@ -142,6 +142,8 @@ static bool allocate(Repair *repair, SampleColumns *out_samples) {
     out_samples->count = copy_column(samples->count, length, sizeof *samples->count, &ok);
     out_samples->time_ns = copy_column(samples->time_ns, length, sizeof *samples->time_ns, &ok);
     out_samples->thread = copy_column(samples->thread, length, sizeof *samples->thread, &ok);
+    out_samples->address = copy_column(samples->address, length, sizeof *samples->address, &ok);
+    out_samples->access = copy_column(samples->access, length, sizeof *samples->access, &ok);
     repair->builder = profile_builder_create();
     repair->copies = calloc(profile->node_count, sizeof *repair->copies);
     repair->pending = calloc(profile->node_count, sizeof *repair->pending);

@@ -41,19 +41,6 @@ bool split_check(const Split *split, const Profile *profile, TimeRange window, E
     return true;
 }
 
-static SampleColumns columns_of(const SampleColumns *all, RowSpan rows) {
-    size_t first = rows.first;
-    return (SampleColumns){
-        .length = rows.end - first,
-        .node = all->node + first,
-        .weight = all->weight + first,
-        .count = all->count ? all->count + first : NULL,
-        .time_ns = all->time_ns ? all->time_ns + first : NULL,
-        .thread = all->thread ? all->thread + first : NULL,
-        .restored = all->restored ? all->restored + first : NULL,
-    };
-}
-
 static ShownVersion *add_part(Parts *parts, const Run *run, uint32_t file, SampleColumns samples) {
     uint32_t index = parts->shown.count++;
     Profile *profile = &parts->profiles[index];
@@ -82,7 +69,7 @@ static int64_t rounded(int64_t time_ns, double precision_ns) {
 static void add_range(Parts *parts, const Run *run, uint32_t file, TimeRange range, double precision_ns) {
     const SampleColumns *samples = &run->profile->samples;
     RowSpan rows = range.to_ns > range.from_ns ? time_range_rows(range, samples) : (RowSpan){0};
-    ShownVersion *version = add_part(parts, run, file, columns_of(samples, rows));
+    ShownVersion *version = add_part(parts, run, file, samples_slice(samples, rows.first, rows.end));
     version->window.time = range;
     snprintf(version->name, sizeof version->name, "%s to %s s",
              format_seconds(rounded(range.from_ns, precision_ns)).text,
@@ -110,36 +97,6 @@ static void cut_ranges(const Run *run, uint32_t file, const Split *split, Parts 
     parts->shown.scale = is_same ? SCALE_ABSOLUTE : SCALE_PER_SECOND;
 }
 
-static bool allocate_like(const SampleColumns *model, SampleColumns *out) {
-    size_t length = model->length + 1;
-    *out = (SampleColumns){
-        .node = calloc(length, sizeof *out->node),
-        .weight = calloc(length, sizeof *out->weight),
-        .count = model->count ? calloc(length, sizeof *out->count) : NULL,
-        .time_ns = model->time_ns ? calloc(length, sizeof *out->time_ns) : NULL,
-        .thread = calloc(length, sizeof *out->thread),
-        .restored = model->restored ? calloc(length, sizeof *out->restored) : NULL,
-    };
-    return out->node && out->weight && out->thread && (out->count || !model->count) &&
-           (out->time_ns || !model->time_ns) && (out->restored || !model->restored);
-}
-
-static void append_row(SampleColumns *to, const SampleColumns *from, size_t row) {
-    size_t end = to->length++;
-    to->node[end] = from->node[row];
-    to->weight[end] = from->weight[row];
-    to->thread[end] = from->thread[row];
-    if (to->count && from->count) {
-        to->count[end] = from->count[row];
-    }
-    if (to->time_ns && from->time_ns) {
-        to->time_ns[end] = from->time_ns[row];
-    }
-    if (to->restored && from->restored) {
-        to->restored[end] = from->restored[row];
-    }
-}
-
 static bool cut_clusters(const Run *run, uint32_t file, Parts *parts, Error *error) {
     const SampleColumns *samples = &run->profile->samples;
     SampleColumns *sorted = &parts->by_cluster;
@@ -148,17 +105,16 @@ static bool cut_clusters(const Run *run, uint32_t file, Parts *parts, Error *err
         return false;
     }
     bool ok = (program.clusters.count > 0 || FAIL(error, ERROR_BAD_INPUT, "no thread has any samples")) &&
-              (allocate_like(samples, sorted) || FAIL_OUT_OF_MEMORY(error));
+              (samples_allocate_like(samples, sorted) || FAIL_OUT_OF_MEMORY(error));
     for (uint32_t cluster = 0; ok && cluster < program.clusters.count; cluster++) {
         size_t first = sorted->length;
         for (size_t row = 0; row < samples->length; row++) {
             if (program.of_thread[samples->thread[row]] == cluster) {
-                append_row(sorted, samples, row);
+                samples_copy_row(sorted, sorted->length++, samples, row);
             }
         }
         uint32_t threads = program.clusters.items[cluster].thread_count;
-        ShownVersion *version =
-            add_part(parts, run, file, columns_of(sorted, (RowSpan){first, sorted->length}));
+        ShownVersion *version = add_part(parts, run, file, samples_slice(sorted, first, sorted->length));
         for (uint32_t thread = 0; thread < run->profile->thread_count && thread < THREAD_SET_SIZE; thread++) {
             thread_set_put(&version->window.threads, thread, program.of_thread[thread] == cluster);
         }
@@ -220,12 +176,5 @@ bool parts_cut(const Run *run, uint32_t file, const Split *split, const SampleWi
 }
 
 void parts_free(Parts *parts) {
-    SampleColumns *samples = &parts->by_cluster;
-    free(samples->node);
-    free(samples->weight);
-    free(samples->count);
-    free(samples->time_ns);
-    free(samples->thread);
-    free(samples->restored);
-    *samples = (SampleColumns){0};
+    samples_free(&parts->by_cluster);
 }

@@ -33,15 +33,7 @@ Profile profile_within(const Profile *profile, TimeRange range) {
     if (rows.end - rows.first == samples->length) {
         return part;
     }
-    part.samples = (SampleColumns){
-        .length = rows.end - rows.first,
-        .node = samples->node + rows.first,
-        .weight = samples->weight + rows.first,
-        .count = samples->count ? samples->count + rows.first : NULL,
-        .time_ns = samples->time_ns + rows.first,
-        .thread = samples->thread ? samples->thread + rows.first : NULL,
-        .restored = samples->restored ? samples->restored + rows.first : NULL,
-    };
+    part.samples = samples_slice(samples, rows.first, rows.end);
     part.total_samples = part.total_weight = 0;
     for (size_t i = rows.first; i < rows.end; i++) {
         part.total_samples += samples_in_row(samples, i);

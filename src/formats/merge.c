@@ -120,6 +120,11 @@ static bool add_tables(Merge *merge, size_t index, const PartMap *map) {
         hits.frame = map->frames[hits.frame];
         ok = profile_builder_line_hits(merge->builder, hits, merge->error);
     }
+    for (const NamedRange *range = part->ranges; ok && range && range < part->ranges + part->range_count;
+         range++) {
+        ok = profile_builder_range(merge->builder, range->start, range->end, text_of(range->name),
+                                   range->kind, merge->error);
+    }
     return ok;
 }
 
@@ -143,6 +148,8 @@ static bool add_samples(Merge *merge, const Profile *part, const PartMap *map) {
             .count = scaled(samples_in_row(samples, i), count_factor),
             .has_time = samples->time_ns != NULL,
             .thread = map->threads[samples->thread ? samples->thread[i] : 0],
+            .address = samples->address ? samples->address[i] : 0,
+            .access = samples->access ? samples->access[i] : 0,
         };
         if (sample.has_time && samples->time_ns[i] > MAX_TIME_NS - samples->origin_ns) {
             return FAIL(merge->error, ERROR_LIMIT, "its clock reads more than the limit of 146 years");

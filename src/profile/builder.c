@@ -3,6 +3,8 @@
 #include "base/arena.h"
 #include "base/array.h"
 #include "profile/hash_index.h"
+#include "profile/ranges.h"
+#include "profile/samples.h"
 
 #include <stdlib.h>
 
@@ -20,7 +22,7 @@ struct ProfileBuilder {
     Profile profile;
     size_t frame_capacity, node_capacity;
     size_t sample_node_capacity, weight_capacity, count_capacity, time_capacity, sample_thread_capacity;
-    size_t thread_capacity, line_hit_capacity;
+    size_t address_capacity, access_capacity, thread_capacity, line_hit_capacity, range_capacity;
     bool lacks_times;
 
     Text *strings;
@@ -191,6 +193,47 @@ static bool reserve_counts(ProfileBuilder *builder) {
     return true;
 }
 
+// So do the columns of accesses, with the first address.
+static bool reserve_accesses(ProfileBuilder *builder, size_t needed) {
+    SampleColumns *samples = &builder->profile.samples;
+    size_t unfilled = samples->access ? 0 : samples->length;
+    if (!ARRAY_RESERVE(samples->address, builder->address_capacity, needed) ||
+        !ARRAY_RESERVE(samples->access, builder->access_capacity, needed) || !samples->access) {
+        return false;
+    }
+    memset(samples->address, 0, unfilled * sizeof *samples->address);
+    memset(samples->access, 0, unfilled * sizeof *samples->access);
+    return true;
+}
+
+bool profile_builder_accesses(ProfileBuilder *builder, const uint32_t *nodes, const uint64_t *addresses,
+                              const Access *accesses, size_t count, Error *error) {
+    SampleColumns *samples = &builder->profile.samples;
+    size_t row = samples->length;
+    if (count == 0) {
+        return true;
+    }
+    if (count > MAX_SAMPLES - row) {
+        return FAIL(error, ERROR_LIMIT, "more than the limit of 100 million accesses");
+    }
+    if (!ARRAY_RESERVE(samples->node, builder->sample_node_capacity, row + count) ||
+        !ARRAY_RESERVE(samples->weight, builder->weight_capacity, row + count) ||
+        !reserve_accesses(builder, row + count)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    memcpy(samples->node + row, nodes, count * sizeof *nodes);
+    memcpy(samples->address + row, addresses, count * sizeof *addresses);
+    memcpy(samples->access + row, accesses, count * sizeof *accesses);
+    for (size_t i = 0; i < count; i++) {
+        samples->weight[row + i] = 1;
+    }
+    builder->lacks_times = true;
+    samples->length += count;
+    builder->profile.total_weight += count;
+    builder->profile.total_samples += count;
+    return true;
+}
+
 bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error) {
     Profile *profile = &builder->profile;
     SampleColumns *samples = &profile->samples;
@@ -207,6 +250,7 @@ bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error
         !ARRAY_RESERVE(samples->weight, builder->weight_capacity, row + 1) ||
         (!builder->lacks_times && !ARRAY_RESERVE(samples->time_ns, builder->time_capacity, row + 1)) ||
         (samples->thread && !ARRAY_RESERVE(samples->thread, builder->sample_thread_capacity, row + 1)) ||
+        ((samples->access || sample.address) && !reserve_accesses(builder, row + 1)) ||
         ((samples->count || count != 1) && !reserve_counts(builder))) {
         return FAIL_OUT_OF_MEMORY(error);
     }
@@ -220,6 +264,10 @@ bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error
     }
     if (samples->thread) {
         samples->thread[row] = sample.thread;
+    }
+    if (samples->access) {
+        samples->address[row] = sample.address;
+        samples->access[row] = sample.access;
     }
     samples->length++;
     profile->total_weight += sample.weight;
@@ -295,6 +343,27 @@ bool profile_builder_line_hits(ProfileBuilder *builder, LineHits hits, Error *er
     return true;
 }
 
+bool profile_builder_range(ProfileBuilder *builder, uint64_t start, uint64_t end, Text name, RangeKind kind,
+                           Error *error) {
+    Profile *profile = &builder->profile;
+    NamedRange range = {start, end, .kind = kind};
+    if (start >= end || name.length == 0) {
+        return true;
+    }
+    if (profile->range_count == MAX_NODES) {
+        return FAIL_TOO_MANY_NODES(error);
+    }
+    size_t room = RANGE_ROOM_FACTOR * ((size_t)profile->range_count + 1);
+    if (!ARRAY_RESERVE(profile->ranges, builder->range_capacity, room)) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    if (!keep_string(builder, name, &range.name, error)) {
+        return false;
+    }
+    profile->ranges[profile->range_count++] = range;
+    return true;
+}
+
 bool profile_builder_event(ProfileBuilder *builder, Text name, Error *error) {
     return keep_string(builder, name, &builder->profile.event, error);
 }
@@ -339,6 +408,7 @@ Profile profile_builder_finish(ProfileBuilder *builder, WeightUnit unit) {
     if (profile.line_hit_count > 1) {
         qsort(profile.line_hits, profile.line_hit_count, sizeof(LineHits), compare_lines);
     }
+    profile.range_count = ranges_flatten(profile.ranges, profile.range_count);
     builder->profile = (Profile){0};
     profile_builder_destroy(builder);
     return profile;
@@ -362,12 +432,7 @@ void profile_builder_destroy(ProfileBuilder *builder) {
 
 void profile_free(Profile *profile) {
     free(profile->nodes);
-    free(profile->samples.node);
-    free(profile->samples.weight);
-    free(profile->samples.count);
-    free(profile->samples.time_ns);
-    free(profile->samples.thread);
-    free(profile->samples.restored);
+    samples_free(&profile->samples);
     if (!profile->borrows_tables) {
         if (!profile->borrows_frames) {
             free(profile->frames);
@@ -375,6 +440,7 @@ void profile_free(Profile *profile) {
         free(profile->own_frames);
         free(profile->threads);
         free(profile->line_hits);
+        free(profile->ranges);
         arena_destroy(profile->strings);
     }
     *profile = (Profile){0};

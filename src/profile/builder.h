@@ -28,10 +28,12 @@ typedef struct FrameKey {
 typedef struct Sample {
     uint32_t node;
     uint64_t weight;
-    uint64_t count;  // Samples that the row stands for; 0 means one.
-    bool has_time;   // One sample without a time leaves the profile with none.
-    int64_t time_ns; // From any origin, in any order, and within MAX_TIME_NS of zero.
-    uint32_t thread; // Ignored until there is a thread.
+    uint64_t count;   // Samples that the row stands for; 0 means one.
+    bool has_time;    // One sample without a time leaves the profile with none.
+    int64_t time_ns;  // From any origin, in any order, and within MAX_TIME_NS of zero.
+    uint32_t thread;  // Ignored until there is a thread.
+    uint64_t address; // Of data. The first that is not 0 gives the profile its columns of accesses.
+    Access access;
 } Sample;
 
 typedef struct ProfileBuilder ProfileBuilder;
@@ -45,6 +47,13 @@ bool profile_builder_frame(ProfileBuilder *builder, const FrameKey *key, uint32_
 bool profile_builder_child(ProfileBuilder *builder, uint32_t parent, uint32_t frame, uint32_t *out_node,
                            Error *error);
 bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error);
+
+// For a trace, in place of profile_builder_sample: rows of weight 1, with no time or thread.
+bool profile_builder_accesses(ProfileBuilder *builder, const uint32_t *nodes, const uint64_t *addresses,
+                              const Access *accesses, size_t count, Error *error);
+// In any order. Where ranges overlap, the one that starts later has its place and the other keeps the rest.
+bool profile_builder_range(ProfileBuilder *builder, uint64_t start, uint64_t end, Text name, RangeKind kind,
+                           Error *error);
 
 // Finds or adds a thread by its ids. A name that is not empty replaces the one before.
 bool profile_builder_thread(ProfileBuilder *builder, int64_t process_id, int64_t id, Text name,

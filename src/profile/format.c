@@ -20,7 +20,7 @@ Formatted format_count(uint64_t count) {
 
 static Formatted count_with_unit(uint64_t count, const char *unit, const char *ending) {
     Formatted result;
-    snprintf(result.text, sizeof result.text, "%.26s %.32s%.1s", format_count(count).text, unit, ending);
+    snprintf(result.text, sizeof result.text, "%.26s %.32s%.2s", format_count(count).text, unit, ending);
     return result;
 }
 
@@ -75,6 +75,8 @@ Formatted format_weight(uint64_t weight, WeightUnit unit) {
         return weight < 1024 ? count_with_unit(weight, "B", "") : scaled(weight, 1024, byte_units);
     case UNIT_EVENTS:
         return weight < 1000000 ? format_count(weight) : scaled(weight, 1000, count_units);
+    case UNIT_ACCESSES:
+        return count_with_unit(weight, "access", weight == 1 ? "" : "es");
     case UNIT_SAMPLES:
         break;
     }
@@ -121,7 +123,8 @@ Formatted format_amount(const Profile *profile, uint64_t amount, WeightUnit unit
 }
 
 const char *unit_name(WeightUnit unit) {
-    static const char *const names[] = {"samples", "microseconds", "nanoseconds", "bytes", "events"};
+    static const char *const names[] = {"samples", "microseconds", "nanoseconds",
+                                        "bytes",   "events",       "accesses"};
     return names[unit];
 }
 

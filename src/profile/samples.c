@@ -11,6 +11,74 @@ enum {
     THREADS_LISTED = 8
 };
 
+static void *column_like(const void *model, size_t length, size_t item_size, bool *ok) {
+    void *column = model ? calloc(length + 1, item_size) : NULL;
+    *ok = *ok && (column || !model);
+    return column;
+}
+
+bool samples_allocate_like(const SampleColumns *model, SampleColumns *out) {
+    bool ok = true;
+    size_t length = model->length;
+    *out = (SampleColumns){0};
+    out->node = column_like(model->node, length, sizeof *out->node, &ok);
+    out->weight = column_like(model->weight, length, sizeof *out->weight, &ok);
+    out->count = column_like(model->count, length, sizeof *out->count, &ok);
+    out->time_ns = column_like(model->time_ns, length, sizeof *out->time_ns, &ok);
+    out->thread = column_like(model->thread, length, sizeof *out->thread, &ok);
+    out->restored = column_like(model->restored, length, sizeof *out->restored, &ok);
+    out->address = column_like(model->address, length, sizeof *out->address, &ok);
+    out->access = column_like(model->access, length, sizeof *out->access, &ok);
+    return ok;
+}
+
+void samples_free(SampleColumns *samples) {
+    free(samples->node);
+    free(samples->weight);
+    free(samples->count);
+    free(samples->time_ns);
+    free(samples->thread);
+    free(samples->restored);
+    free(samples->address);
+    free(samples->access);
+    *samples = (SampleColumns){0};
+}
+
+void samples_copy_row(SampleColumns *to, size_t to_row, const SampleColumns *from, size_t from_row) {
+    to->node[to_row] = from->node[from_row];
+    to->weight[to_row] = from->weight[from_row];
+    if (from->count) {
+        to->count[to_row] = from->count[from_row];
+    }
+    if (from->time_ns) {
+        to->time_ns[to_row] = from->time_ns[from_row];
+    }
+    if (from->thread) {
+        to->thread[to_row] = from->thread[from_row];
+    }
+    if (from->restored) {
+        to->restored[to_row] = from->restored[from_row];
+    }
+    if (from->address) {
+        to->address[to_row] = from->address[from_row];
+        to->access[to_row] = from->access[from_row];
+    }
+}
+
+SampleColumns samples_slice(const SampleColumns *all, size_t first, size_t end) {
+    return (SampleColumns){
+        .length = end - first,
+        .node = all->node + first,
+        .weight = all->weight + first,
+        .count = all->count ? all->count + first : NULL,
+        .time_ns = all->time_ns ? all->time_ns + first : NULL,
+        .thread = all->thread ? all->thread + first : NULL,
+        .restored = all->restored ? all->restored + first : NULL,
+        .address = all->address ? all->address + first : NULL,
+        .access = all->access ? all->access + first : NULL,
+    };
+}
+
 static size_t end_of_run(const int64_t *times, const uint32_t *order, size_t start, size_t length) {
     size_t end = start + (start < length);
     while (end < length && times[order[end - 1]] <= times[order[end]]) {
@@ -67,6 +135,8 @@ static bool sort_rows(SampleColumns *samples) {
         rearrange(samples->time_ns, sizeof *samples->time_ns, order, length, room);
         rearrange(samples->thread, sizeof *samples->thread, order, length, room);
         rearrange(samples->restored, sizeof *samples->restored, order, length, room);
+        rearrange(samples->address, sizeof *samples->address, order, length, room);
+        rearrange(samples->access, sizeof *samples->access, order, length, room);
     }
     free(orders);
     free(room);
@@ -132,19 +202,7 @@ static void keep_rows(Profile *profile, const uint64_t *tallies) {
         }
         profile->total_samples += samples_in_row(samples, i);
         profile->total_weight += samples->weight[i];
-        samples->node[kept] = samples->node[i];
-        samples->weight[kept] = samples->weight[i];
-        samples->thread[kept] = samples->thread[i];
-        if (samples->count) {
-            samples->count[kept] = samples->count[i];
-        }
-        if (samples->time_ns) {
-            samples->time_ns[kept] = samples->time_ns[i];
-        }
-        if (samples->restored) {
-            samples->restored[kept] = samples->restored[i];
-        }
-        kept++;
+        samples_copy_row(samples, kept++, samples, i);
     }
     samples->length = kept;
 }
