@@ -6,6 +6,7 @@ flamewalk_library(analysis
         thread_clusters.c thread_costs.c thread_roster.c thread_spread.c thread_types.c
         changes.c changes_depth.c significance.c significance_scale.c
         versions.c versions_names.c versions_origins.c versions_pairing.c
+        memory_patterns.c memory_regions.c memory_scan.c memory_use.c stride_tally.c
         comparison.c inferred.c split.c split_parts.c
     USES base profile
     LINKS deps::pcre2)
