@@ -3,6 +3,7 @@
 
 #include "analysis/memory_scan.h"
 #include "base/array.h"
+#include "profile/ranges.h"
 
 #include <stdlib.h>
 
@@ -47,7 +48,7 @@ typedef struct Survey {
 static void cut_region(Survey *survey, const MemoryRegions *regions, uint32_t index) {
     const Profile *profile = survey->profile;
     const MemoryRegion *region = &regions->items[index];
-    uint32_t next = first_range_from(profile, region->start);
+    uint32_t next = profile_range_from(profile, region->start);
     for (uint64_t start = region->start; start < region->end;) {
         const NamedRange *range = next < profile->range_count ? &profile->ranges[next] : NULL;
         bool is_named = range && range->start <= start;

@@ -3,6 +3,7 @@
 #include "analysis/memory_regions.h"
 
 #include "analysis/memory_scan.h"
+#include "profile/ranges.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -120,7 +121,7 @@ static size_t append_name(char *label, size_t length, const char *name, size_t r
 static void label_region(const Profile *profile, MemoryRegion *region) {
     LabelName names[MAX_LABEL_NAMES] = {{0}};
     uint32_t unnamed_globals = 0;
-    for (uint32_t i = first_range_from(profile, region->start);
+    for (uint32_t i = profile_range_from(profile, region->start);
          i < profile->range_count && profile->ranges[i].start < region->end; i++) {
         const NamedRange *range = &profile->ranges[i];
         uint64_t start = range->start > region->start ? range->start : region->start;

@@ -42,16 +42,3 @@ void sparse_free(SparseTable *table) {
     free(table->items);
     *table = (SparseTable){.item_size = table->item_size};
 }
-
-uint32_t first_range_from(const Profile *profile, uint64_t address) {
-    uint32_t low = 0;
-    for (uint32_t high = profile->range_count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (profile->ranges[middle].end <= address) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}

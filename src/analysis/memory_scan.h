@@ -89,6 +89,3 @@ static inline void *sparse_find_or_add(SparseTable *table, SparseKey key) {
 // By number, then owner. Nothing can be found or added afterwards.
 void sparse_sort(SparseTable *table);
 void sparse_free(SparseTable *table);
-
-// The first of the profile's named ranges that ends after the address, or their count.
-uint32_t first_range_from(const Profile *profile, uint64_t address);

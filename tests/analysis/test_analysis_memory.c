@@ -1,9 +1,12 @@
 // The linker sends the project's allocations here. LeakSanitizer sees what a failure leaves behind.
 #include "analysis/cut_stacks.h"
+#include "analysis/memory_patterns.h"
+#include "analysis/memory_use.h"
 #include "analysis/search.h"
 #include "analysis/shape.h"
 #include "analysis/source.h"
 #include "profile/builder.h"
+#include "random_accesses.h"
 #include "support/sample_profile.h"
 #include "support/testing.h"
 
@@ -63,10 +66,29 @@ static bool analyse(const Profile *profile, SourceExcerpt *excerpt, Error *error
     return ok && source_excerpt_read(profile, 1, NULL, excerpt, error);
 }
 
+static bool study_accesses(const Profile *trace, Error *error) {
+    SharingQuery query = {{{SELECT_FUNCTION, .frame = 2}, {SELECT_FUNCTION, .frame = 3}},
+                          .window = {ALL_ROWS, ALL_ADDRESSES, NULL}};
+    MemoryRegions regions;
+    MemoryPatterns patterns = {0};
+    MemoryUsers users = {0};
+    MemorySharing sharing = {0};
+    bool ok = memory_regions_find(trace, NULL, &regions, error) &&
+              memory_patterns_find(trace, &regions, NULL, &patterns, error) &&
+              memory_users_find(trace, &query.window, NULL, &users, error) &&
+              memory_sharing_find(trace, &query, NULL, &sharing, error);
+    memory_sharing_free(&sharing);
+    memory_users_free(&users);
+    memory_patterns_free(&patterns);
+    memory_regions_free(&regions);
+    return ok;
+}
+
 TEST(every_failed_allocation_is_reported) {
     Random random = {1};
     Profile profile = random_profile(&random, 500);
     profile.frames[1].file = SOURCE_DIR "/CMakeLists.txt";
+    Profile trace = random_accesses(&random, 200);
     SourceExcerpt excerpt;
     uint32_t frame_count = profile.frame_count;
     long failures = 0;
@@ -74,12 +96,14 @@ TEST(every_failed_allocation_is_reported) {
         Error error = {0};
         profile.frame_count = frame_count; // So that preparing for repair allocates every time.
         until_failure = failures + 1;
-        ok = analyse(&profile, &excerpt, &error) && repair(&profile, &error);
+        ok =
+            analyse(&profile, &excerpt, &error) && repair(&profile, &error) && study_accesses(&trace, &error);
         assert_int_equal(ok, until_failure > 0);
         assert_int_equal(error.code, ok ? ERROR_NONE : ERROR_OUT_OF_MEMORY);
     }
     until_failure = 0;
     assert_true(failures > 30);
+    profile_free(&trace);
     profile_free(&profile);
 }
 
