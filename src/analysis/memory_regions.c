@@ -86,7 +86,7 @@ static bool join_buckets(const Bucket *buckets, size_t count, MemoryRegions *reg
 
 typedef struct LabelName {
     const NamedRange *range;
-    uint64_t size; // Within the region.
+    uint64_t size; // Within the span.
 } LabelName;
 
 // Keeps the largest, once for each name: globals cut a mapping into several ranges.
@@ -118,14 +118,15 @@ static size_t append_name(char *label, size_t length, const char *name, size_t r
                                      length > 0 ? ", " : "", (int)kept, name, is_cut ? "..." : "");
 }
 
-static void label_region(const Profile *profile, MemoryRegion *region) {
+MemoryLabel memory_span_label(const Profile *profile, MemorySpan span) {
+    MemoryLabel label = {{0}};
     LabelName names[MAX_LABEL_NAMES] = {{0}};
     uint32_t unnamed_globals = 0;
-    for (uint32_t i = profile_range_from(profile, region->start);
-         i < profile->range_count && profile->ranges[i].start < region->end; i++) {
+    for (uint32_t i = profile_range_from(profile, span.start);
+         i < profile->range_count && profile->ranges[i].start < span.end; i++) {
         const NamedRange *range = &profile->ranges[i];
-        uint64_t start = range->start > region->start ? range->start : region->start;
-        uint64_t end = range->end < region->end ? range->end : region->end;
+        uint64_t start = range->start > span.start ? range->start : span.start;
+        uint64_t end = range->end < span.end ? range->end : span.end;
         consider_name(names, (LabelName){range, end - start});
         unnamed_globals += range->kind == RANGE_GLOBAL;
     }
@@ -136,13 +137,13 @@ static void label_region(const Profile *profile, MemoryRegion *region) {
     }
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
-        length = append_name(region->label, length, names[i].range->name, NAMES_ROOM / count);
+        length = append_name(label.text, length, names[i].range->name, NAMES_ROOM / count);
         unnamed_globals -= names[i].range->kind == RANGE_GLOBAL;
     }
     if (unnamed_globals > 0) {
-        snprintf(region->label + length, REGION_LABEL_SIZE - length, " and %" PRIu32 " more",
-                 unnamed_globals);
+        snprintf(label.text + length, REGION_LABEL_SIZE - length, " and %" PRIu32 " more", unnamed_globals);
     }
+    return label;
 }
 
 bool memory_regions_find_common(const Profile *const *profiles, size_t profile_count,
@@ -162,9 +163,11 @@ bool memory_regions_find_common(const Profile *const *profiles, size_t profile_c
         memory_regions_free(out_regions);
         return false;
     }
-    for (uint32_t region = 0; region < out_regions->count; region++) {
-        for (size_t i = 0; i < profile_count && !*out_regions->items[region].label; i++) {
-            label_region(profiles[i], &out_regions->items[region]);
+    for (uint32_t index = 0; index < out_regions->count; index++) {
+        MemoryRegion *region = &out_regions->items[index];
+        for (size_t i = 0; i < profile_count && !*region->label; i++) {
+            MemoryLabel label = memory_span_label(profiles[i], (MemorySpan){region->start, region->end});
+            memcpy(region->label, label.text, sizeof label.text);
         }
     }
     return true;

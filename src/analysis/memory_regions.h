@@ -46,6 +46,13 @@ bool memory_regions_find_common(const Profile *const *profiles, size_t profile_c
                                 const Progress *progress, MemoryRegions *out_regions, Error *error);
 void memory_regions_free(MemoryRegions *regions);
 
+typedef struct MemoryLabel {
+    char text[REGION_LABEL_SIZE];
+} MemoryLabel;
+
+// As a region's, for any addresses.
+MemoryLabel memory_span_label(const Profile *profile, MemorySpan span);
+
 // The last of `count` ascending numbers that is not above the address, or else the first.
 uint32_t start_search(const uint64_t *starts, uint32_t count, uint64_t address);
 

@@ -9,6 +9,7 @@ flamewalk_library(cli
         command_demo.c
         command_diff.c
         command_doctor.c
+        command_memory.c memory_json.c memory_text.c
         command_snapshot.c
         command_threads.c threads_json.c threads_text.c
         command_top.c

@@ -51,8 +51,9 @@ static bool parse_span(const char *text, MemorySpan *out_span, Error *error) {
         rest = parse_address(rest + 1, &out_span->end);
     }
     return (rest && !*rest && out_span->start < out_span->end) ||
-           FAIL(error, ERROR_USAGE, "%s takes a name, or rising addresses such as 0x4000:0x4800, not '%.200s'",
-                option_range.name, text);
+           FAIL(error, ERROR_USAGE,
+                "%s takes a name, or rising addresses such as 0x4000:0x4800, not '%.200s'", option_range.name,
+                text);
 }
 
 // Variables cut a mapping into several ranges, which count as one. Those of one name elsewhere do not.
@@ -70,7 +71,8 @@ static bool find_named_span(MemoryReport *report, Error *error) {
             span = (MemorySpan){span.end == 0 ? range->start : span.start, range->end};
             is_adjacent = true;
         } else {
-            return FAIL(error, ERROR_BAD_INPUT, "%s: '%.200s' is in several places; give %s the addresses of one",
+            return FAIL(error, ERROR_BAD_INPUT,
+                        "%s: '%.200s' is in several places; give %s the addresses of one",
                         report->loaded.name, report->range, option_range.name);
         }
     }
@@ -109,8 +111,8 @@ static bool find_sharing(MemoryReport *report, Error *error) {
         uint32_t count = set.count;
         frame_set_free(&set);
         if (count == 0) {
-            return FAIL(error, ERROR_BAD_INPUT, "%s: %s '%s' matches no function or module", report->loaded.name,
-                        option_shared.name, report->query.functions[i].pattern);
+            return FAIL(error, ERROR_BAD_INPUT, "%s: %s '%s' matches no function or module",
+                        report->loaded.name, option_shared.name, report->query.functions[i].pattern);
         }
     }
     report->query.window = report->window;
@@ -121,11 +123,12 @@ static bool find_sharing(MemoryReport *report, Error *error) {
 static bool study(MemoryReport *report, Error *error) {
     const Profile *profile = &report->loaded.profile;
     if (!profile->samples.address) {
-        return FAIL(error, ERROR_BAD_INPUT,
-                    "%s: it has no data addresses. Record them with `valgrind --tool=lackey --trace-mem=yes "
-                    "--log-file=FILE PROGRAM`, `perf mem record` or `perf record -d`; `perf script` prints them "
-                    "with -F +addr",
-                    report->loaded.name);
+        return FAIL(
+            error, ERROR_BAD_INPUT,
+            "%s: it has no data addresses. Record them with `valgrind --tool=lackey --trace-mem=yes "
+            "--log-file=FILE PROGRAM`, `perf mem record` or `perf record -d`; `perf script` prints them "
+            "with -F +addr",
+            report->loaded.name);
     }
     return (!report->range || is_numeric(report->range) || find_named_span(report, error)) &&
            (!report->range || memory_users_find(profile, &report->window, NULL, &report->users, error)) &&
@@ -138,7 +141,8 @@ static bool run_memory(const Arguments *arguments, Error *error) {
     uint64_t limit = DEFAULT_LIMIT;
     MemoryReport report = {0};
     ProfileSource source = source_of_operands(arguments);
-    if (!arguments_count(arguments, &option_limit, &limit, error) || !read_questions(arguments, &report, error) ||
+    if (!arguments_count(arguments, &option_limit, &limit, error) ||
+        !read_questions(arguments, &report, error) ||
         !load_profile(arguments, &source, &report.loaded, error)) {
         return false;
     }
@@ -162,10 +166,11 @@ const Command command_memory = {
     .min_operands = 1,
     .max_operands = 1,
     .summary = "List address regions and how they are walked",
-    .description = "A region ends where the addresses touched leave a gap of more than 20,000 bytes. Its stride\n"
-                   "is the commonest step from one access to the next of the same variable.\n\n"
-                   "FILE is a trace from `valgrind --tool=lackey --trace-mem=yes`, or a recording from\n"
-                   "`perf mem record` or `perf record -d`. It may be gzipped, and - is standard input.",
+    .description =
+        "A region ends where the addresses touched leave a gap of more than 20,000 bytes. Its stride\n"
+        "is the commonest step from one access to the next of the same variable.\n\n"
+        "FILE is a trace from `valgrind --tool=lackey --trace-mem=yes`, or a recording from\n"
+        "`perf mem record` or `perf record -d`. It may be gzipped, and - is standard input.",
     .options = LIST(Option *, &option_range, &option_shared, &option_limit, PROFILE_OPTIONS, &option_json),
     .examples = LIST(char *, "flamewalk memory app.trace --binary ./app",
                      "flamewalk memory app.trace --binary ./app --focus multiply --json",

@@ -10,6 +10,7 @@
     apply(top) \
     apply(diff) \
     apply(threads) \
+    apply(memory) \
     apply(convert) \
     apply(bench) \
     apply(doctor)

@@ -76,6 +76,21 @@ ProfileSource source_of_operands(const Arguments *arguments) {
     };
 }
 
+bool selector_from_option(GivenOption given, Selector *out_selector, Error *error) {
+    size_t length = strlen(given.value);
+    if (length >= PATTERN_SIZE) {
+        return FAIL(error, ERROR_USAGE, "%s takes a pattern of at most %d bytes, not %zu", given.option->name,
+                    PATTERN_SIZE - 1, length);
+    }
+    *out_selector = (Selector){.kind = SELECT_PATTERN};
+    memcpy(out_selector->pattern, given.value, length + 1);
+    if (!selector_check(out_selector, error)) {
+        error_add_context(error, "%s", given.option->name);
+        return false;
+    }
+    return true;
+}
+
 bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error) {
     *out_filters = (Filters){0};
     for (size_t i = 0; i < arguments->option_count; i++) {
@@ -86,16 +101,9 @@ bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Er
         if (out_filters->count == MAX_FILTERS) {
             return FAIL(error, ERROR_USAGE, "--focus and --hide can be given %d times in all", MAX_FILTERS);
         }
-        size_t length = strlen(given.value);
-        if (length >= PATTERN_SIZE) {
-            return FAIL(error, ERROR_USAGE, "%s takes a pattern of at most %d bytes, not %zu",
-                        given.option->name, PATTERN_SIZE - 1, length);
-        }
         Filter *filter = &out_filters->items[out_filters->count++];
-        *filter = (Filter){.hides = given.option == &option_hide, .selector.kind = SELECT_PATTERN};
-        memcpy(filter->selector.pattern, given.value, length + 1);
-        if (!selector_check(&filter->selector, error)) {
-            error_add_context(error, "%s", given.option->name);
+        filter->hides = given.option == &option_hide;
+        if (!selector_from_option(given, &filter->selector, error)) {
             return false;
         }
     }

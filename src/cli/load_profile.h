@@ -40,6 +40,8 @@ typedef struct LoadedProfile {
 // The first operand, or with --merge all of them.
 ProfileSource source_of_operands(const Arguments *arguments);
 
+// The option's value, as a pattern. What is wrong with it is an ERROR_USAGE.
+bool selector_from_option(GivenOption given, Selector *out_selector, Error *error);
 // --time, and --focus and --hide in the order given. What is wrong with them is an ERROR_USAGE.
 bool filters_from_arguments(const Arguments *arguments, Filters *out_filters, Error *error);
 

@@ -20,8 +20,8 @@ static void print_counts(AccessCounts counts) {
 
 static void print_walk(const Walk *walk) {
     print_counts(walk->counts);
-    printf(", \"stride\": %" PRId64 ", \"stride_steps\": %" PRIu64 ", \"steps\": %" PRIu64, walk->stride.bytes,
-           walk->stride.count, walk->steps);
+    printf(", \"stride\": %" PRId64 ", \"stride_steps\": %" PRIu64 ", \"steps\": %" PRIu64,
+           walk->stride.bytes, walk->stride.count, walk->steps);
 }
 
 static void open_item(size_t index, int indent) {
@@ -48,8 +48,10 @@ static void print_pattern(const MemoryReport *report, const MemoryPattern *patte
 }
 
 static void print_region(const MemoryReport *report, uint32_t index) {
-    static const char *const kinds[] = {
-        [RANGE_GLOBAL] = "global", [RANGE_STACK] = "stack", [RANGE_HEAP] = "heap", [RANGE_MAPPING] = "mapping"};
+    static const char *const kinds[] = {[RANGE_GLOBAL] = "global",
+                                        [RANGE_STACK] = "stack",
+                                        [RANGE_HEAP] = "heap",
+                                        [RANGE_MAPPING] = "mapping"};
     const RegionPattern *region = &report->patterns.regions[index];
     open_item(index, 4);
     print_text("label", report->regions.items[index].label);
@@ -87,7 +89,8 @@ static void print_sharing(const MemoryReport *report) {
     fputs(",\n  \"shared\": {", stdout);
     print_text("first", report->query.functions[0].pattern);
     print_text("second", report->query.functions[1].pattern);
-    printf("\"first_bytes\": %" PRIu64 ", \"second_bytes\": %" PRIu64 ", \"bytes\": %" PRIu64 ", \"ranges\": [",
+    printf("\"first_bytes\": %" PRIu64 ", \"second_bytes\": %" PRIu64 ", \"bytes\": %" PRIu64
+           ", \"ranges\": [",
            sharing->touched_bytes[0], sharing->touched_bytes[1], sharing->bytes);
     for (uint32_t i = 0; i < sharing->count; i++) {
         const SharedRange *range = &sharing->items[i];

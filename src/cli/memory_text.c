@@ -160,8 +160,9 @@ static void print_sharing(const MemoryReport *report, Ranked *ranked, uint64_t l
     }
     qsort(ranked, sharing->count, sizeof *ranked, most_first);
     if (sharing->count > 0) {
-        printf("\n%*s %*s %*s %*s %*s %*s  Range\n", COUNT_WIDTH, "Bytes", COUNT_WIDTH, "Accesses", COUNT_WIDTH,
-               "A loads", COUNT_WIDTH, "A stores", COUNT_WIDTH, "B loads", COUNT_WIDTH, "B stores");
+        printf("\n%*s %*s %*s %*s %*s %*s  Range\n", COUNT_WIDTH, "Bytes", COUNT_WIDTH, "Accesses",
+               COUNT_WIDTH, "A loads", COUNT_WIDTH, "A stores", COUNT_WIDTH, "B loads", COUNT_WIDTH,
+               "B stores");
     }
     for (size_t i = 0; i < limited(sharing->count, limit); i++) {
         const SharedRange *range = &sharing->items[ranked[i].index];
@@ -188,11 +189,13 @@ static void print_totals(const MemoryReport *report) {
         print_harmless(stdout, profile->event);
     }
     if (counts.loads + counts.stores > 0) {
-        printf(" (%s, %s)", format_counted(counts.loads, "load").text, format_counted(counts.stores, "store").text);
+        printf(" (%s, %s)", format_counted(counts.loads, "load").text,
+               format_counted(counts.stores, "store").text);
     }
     printf(" in %s", format_counted(report->regions.count, "region").text);
     if (counts.accesses < profile->samples.length) {
-        printf("; %s had no address", format_counted(profile->samples.length - counts.accesses, "sample").text);
+        printf("; %s had no address",
+               format_counted(profile->samples.length - counts.accesses, "sample").text);
     }
     putchar('\n');
 }
