@@ -8,7 +8,7 @@
 enum {
     COUNT_WIDTH = 11,
     STRIDE_WIDTH = 8,
-    MINOR_RATIO = 100, // A part or function with less of its whole is left out, unless all rows are wanted.
+    MINOR_RATIO = 100, // Left out: a part with less of all accesses, and a function with less of its row's.
     MOST_FUNCTIONS = 3,
 };
 
@@ -62,11 +62,11 @@ static void print_count_headings(void) {
     printf("%*s %6s %*s %*s ", COUNT_WIDTH, "Accesses", "%", COUNT_WIDTH, "Loads", COUNT_WIDTH, "Stores");
 }
 
-// A function's row has no lines.
+// A function's row has no lines, and a step that never recurs is no stride.
 static void print_walk(const MemoryReport *report, const Walk *walk, uint64_t lines, int indent) {
     print_counts(walk->counts, report->regions.counts.accesses);
     printf("%9s ", lines > 0 ? format_count(lines).text : "");
-    if (walk->steps > 0) {
+    if (walk->stride.count > 1) {
         printf("%*" PRId64 " %6s", STRIDE_WIDTH, walk->stride.bytes,
                format_share(walk->stride.count, walk->steps).text);
     } else {
@@ -75,36 +75,44 @@ static void print_walk(const MemoryReport *report, const Walk *walk, uint64_t li
     printf("%*s", 2 + indent, "");
 }
 
-static bool is_minor(const Walk *walk, const MemoryPattern *whole, size_t rank, uint64_t limit) {
-    return limit > 0 && rank > 0 && walk->counts.accesses * MINOR_RATIO < whole->walk.counts.accesses;
+static bool is_minor(const Walk *walk, uint64_t whole, uint64_t limit) {
+    return limit > 0 && walk->counts.accesses * MINOR_RATIO < whole;
 }
 
-static void print_functions(const MemoryReport *report, const MemoryPattern *pattern, uint64_t limit,
-                            int indent) {
+static void print_function(const MemoryReport *report, const FunctionWalk *function) {
+    fputs("by ", stdout);
+    print_harmless(stdout, report->loaded.profile.frames[function->frame].name);
+    putchar('\n');
+}
+
+// A lone function has the same figures, and joins the row.
+static void print_pattern(const MemoryReport *report, const char *name, const MemoryPattern *pattern,
+                          uint64_t limit, int indent) {
     const FunctionWalk *functions = report->patterns.functions + pattern->first_function;
+    print_walk(report, &pattern->walk, pattern->lines, indent);
+    print_place(name, pattern->span);
+    if (pattern->function_count == 1) {
+        putchar(' ');
+        print_function(report, functions);
+        return;
+    }
+    putchar('\n');
     size_t count = limited(pattern->function_count, limit < MOST_FUNCTIONS ? limit : MOST_FUNCTIONS);
-    for (size_t i = 0; i < count && !is_minor(&functions[i].walk, pattern, i, limit); i++) {
-        print_walk(report, &functions[i].walk, 0, indent);
-        fputs("by ", stdout);
-        print_harmless(stdout, report->loaded.profile.frames[functions[i].frame].name);
-        putchar('\n');
+    for (size_t i = 0;
+         i < count && (i == 0 || !is_minor(&functions[i].walk, pattern->walk.counts.accesses, limit)); i++) {
+        print_walk(report, &functions[i].walk, 0, indent + 2);
+        print_function(report, &functions[i]);
     }
 }
 
 static void print_region(const MemoryReport *report, uint32_t index, uint64_t limit) {
     const RegionPattern *region = &report->patterns.regions[index];
-    const MemoryPattern *whole = &region->pattern;
-    print_walk(report, &whole->walk, whole->lines, 0);
-    print_place(report->regions.items[index].label, whole->span);
-    putchar('\n');
-    print_functions(report, whole, limit, 2);
+    print_pattern(report, report->regions.items[index].label, &region->pattern, limit, 0);
     const RegionPart *parts = report->patterns.parts + region->first_part;
     size_t count = region->part_count > 1 ? limited(region->part_count, limit) : 0;
-    for (size_t i = 0; i < count && !is_minor(&parts[i].pattern.walk, whole, i, limit); i++) {
-        print_walk(report, &parts[i].pattern.walk, parts[i].pattern.lines, 2);
-        print_place(parts[i].range ? parts[i].range->name : "", parts[i].pattern.span);
-        putchar('\n');
-        print_functions(report, &parts[i].pattern, limit, 4);
+    for (size_t i = 0; i < count && !is_minor(&parts[i].pattern.walk, report->regions.counts.accesses, limit);
+         i++) {
+        print_pattern(report, parts[i].range ? parts[i].range->name : "", &parts[i].pattern, limit, 2);
     }
 }
 

@@ -6,6 +6,7 @@ flamewalk_library(formats
         cpuprofile/cpuprofile_nodes.c cpuprofile/cpuprofile_parse.c cpuprofile/cpuprofile_samples.c
         cpuprofile/cpuprofile_tree.c cpuprofile/cpuprofile_write.c cpuprofile/cpuprofile_write_times.c
         perf/perf_data.c perf/perf_data_${SYSTEM}.c perf/perf_events.c perf/perf_frame.c perf/perf_header.c perf/perf_layout.c
+        perf/perf_access.c perf/perf_fields.c
         perf/perf_memo.c perf/perf_read.c perf/perf_samples.c perf/perf_scan.c perf/perf_script.c
         folded/folded.c folded/folded_read.c folded/folded_read_line.c
         trace/trace.c trace/trace_events.c trace/trace_profiles.c trace/trace_samples.c trace/trace_spans.c

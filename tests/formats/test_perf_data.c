@@ -79,6 +79,30 @@ static void what_perf_cannot_open_is_copied(void **state) {
     expect_error(text_bytes(RECORDING), ERROR_IO, "cannot make a temporary file in missing");
 }
 
+// A header with two events, as a file or as a pipe's records.
+static void expect_fields(uint64_t first_type, uint64_t second_type, const char *fields) {
+    const uint64_t file[] = {0x32454C4946524550, 104, 32, 40, 64, 0, 0, 0, first_type, 0, 0, 0, second_type};
+    const uint64_t record = UINT64_C(40) << 48 | 64;
+    const uint64_t pipe[] = {file[0], 16, record, 0, 0, 0, first_type, record, 0, 0, 0, second_type};
+    uint64_t swapped[sizeof file / sizeof *file];
+    for (size_t i = 0; i < sizeof file / sizeof *file; i++) {
+        swapped[i] = __builtin_bswap64(file[i]);
+    }
+    char folded[64];
+    snprintf(folded, sizeof folded, "app;%s 10\n", fields);
+    expect_folded((Bytes){(const uint8_t *)file, sizeof file}, MEASURE_WEIGHT, folded);
+    expect_folded((Bytes){(const uint8_t *)pipe, sizeof pipe}, MEASURE_WEIGHT, folded);
+    expect_folded((Bytes){(const uint8_t *)swapped, sizeof swapped}, MEASURE_WEIGHT, folded);
+}
+
+static void addresses_are_asked_for_only_if_every_event_has_them(void **state) {
+    install_perf(*state, "printf 'app 7 1.000000: 10 cycles:\\n\\t1140 %s (/app)\\n\\n' \"$5\"\n");
+    expect_fields(0x8007, 0x8007, "+pid");
+    expect_fields(0x800F, 0x8007, "+pid");
+    expect_fields(0x000F, 0x800F, "+pid,+addr");
+    expect_fields(0x800F, 0x802F, "+pid,+addr,+data_src");
+}
+
 static void failures_carry_the_message(void **state) {
     Bytes recording = text_bytes(RECORDING);
     expect_error(recording, ERROR_UNAVAILABLE,
@@ -123,9 +147,13 @@ static void cancelling_ends_perf(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(any_name_reaches_perf_as_a_path),        FOLDER_TEST(a_recording_may_be_a_folder),
-        FOLDER_TEST(what_perf_cannot_open_is_copied),        FOLDER_TEST(failures_carry_the_message),
-        FOLDER_TEST(warnings_are_passed_on_after_any_flood), FOLDER_TEST(cancelling_ends_perf),
+        FOLDER_TEST(any_name_reaches_perf_as_a_path),
+        FOLDER_TEST(a_recording_may_be_a_folder),
+        FOLDER_TEST(what_perf_cannot_open_is_copied),
+        FOLDER_TEST(failures_carry_the_message),
+        FOLDER_TEST(warnings_are_passed_on_after_any_flood),
+        FOLDER_TEST(cancelling_ends_perf),
+        FOLDER_TEST(addresses_are_asked_for_only_if_every_event_has_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

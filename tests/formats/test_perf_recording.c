@@ -2,6 +2,7 @@
 #include "analysis/function_table.h"
 #include "formats/load.h"
 #include "profile/builder.h"
+#include "profile/ranges.h"
 #include "support/process.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -14,6 +15,45 @@ __attribute__((noinline)) static void spin_for_perf(void) {
     for (unsigned i = 0; i < 1000000; i++) {
         sink += i;
     }
+}
+
+enum {
+    PAGE_SIZE = 4096,
+    TABLE_PAGES = 32,
+};
+
+// With a value, it is in the program's file, where perf can name it.
+static volatile char table_for_perf[TABLE_PAGES * PAGE_SIZE] = {1};
+
+__attribute__((noinline)) static void fill_for_perf(void) {
+    for (size_t i = 0; i < sizeof table_for_perf; i += PAGE_SIZE) {
+        table_for_perf[i] = 2;
+    }
+}
+
+static void page_faults_have_addresses_and_names(void **state) {
+    Profile profile;
+    Warnings warnings = {0};
+    Error error;
+    if (!profile_load(&(ProfileSource){.path = *state}, &profile, &warnings, &error)) {
+        fail_msg("%s", error.message);
+    }
+    require(profile.samples.address);
+    uint64_t pages = 0;
+    bool has_stack = false;
+    for (size_t row = 0; row < profile.samples.length; row++) {
+        uint64_t address = profile.samples.address[row];
+        const NamedRange *range = profile_range_at(&profile, address);
+        const char *function = profile.frames[profile.nodes[profile.samples.node[row]].frame].name;
+        has_stack = has_stack || (range && range->kind == RANGE_STACK);
+        if (range && strcmp(range->name, "table_for_perf") == 0 && strcmp(function, "fill_for_perf") == 0) {
+            assert_int_equal((address - range->start) % PAGE_SIZE, 0);
+            pages |= UINT64_C(1) << (address - range->start) / PAGE_SIZE;
+        }
+    }
+    assert_int_equal(pages | 1, (UINT64_C(1) << TABLE_PAGES) - 1); // The first page has other variables too.
+    assert_true(has_stack);
+    profile_free(&profile);
 }
 
 static uint64_t number_after(const char *text, const char *label) {
@@ -57,9 +97,10 @@ static void totals_are_those_of_perf_report(void **state) {
     profile_free(&profile);
 }
 
-static bool record(const char *program, const char *path, const char *chains) {
-    ProcessResult result = process_run(ARGUMENTS("perf", "record", "--no-buildid-cache", "-e", "cpu-clock:u",
-                                                 "-F", "997", chains, "-o", path, program, "spin"));
+static bool record(const char *program, const char *path, const char *flags, const char *task) {
+    const char *event = strcmp(task, "spin") == 0 ? "cpu-clock:u" : "page-faults/period=1/u";
+    ProcessResult result = process_run(ARGUMENTS("perf", "record", "--no-buildid-cache", "-e", event, "-F",
+                                                 "997", flags, "-o", path, program, task));
     bool ok = result.status == 0;
     if (!ok) {
         printf("perf cannot record here (status %d):\n%s", result.status, result.errors);
@@ -70,7 +111,8 @@ static bool record(const char *program, const char *path, const char *chains) {
 
 int main(int count, char **arguments) {
     if (count > 1) {
-        while (clock() < CLOCKS_PER_SEC / 4) {
+        fill_for_perf();
+        while (strcmp(arguments[1], "spin") == 0 && clock() < CLOCKS_PER_SEC / 4) {
             spin_for_perf();
         }
         _Exit(0); // The leak check is slow, and would fill the profile.
@@ -78,11 +120,18 @@ int main(int count, char **arguments) {
     Path folder = scratch_create();
     Path chains = scratch_path(&folder, "chains.data");
     Path flat = scratch_path(&folder, "addresses.data");
+    Path faults = scratch_path(&folder, "faults.data");
+    Path chained_faults = scratch_path(&folder, "chained-faults.data");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(totals_are_those_of_perf_report, chains.text),
         cmocka_unit_test_prestate(totals_are_those_of_perf_report, flat.text),
+        cmocka_unit_test_prestate(page_faults_have_addresses_and_names, faults.text),
+        cmocka_unit_test_prestate(page_faults_have_addresses_and_names, chained_faults.text),
     };
-    int status = record(arguments[0], chains.text, "-g") && record(arguments[0], flat.text, "-d")
+    int status = record(arguments[0], chains.text, "-g", "spin") &&
+                         record(arguments[0], flat.text, "-d", "spin") &&
+                         record(arguments[0], faults.text, "-d", "fill") &&
+                         record(arguments[0], chained_faults.text, "-dg", "fill")
                      ? cmocka_run_group_tests(tests, NULL, NULL)
                      : EXIT_SKIPPED;
     scratch_remove(&folder);

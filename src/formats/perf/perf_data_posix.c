@@ -1,6 +1,7 @@
 // Only perf itself can unwind and name the samples in perf.data, so this reads what `perf script` prints.
 #include "base/file.h"
 #include "base/process.h"
+#include "formats/perf/perf_fields.h"
 #include "formats/perf/perf_read.h"
 #include "formats/perf/perf_syntax.h"
 
@@ -97,9 +98,9 @@ static bool read_child(Reading *reading, Child *child) {
     return ok;
 }
 
-static bool run_perf(Reading *reading, const char *path, FILE *input) {
+static bool run_perf(Reading *reading, const char *path, const char *fields, FILE *input) {
     // perf would otherwise cut stacks at this machine's limit, whatever the recording has.
-    const char *const arguments[] = {"perf", "script", "-i", path, "-F", "+pid", "--max-stack=65535", NULL};
+    const char *const arguments[] = {"perf", "script", "-i", path, "-F", fields, "--max-stack=65535", NULL};
     Child *child = child_start(arguments, input, reading->error);
     if (!child) {
         Error cause = *reading->error;
@@ -136,13 +137,19 @@ static bool perf_can_open(const Reading *reading) {
 
 bool perf_data_read_in_place(Reading *reading) {
     const char *path = reading->source->path;
-    size_t size = strlen(path) + sizeof "./";
+    size_t size = strlen(path) + sizeof "/data";
     char *plain_path = malloc(size);
     if (!plain_path) {
         return FAIL_OUT_OF_MEMORY(reading->error);
     }
+    snprintf(plain_path, size, "%s/data", path);
+    FILE *header = file_open_to_read(file_is_same(path, path) ? path : plain_path);
+    const char *fields = perf_fields_for(header);
+    if (header) {
+        fclose(header);
+    }
     snprintf(plain_path, size, "%s%s", *path == '-' ? "./" : "", path);
-    bool ok = run_perf(reading, plain_path, NULL);
+    bool ok = run_perf(reading, plain_path, fields, NULL);
     free(plain_path);
     return ok;
 }
@@ -151,7 +158,8 @@ bool perf_data_read(Reading *reading) {
     Error *error = reading->error;
     if (!perf_can_open(reading)) {
         FILE *copy = temporary_file_open(error);
-        bool ok = copy && copy_input(reading->input, copy, error) && run_perf(reading, "/dev/stdin", copy);
+        bool ok = copy && copy_input(reading->input, copy, error) &&
+                  run_perf(reading, "/dev/stdin", perf_fields_for(copy), copy);
         if (copy) {
             fclose(copy);
         }

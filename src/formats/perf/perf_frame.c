@@ -87,7 +87,10 @@ static Text without_later_fields(Text frame) {
 }
 
 bool perf_parse_lone_frame(Text extras, PerfFrame *out_frame) {
-    const char *start = perf_find_lone_frame(extras);
+    return perf_parse_lone_frame_at(extras, perf_find_lone_frame(extras), out_frame);
+}
+
+bool perf_parse_lone_frame_at(Text extras, const char *start, PerfFrame *out_frame) {
     Text frame = trim_start(start ? text_between(start, text_end(extras)) : extras);
     if (!parse_from_address(without_later_fields(frame), out_frame)) {
         return false;
@@ -117,14 +120,6 @@ static const char *find_module(Text text) {
     }
     const char *path = find_text(text, " (/");
     return path ? path + 1 : NULL;
-}
-
-static Text base_name(Text path) {
-    const char *start = text_end(path);
-    while (start > path.data && start[-1] != '/') {
-        start--;
-    }
-    return text_between(start, text_end(path));
 }
 
 static FrameKind kind_of(Text name, Text module, bool has_kernel_address) {

@@ -25,12 +25,6 @@ typedef struct KnownCall {
     uint32_t node; // The root if the slot is empty.
 } KnownCall;
 
-// A profile's strings end at a zero byte.
-static Text up_to_zero(Text text) {
-    const char *zero = text.length > 0 ? memchr(text.data, '\0', text.length) : NULL;
-    return zero ? text_between(text.data, zero) : text;
-}
-
 static bool add_task(PerfSamples *samples, PerfTask task, const MemoKey *key, uint32_t *out_task) {
     Error *error = samples->error;
     ProfileBuilder *builder = perf_samples_event(samples)->builder;
@@ -120,6 +114,16 @@ bool perf_samples_add_frame(PerfSamples *samples, const PerfFrame *frame) {
            perf_samples_add_function(samples, function);
 }
 
+bool perf_samples_add_access(PerfSamples *samples, Text fields) {
+    PerfAccess access;
+    if (!perf_parse_access(fields, &access)) {
+        return true;
+    }
+    samples->sample.address = access.address;
+    samples->sample.access = access_of(access.kind, 0);
+    return perf_places_note(&samples->places, &access, samples->error);
+}
+
 bool perf_samples_add_source(PerfSamples *samples, const PerfSourceLine *source) {
     if (source->is_inlined) {
         Text name = symbol_of(samples, samples->stack[--samples->depth]).name;
@@ -148,11 +152,7 @@ bool perf_samples_add_source(PerfSamples *samples, const PerfSourceLine *source)
 
 // "[libc.so.6]" or "[vdso]". The caller frees it.
 static char *name_after_module(Text module) {
-    const char *start = text_end(module);
-    while (start > module.data && start[-1] != '/') {
-        start--;
-    }
-    Text base = text_between(start, text_end(module));
+    Text base = base_name(module);
     if (text_starts_with(base, "[") && text_ends_with(base, "]")) {
         base = (Text){base.data + 1, base.length - 2};
     }
@@ -236,6 +236,7 @@ bool perf_samples_end(PerfSamples *samples) {
 
 void perf_samples_free(PerfSamples *samples) {
     perf_events_free(&samples->events);
+    perf_places_free(&samples->places);
     memo_free(&samples->task_keys);
     memo_free(&samples->function_keys);
     free(samples->tasks);

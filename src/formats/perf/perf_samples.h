@@ -1,6 +1,7 @@
 // Gathers a sample from its lines, and adds it to the builder of its event.
 #pragma once
 
+#include "formats/perf/perf_access.h"
 #include "formats/perf/perf_events.h"
 #include "formats/perf/perf_syntax.h"
 
@@ -8,6 +9,7 @@
 typedef struct PerfSamples {
     Error *error;
     PerfEvents events;
+    PerfPlaces places;
     Memo task_keys, function_keys;
     struct KnownTask *tasks;
     struct KnownFunction *functions;
@@ -28,6 +30,8 @@ bool perf_samples_find_task(PerfSamples *samples, const PerfHeader *header, uint
 // Of the header, this needs only the numbers.
 void perf_samples_begin(PerfSamples *samples, uint32_t task, const PerfHeader *header);
 bool perf_samples_add_frame(PerfSamples *samples, const PerfFrame *frame);
+// Takes the data address from these fields of the header, if they have one.
+bool perf_samples_add_access(PerfSamples *samples, Text fields);
 // Tells more of the last frame.
 bool perf_samples_add_source(PerfSamples *samples, const PerfSourceLine *source);
 bool perf_samples_end(PerfSamples *samples);

@@ -18,8 +18,16 @@ bool kept_text_append(KeptText *kept, Text text, Error *error) {
 static bool take_lone_frame(PerfScript *script) {
     Text extras = {script->extras.data, script->extras.length};
     script->extras.length = 0;
+    if (extras.length == 0) {
+        return true;
+    }
+    const char *start = perf_find_lone_frame(extras);
+    if (start && start != extras.data &&
+        !perf_samples_add_access(&script->samples, text_between(extras.data, start))) {
+        return false;
+    }
     PerfFrame frame;
-    return extras.length == 0 || !perf_parse_lone_frame(extras, &frame) ||
+    return !perf_parse_lone_frame_at(extras, start, &frame) ||
            perf_samples_add_frame(&script->samples, &frame);
 }
 
@@ -38,7 +46,9 @@ static bool end_sample(PerfScript *script) {
             return false;
         }
     }
-    return perf_samples_end(&script->samples);
+    Text extras = {script->extras.data, script->extras.length};
+    return (extras.length == 0 || perf_samples_add_access(&script->samples, extras)) &&
+           perf_samples_end(&script->samples);
 }
 
 static bool begin_sample(PerfScript *script, uint32_t task, const PerfHeader *header) {
@@ -80,7 +90,9 @@ static bool read_header(PerfScript *script, const PerfHeader *header) {
         }
         PerfFrame frame;
         bool has_frame = perf_parse_lone_frame(header->extras, &frame);
-        if (event->has_chains || (event->name.length > 0 && header->event.length == 0) ||
+        bool ends_in_data = script->samples.sample.address != 0 &&
+                            perf_find_lone_frame(header->extras) == header->extras.data;
+        if (event->has_chains || ends_in_data || (event->name.length > 0 && header->event.length == 0) ||
             (has_frame ? lacks_module(script, &frame) : script->samples.depth > 0)) {
             return cut_off(script, false);
         }

@@ -77,10 +77,26 @@ bool perf_parse_frame(Text line, PerfFrame *out_frame);
 // Where the frame starts in a sample that has no call chain, or NULL.
 const char *perf_find_lone_frame(Text text);
 bool perf_parse_lone_frame(Text extras, PerfFrame *out_frame);
+// The same, given what perf_find_lone_frame has found.
+bool perf_parse_lone_frame_at(Text extras, const char *start, PerfFrame *out_frame);
 PerfSymbol perf_parse_symbol(const PerfFrame *frame);
 bool perf_parse_source_line(Text line, PerfSourceLine *out_source);
 // Fills in the file, line and column of a name such as "JS:*parse /app/main.js:12:3".
 void perf_locate_script(FrameKey *key);
+
+// A profile's strings end at a zero byte.
+static inline Text up_to_zero(Text text) {
+    const char *zero = text.length > 0 ? memchr(text.data, '\0', text.length) : NULL;
+    return zero ? text_between(text.data, zero) : text;
+}
+
+static inline Text base_name(Text path) {
+    const char *start = text_end(path);
+    while (start > path.data && start[-1] != '/') {
+        start--;
+    }
+    return text_between(start, text_end(path));
+}
 
 // Comments, and the records that --show-task-events and the like add.
 bool perf_is_remark(Text line);

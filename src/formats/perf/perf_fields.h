@@ -1,0 +1,7 @@
+#pragma once
+
+#include <stdio.h>
+
+// What to ask of `perf script -F`. It refuses a field that any event lacks, so this looks at the events in
+// the header of perf.data. The file may be NULL, and is left at its start.
+const char *perf_fields_for(FILE *recording);
