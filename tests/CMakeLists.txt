@@ -31,6 +31,14 @@ function(flamewalk_threaded_tests)
     endforeach()
 endfunction()
 
+# flamewalk_reads_traces(NAME): the test runs after traces/make-traces, and finds its files in TRACES_DIR.
+function(flamewalk_reads_traces name)
+    if(TARGET test_${name})
+        target_compile_definitions(test_${name} PRIVATE "TRACES_DIR=\"${PROJECT_BINARY_DIR}/traces\"")
+        set_tests_properties(${name} PROPERTIES FIXTURES_REQUIRED traces)
+    endif()
+endfunction()
+
 include(GpuTests.cmake)
 
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt host/*/CMakeLists.txt)

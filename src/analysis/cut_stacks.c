@@ -212,6 +212,9 @@ static void advise(CutStacks *cuts) {
 
 bool cut_stacks_find(const Profile *profile, uint32_t stated_limit, CutStacks *out_cuts, Error *error) {
     *out_cuts = (CutStacks){0};
+    if (profile->unit == UNIT_ACCESSES) {
+        return true; // A trace's stacks have no depth limit.
+    }
     Evidence evidence = {0};
     bool ok = gather_evidence(profile, stated_limit, &evidence, error);
     uint32_t limit = evidence.limit;

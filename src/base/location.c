@@ -55,3 +55,13 @@ bool location_is_same_file(const char *first, const char *second) {
            (location_kind(first, NULL) == ENTRY_ABSENT && location_absolute(first, &places[0], &error) &&
             location_absolute(second, &places[1], &error) && path_equals(places[0].text, places[1].text));
 }
+
+const char *path_base_name(const char *path) {
+    const char *base = path;
+    for (const char *cursor = path; *cursor; cursor++) {
+        if ((*cursor == '/' || *cursor == '\\') && cursor[1]) {
+            base = cursor + 1;
+        }
+    }
+    return base;
+}

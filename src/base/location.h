@@ -31,3 +31,5 @@ Location location_relative(const char *from_file, const char *to);
 Location location_beside(const char *file, const char *relative);
 // Whether writing to one would replace the other, even if neither exists yet.
 bool location_is_same_file(const char *first, const char *second);
+// What follows the last separator of a path or URL.
+const char *path_base_name(const char *path);

@@ -22,6 +22,11 @@ flamewalk_embed(flamewalk_cli demo_parcels "${PROJECT_SOURCE_DIR}/assets/demo/pa
 flamewalk_embed(flamewalk_cli demo_thumbnails "${PROJECT_SOURCE_DIR}/assets/demo/thumbnails.perf.txt.gz")
 flamewalk_embed(flamewalk_cli demo_invoices "${PROJECT_SOURCE_DIR}/assets/demo/invoices.cpuprofile.gz")
 flamewalk_embed(flamewalk_cli demo_invoices_fixed "${PROJECT_SOURCE_DIR}/assets/demo/invoices-fixed.cpuprofile.gz")
+foreach(name matrix matrix-blocked)
+    string(REPLACE - _ symbol demo_${name})
+    flamewalk_embed(flamewalk_cli ${symbol} "${PROJECT_SOURCE_DIR}/assets/demo/${name}.lackey.gz")
+    flamewalk_embed(flamewalk_cli ${symbol}_symbols "${PROJECT_SOURCE_DIR}/assets/demo/${name}.symbols.gz")
+endforeach()
 
 flamewalk_executable(flamewalk main.c)
 target_link_libraries(flamewalk PRIVATE flamewalk_cli)

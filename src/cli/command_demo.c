@@ -16,6 +16,7 @@ const Command command_demo = {
         "site-builder (the default) is a recording of a static site generator on Node.js.\n"
         "time is a service on Node.js that warms up, changes phase and stalls about once a second.\n"
         "threads is a thread pool in C that deals out its work unevenly.\n"
+        "matrix and matrix-blocked trace a matrix product before and after blocking; memory shows both.\n"
         "invoices and invoices-fixed are one program before and after a fix, and compare shows both.",
     .options = LIST(Option *, SHOW_OPTIONS),
     .examples =

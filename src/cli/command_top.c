@@ -20,7 +20,8 @@ static const Option option_limit = {
 
 // printf pads by bytes, and the micro sign has two.
 static void print_cost(const Profile *profile, uint64_t weight, uint64_t whole, WeightUnit unit) {
-    Formatted text = unit == UNIT_SAMPLES ? format_samples(profile, weight) : format_weight(weight, unit);
+    Formatted text =
+        unit_counts_samples(unit) ? format_samples(profile, weight) : format_weight(weight, unit);
     int width = WEIGHT_WIDTH + (strstr(text.text, "µ") != NULL);
     printf("%*s %6s  ", width, text.text, format_share(weight, whole).text);
 }
@@ -50,7 +51,8 @@ static void print_totals(const Profile *profile) {
     Formatted weight = format_weight(profile->total_weight, profile->unit);
     bool has_only_weights = profile->total_samples == profile->total_weight;
     bool has_only_bytes = has_only_weights && profile->unit == UNIT_BYTES;
-    fputs(has_only_bytes ? weight.text : format_amount(profile, profile->total_samples, UNIT_SAMPLES).text,
+    fputs(has_only_bytes ? weight.text
+                         : format_amount(profile, profile->total_samples, sample_unit(profile)).text,
           stdout);
     if (unit_is_time(profile->unit)) {
         printf(" in %s", weight.text);

@@ -7,10 +7,13 @@
 
 extern const Bytes demo_site_builder, demo_invoices, demo_invoices_fixed;
 extern const Bytes demo_thumbnails, demo_parcels;
+extern const Bytes demo_matrix, demo_matrix_symbols, demo_matrix_blocked, demo_matrix_blocked_symbols;
 
 typedef struct DemoFile {
     const char *name;
     const Bytes *content;
+    const char *program; // Of a memory trace, with its symbols.
+    const Bytes *symbols;
 } DemoFile;
 
 typedef struct Demo {
@@ -18,21 +21,34 @@ typedef struct Demo {
     DemoFile files[2];
 } Demo;
 
+#define MATRIX                                                                                               \
+    { "matrix.lackey", &demo_matrix, "matrix", &demo_matrix_symbols }
+#define MATRIX_BLOCKED                                                                                       \
+    { "matrix-blocked.lackey", &demo_matrix_blocked, "matrix", &demo_matrix_blocked_symbols }
+
 static const Demo demos[] = {
-    {"site-builder", {{"site-builder.cpuprofile", &demo_site_builder}}},
-    {"invoices", {{"invoices.cpuprofile", &demo_invoices}}},
-    {"invoices-fixed", {{"invoices-fixed.cpuprofile", &demo_invoices_fixed}}},
-    {"time", {{"parcels.cpuprofile", &demo_parcels}}},
-    {"threads", {{"thumbnails.perf.txt", &demo_thumbnails}}},
+    {"site-builder", {{"site-builder.cpuprofile", .content = &demo_site_builder}}},
+    {"invoices", {{"invoices.cpuprofile", .content = &demo_invoices}}},
+    {"invoices-fixed", {{"invoices-fixed.cpuprofile", .content = &demo_invoices_fixed}}},
+    {"time", {{"parcels.cpuprofile", .content = &demo_parcels}}},
+    {"threads", {{"thumbnails.perf.txt", .content = &demo_thumbnails}}},
     {"compare",
-     {{"invoices.cpuprofile", &demo_invoices}, {"invoices-fixed.cpuprofile", &demo_invoices_fixed}}},
+     {{"invoices.cpuprofile", .content = &demo_invoices},
+      {"invoices-fixed.cpuprofile", .content = &demo_invoices_fixed}}},
+    {"matrix", {MATRIX}},
+    {"matrix-blocked", {MATRIX_BLOCKED}},
+    {"memory", {MATRIX, MATRIX_BLOCKED}},
 };
 
 static Sources sources_of_demo(const Demo *demo) {
     Sources sources = {0};
     for (const DemoFile *file = demo->files; file < demo->files + COUNT_OF(demo->files) && file->name;
          file++) {
-        sources.items[sources.count++] = (ProfileSource){.path = file->name, .bytes = *file->content};
+        sources.items[sources.count++] =
+            (ProfileSource){.path = file->name,
+                            .bytes = *file->content,
+                            .binary = file->program,
+                            .binary_bytes = file->symbols ? *file->symbols : (Bytes){0}};
     }
     return sources;
 }

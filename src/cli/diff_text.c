@@ -40,7 +40,7 @@ static Formatted format_scaled(const DiffReport *report, double value, bool is_c
     if (scale == SCALE_SHARE) {
         double percent = 100 * size / fmax(1, (double)first->unfiltered);
         snprintf(amount.text, sizeof amount.text, "%.*f%%", percent >= 9.995 ? 1 : 2, percent);
-    } else if (first->unit != UNIT_SAMPLES) {
+    } else if (!unit_counts_samples(first->unit)) {
         amount = format_weight(rounded, first->unit);
     } else if (first->profile.decimals == 0 && size < 100 && fabs(size - (double)rounded) > 0.05) {
         snprintf(amount.text, sizeof amount.text, "%.1f", size);
@@ -152,8 +152,9 @@ static void print_runs(const Sheet *sheet, const DiffReport *report, const char 
         const Profile *profile = &run->profile;
         sheet_label(sheet, label);
         sheet_untrusted(sheet, run->name);
-        bool has_only_weights = profile->is_traced || (profile->unit == UNIT_BYTES &&
-                                                       profile->total_samples == profile->total_weight);
+        bool has_only_weights =
+            profile->is_traced || profile->unit == UNIT_ACCESSES ||
+            (profile->unit == UNIT_BYTES && profile->total_samples == profile->total_weight);
         fputs(": ", stdout);
         if (!has_only_weights) {
             printf("%s%s", format_amount(profile, profile->total_samples, UNIT_SAMPLES).text,

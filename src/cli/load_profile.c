@@ -68,6 +68,30 @@ const Option option_merge = {
     .allows_more_files = true,
 };
 
+const Option option_binary = {
+    .name = "--binary",
+    .value_name = "PROGRAM",
+    .help = "Name a Valgrind trace's code and data; once, or once a file",
+};
+
+bool binary_from_arguments(const Arguments *arguments, size_t index, size_t count, ProfileSource *source,
+                           Error *error) {
+    size_t given = 0;
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        if (arguments->options[i].option != &option_binary) {
+            continue;
+        }
+        if (given == 0 || given == index) {
+            source->binary = arguments->options[i].value;
+            source->binary_bytes = (Bytes){0};
+        }
+        given++;
+    }
+    return given <= 1 || given == count ||
+           FAIL(error, ERROR_USAGE, "%s was given %zu times for %s; give it once%s", option_binary.name,
+                given, format_counted(count, "profile").text, count > 1 ? " for all, or once for each" : "");
+}
+
 ProfileSource source_of_operands(const Arguments *arguments) {
     return (ProfileSource){
         .path = arguments->operands[0],
@@ -292,9 +316,11 @@ bool loaded_profile_narrow(const Filters *filters, LoadedProfile *loaded, Error 
 
 bool load_profile(const Arguments *arguments, const ProfileSource *source, LoadedProfile *out_loaded,
                   Error *error) {
+    ProfileSource chosen = *source;
     Filters filters;
     if (!filters_from_arguments(arguments, &filters, error) ||
-        !load_unfiltered_profile(arguments, source, out_loaded, error)) {
+        !binary_from_arguments(arguments, 0, 1, &chosen, error) ||
+        !load_unfiltered_profile(arguments, &chosen, out_loaded, error)) {
         return false;
     }
     bool ok = loaded_profile_crop(arguments, filters.window.time, out_loaded, error);

@@ -12,16 +12,20 @@
 #include <stdio.h>
 
 extern const Option option_weight, option_event, option_thread, option_focus, option_hide, option_json;
-extern const Option option_time, option_repair_stacks, option_stack_limit, option_merge;
+extern const Option option_time, option_repair_stacks, option_stack_limit, option_merge, option_binary;
 
 #define FORMATS_HELP                                                                                         \
     "FILE is a .cpuprofile, perf.data, the text of `perf script`, folded stacks, a Chrome or Node\n"         \
-    "trace, a speedscope file or pprof. It may be gzipped, and - is standard input."
+    "trace, a speedscope file, pprof or a Valgrind trace. It may be gzipped; - is standard input."
 
 // For a command's list of options.
 #define PROFILE_OPTIONS                                                                                      \
     &option_weight, &option_event, &option_thread, &option_time, &option_focus, &option_hide,                \
-        &option_repair_stacks, &option_stack_limit, &option_merge
+        &option_repair_stacks, &option_stack_limit, &option_merge, &option_binary
+
+// For one of `count` files: --binary is given once for all, or once for each. Without it, nothing changes.
+bool binary_from_arguments(const Arguments *arguments, size_t index, size_t count, ProfileSource *source,
+                           Error *error);
 
 typedef struct LoadedProfile {
     Profile profile; // Free it with profile_free.

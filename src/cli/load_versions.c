@@ -54,6 +54,9 @@ static bool load_sources(const Arguments *arguments, const ProfileSource *source
     }
     for (size_t i = 0; i < count; i++) {
         ProfileSource source = sources[i];
+        if (!binary_from_arguments(arguments, i, count, &source, error)) {
+            return false;
+        }
         source.progress = progress ? progress : source.progress;
         if (progress) {
             progress->bytes_done = 0;

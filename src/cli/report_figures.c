@@ -9,8 +9,8 @@ typedef struct Cost {
 } Cost;
 
 static void write_total(FILE *stream, const Profile *profile) {
-    fputs(format_amount(profile, profile->total_samples, UNIT_SAMPLES).text, stream);
-    if (profile->unit != UNIT_SAMPLES) {
+    fputs(format_amount(profile, profile->total_samples, sample_unit(profile)).text, stream);
+    if (!unit_counts_samples(profile->unit)) {
         fprintf(stream, " in %s", format_weight(profile->total_weight, profile->unit).text);
     }
     if (*profile->event) {
@@ -61,7 +61,7 @@ void report_write_totals(FILE *stream, const Subject *subject, uint32_t pin_coun
 static void write_cost(FILE *stream, const LoadedProfile *loaded, Cost cost) {
     fprintf(stream, "%s, %s", format_amount(&loaded->profile, cost.amount, loaded->unit).text,
             format_share(cost.amount, cost.whole).text);
-    if (loaded->unit != UNIT_SAMPLES) {
+    if (!unit_counts_samples(loaded->unit)) {
         fprintf(stream, ", %s", format_amount(&loaded->profile, cost.samples, UNIT_SAMPLES).text);
     }
     fputc('\n', stream);

@@ -206,6 +206,27 @@ static bool load_with_settings(LoadSettings *settings, const Arguments *argument
     return ok;
 }
 
+// The one that is named, or else the saved one.
+static bool choose_binary(WorkspaceSession *session, const Arguments *arguments, uint32_t index,
+                          Sources *sources, Error *error) {
+    FileReference *binary = &session->inputs.profiles[index].binary;
+    ProfileSource *source = &sources->items[index];
+    if (arguments_has(arguments, &option_binary)) {
+        return binary_from_arguments(arguments, index, sources->count, source, error) &&
+               file_reference_make(session->location.text, source->binary, session->strings, binary, error);
+    }
+    if (!binary->absolute) {
+        return true;
+    }
+    source->binary_bytes = (Bytes){0};
+    return file_reference_renew(session->location.text, binary, ENTRY_FILE, session->strings, &source->binary,
+                                error) &&
+           (source->binary ||
+            FAIL(error, ERROR_IO,
+                 "%s: the traced program is not at %s, at %s or beside it; name it with --binary",
+                 session->path, binary->relative, binary->absolute));
+}
+
 static bool load_and_hash(WorkspaceSession *session, const Arguments *arguments, const Sources *sources,
                           Progress *progress, Subject *out_subject, Error *error) {
     Thread *threads[MAX_VERSIONS] = {0};
@@ -250,7 +271,13 @@ bool workspace_profiles_load(WorkspaceSession *session, const Arguments *argumen
                              Progress *progress, Subject *out_subject, const char **out_change,
                              Error *error) {
     *out_change = NULL;
-    if (!load_and_hash(session, arguments, sources, progress, out_subject, error)) {
+    Sources with_binaries = *sources;
+    for (uint32_t i = 0; i < sources->count; i++) {
+        if (!choose_binary(session, arguments, i, &with_binaries, error)) {
+            return false;
+        }
+    }
+    if (!load_and_hash(session, arguments, &with_binaries, progress, out_subject, error)) {
         return false;
     }
     if (!session->file_text) {
@@ -265,6 +292,9 @@ bool workspace_profiles_load(WorkspaceSession *session, const Arguments *argumen
     for (uint32_t i = 0; i < sources->count; i++) {
         const ProfileReference *then = &session->saved.inputs.profiles[i];
         const ProfileReference *now = &session->inputs.profiles[i];
+        if (!*out_change && !then->binary.absolute && now->binary.absolute) {
+            *out_change = "--binary has been added";
+        }
         if (then->size == now->size && is_same_text(then->hash, now->hash)) {
             continue;
         }

@@ -1,5 +1,6 @@
 #include "base/array.h"
 #include "formats/folded/folded_read.h"
+#include "formats/lackey/lackey.h"
 #include "formats/perf/perf_read.h"
 #include "formats/reader.h"
 
@@ -21,6 +22,7 @@ static const Format formats[] = {
     {json_document_detect, json_document_read},
     {perf_data_detect, perf_data_read},
     {pprof_detect, pprof_read},
+    {lackey_detect, lackey_read},
     {perf_script_detect, perf_script_read}, // Before folded stacks: a tracepoint's line can end in a number.
     {folded_detect, folded_read},
 };

@@ -58,6 +58,9 @@ static bool narrow(Profile *profile, const Reading *reading) {
     if (source->event && !reading->has_events) {
         return FAIL(error, ERROR_BAD_INPUT, "it has no named events, so --event cannot pick one");
     }
+    if (source->binary && !reading->takes_binary) {
+        warnings_add(reading->warnings, "--binary was not used, as this is not a Valgrind trace");
+    }
     return order_and_keep_thread(profile, source, error);
 }
 

@@ -17,6 +17,8 @@ typedef struct ProfileSource {
     // If there are any, these files are read as the threads of one run, and `path` is the first of them.
     const char *const *merged_paths;
     size_t merged_count;
+    const char *binary; // The program that a Valgrind trace is of, or a listing of its symbols. May be NULL.
+    Bytes binary_bytes; // As `bytes`, for a listing.
 } ProfileSource;
 
 static inline size_t profile_source_file_count(const ProfileSource *source) {

@@ -215,7 +215,10 @@ static bool load_parts(Merge *merge, const ProfileSource *source, Warnings *warn
             source->progress->bytes_done = 0;
             source->progress->bytes_total = 0;
         }
-        ProfileSource part = {.path = merge->paths[i], .event = source->event, .progress = source->progress};
+        ProfileSource part = {.path = merge->paths[i],
+                              .event = source->event,
+                              .progress = source->progress,
+                              .binary = source->binary};
         if (!profile_load(&part, &merge->parts[i], warnings, merge->error)) {
             return false;
         }

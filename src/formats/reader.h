@@ -25,6 +25,7 @@ typedef struct Reading {
     int64_t origin_ns; // The file's clock at the first sample, if the samples' times count from there.
     bool is_traced;
     bool has_events; // It has looked at the source's `event`, which is otherwise refused.
+    bool takes_binary;
 } Reading;
 
 // Finds the format from the start of the input, and reads it.

@@ -234,6 +234,13 @@ bool profile_builder_accesses(ProfileBuilder *builder, const uint32_t *nodes, co
     return true;
 }
 
+void profile_builder_renumber(ProfileBuilder *builder, const uint32_t *nodes) {
+    SampleColumns *samples = &builder->profile.samples;
+    for (size_t i = 0; i < samples->length; i++) {
+        samples->node[i] = nodes[samples->node[i]];
+    }
+}
+
 bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error) {
     Profile *profile = &builder->profile;
     SampleColumns *samples = &profile->samples;

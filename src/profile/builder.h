@@ -51,6 +51,8 @@ bool profile_builder_sample(ProfileBuilder *builder, Sample sample, Error *error
 // For a trace, in place of profile_builder_sample: rows of weight 1, with no time or thread.
 bool profile_builder_accesses(ProfileBuilder *builder, const uint32_t *nodes, const uint64_t *addresses,
                               const Access *accesses, size_t count, Error *error);
+// For a reader that numbers stacks in its own way until all are known: each sample gets `nodes[its node]`.
+void profile_builder_renumber(ProfileBuilder *builder, const uint32_t *nodes);
 // In any order. Where ranges overlap, the one that starts later has its place and the other keeps the rest.
 bool profile_builder_range(ProfileBuilder *builder, uint64_t start, uint64_t end, Text name, RangeKind kind,
                            Error *error);

@@ -29,6 +29,16 @@ const char *unit_name(WeightUnit unit);
 // What the weights are amounts of: "time", "bytes", "samples", or an event's name, which is untrusted.
 const char *quantity_name(const Profile *profile, WeightUnit unit);
 
+// Whether weights in the unit are the count of samples again, which then need not be shown beside them.
+static inline bool unit_counts_samples(WeightUnit unit) {
+    return unit == UNIT_SAMPLES || unit == UNIT_ACCESSES;
+}
+
+// What the profile's samples are called.
+static inline WeightUnit sample_unit(const Profile *profile) {
+    return profile->unit == UNIT_ACCESSES ? UNIT_ACCESSES : UNIT_SAMPLES;
+}
+
 static inline bool unit_is_time(WeightUnit unit) {
     return unit == UNIT_MICROSECONDS || unit == UNIT_NANOSECONDS;
 }

@@ -55,6 +55,9 @@ static void code_profile(Field object, ProfileReference *profile) {
     } else if (!profile->demo) {
         code_file(object, &profile->file);
     }
+    if (field_is_there(field_member(&object, "binary"), profile->binary.absolute != NULL)) {
+        code_file(code_object(field_member(&object, "binary")), &profile->binary);
+    }
     code_weight(field_member(&object, "size"), &profile->size);
     code_name(field_member(&object, "hash"), &profile->hash);
 }

@@ -24,6 +24,7 @@ typedef struct ProfileReference {
     FileReference file;
     uint32_t merged_count; // With --merge: all the files, of which `file` is the first.
     FileReference *merged;
+    FileReference binary; // Of a memory trace; its paths may be NULL.
     uint64_t size;
     const char *hash; // "ALGORITHM:DIGITS"
 } ProfileReference;

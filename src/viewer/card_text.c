@@ -50,7 +50,7 @@ static void write_block(CardText *text, const Font *font, const ProfileFrame *fi
 }
 
 static Formatted format_bare(const Profile *profile, Measure measure, uint64_t weight) {
-    return measure == MEASURE_SAMPLES || profile->unit == UNIT_SAMPLES
+    return measure == MEASURE_SAMPLES || unit_counts_samples(profile->unit)
                ? format_samples(profile, weight)
                : format_amount(profile, weight, profile->unit);
 }
@@ -109,10 +109,12 @@ static void write_costs(CardText *text, const Shape *shape, NodeRun run) {
     }
     text->total = figures_of(sum.total, sum.total_samples, tree, sum.whole);
     text->self = figures_of(sum.self, sum.self_samples, tree, sum.whole);
-    text->headings = (CardFigures){.share = {"share"}, .samples = {"samples"}};
+    text->headings = (CardFigures){.share = {"share"}};
+    snprintf(text->headings.samples.text, sizeof text->headings.samples.text, "%s",
+             unit_name(sample_unit(tree->profile)));
     snprintf(text->headings.weight.text, sizeof text->headings.weight.text, "%.14s",
              quantity_name(tree->profile, tree->unit));
-    text->has_weight = tree->unit != UNIT_SAMPLES;
+    text->has_weight = !unit_counts_samples(tree->unit);
 }
 
 static Formatted on_scale(const ShownVersions *shown, uint32_t version, uint64_t weight, uint64_t whole) {

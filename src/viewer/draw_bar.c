@@ -39,7 +39,7 @@ static void describe_view(const Graph *graph, char *text, size_t size) {
     const char *event = tree->profile->event;
     if (shown < graph->shape->whole - (graph->shaped_by.shows_idle ? 0 : graph->shape->idle)) {
         snprintf(text, size, "%s (%s)", weight.text, format_share(shown, graph->shape->whole).text);
-    } else if (tree->unit == UNIT_SAMPLES) {
+    } else if (unit_counts_samples(tree->unit)) {
         snprintf(text, size, "%s", weight.text);
     } else {
         snprintf(text, size, "%s%s%.40s  ·  %s", weight.text, *event ? " " : "", event,

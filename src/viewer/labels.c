@@ -14,16 +14,6 @@ const char *frame_display_name(const ProfileFrame *frame) {
     return frame->kind == FRAME_ROOT ? "all" : frame->name;
 }
 
-const char *path_base_name(const char *path) {
-    const char *base = path;
-    for (const char *cursor = path; *cursor; cursor++) {
-        if ((*cursor == '/' || *cursor == '\\') && cursor[1]) {
-            base = cursor + 1;
-        }
-    }
-    return base;
-}
-
 static bool add_form(Labels *labels, LabelForms *forms, const char *text) {
     Line line;
     fit_line(labels->font, text, strlen(text), INFINITY, &line);

@@ -3,6 +3,7 @@
 
 #include "analysis/selector.h"
 #include "base/arena.h"
+#include "base/location.h"
 #include "text/fit.h"
 #include "text/shorten.h"
 
@@ -36,5 +37,3 @@ Line selector_label(const Labels *labels, const Profile *profile, const Selector
 
 // The root has a name for people too.
 const char *frame_display_name(const ProfileFrame *frame);
-// What follows the last separator of a path or URL.
-const char *path_base_name(const char *path);

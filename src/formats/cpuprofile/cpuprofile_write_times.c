@@ -32,8 +32,9 @@ static Scale choose_scale(const Writing *writing) {
     if (is_scaled) {
         Formatted amount = format_exact(profile, scale.weight_per_microsecond);
         const char *plural = unit_name(unit);
+        int ending = unit == UNIT_ACCESSES ? 2 : 1;
         warnings_add(writing->warnings, "a cpuprofile holds only time, so each 1 µs in it stands for %s %.*s",
-                     amount.text, (int)strlen(plural) - (strcmp(amount.text, "1") == 0), plural);
+                     amount.text, (int)strlen(plural) - (strcmp(amount.text, "1") == 0 ? ending : 0), plural);
     }
     for (uint32_t i = 0; i < profile->decimals; i++) {
         scale.count_per_sample *= 10;

@@ -1,0 +1,153 @@
+// A trace has no map of memory, so the names of its addresses are inferred.
+#include "base/array.h"
+#include "base/location.h"
+#include "formats/lackey/lackey.h"
+
+#include <stdlib.h>
+
+enum {
+    PAGE_SIZE = 4096,
+    // Locals lie below the lowest call, and the arguments and environment above the highest.
+    MAIN_STACK_MARGIN = 8 * 1024 * 1024,
+    THREAD_STACK_MARGIN = 64 * 1024,
+    LARGEST_HEAP_GAP = 128 * 1024, // A larger block gets a mapping of its own.
+    RECENT_PAGES = 1024,
+};
+
+typedef struct Page {
+    uint64_t start;
+    uint32_t order; // Of its first access.
+    bool starts_heap;
+} Page;
+
+typedef struct Pages {
+    Page *items;
+    size_t capacity;
+    HashIndex index;
+} Pages;
+
+static bool is_allocator(const char *name) {
+    static const char *const names[] = {"malloc",        "calloc",         "realloc",
+                                        "aligned_alloc", "posix_memalign", "memalign"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(name, names[i]) == 0) {
+            return true;
+        }
+    }
+    return text_starts_with(text_of(name), "operator new");
+}
+
+// NULL when memory runs out.
+static bool *find_allocating_nodes(const Profile *profile, bool *out_has_any) {
+    bool *allocates = calloc(profile->node_count, sizeof *allocates);
+    for (uint32_t i = 1; allocates && i < profile->node_count; i++) {
+        ProfileNode node = profile->nodes[i];
+        allocates[i] = allocates[node.parent] || is_allocator(profile->frames[node.frame].name);
+        *out_has_any = *out_has_any || allocates[i];
+    }
+    return allocates;
+}
+
+static bool note_page(Pages *pages, uint64_t start, bool starts_heap) {
+    HashIndex *index = &pages->index;
+    if (!hash_index_reserve(index) || !ARRAY_RESERVE(pages->items, pages->capacity, index->count + 1)) {
+        return false;
+    }
+    uint32_t hash = (uint32_t)hash_number(0, start);
+    HashSlot *slot = hash_index_find(index, hash);
+    while (slot->item != NO_ITEM && pages->items[slot->item].start != start) {
+        slot = hash_index_find_next(index, slot, hash);
+    }
+    if (slot->item == NO_ITEM) {
+        pages->items[index->count] = (Page){start, (uint32_t)index->count, starts_heap};
+        hash_index_fill(index, slot, hash, (uint32_t)index->count);
+    }
+    return true;
+}
+
+// An allocator's first act on fresh memory is to write a block's header, in the first two words of a page.
+static bool find_pages(const SampleColumns *samples, const bool *allocates, Pages *pages) {
+    uint64_t recent[RECENT_PAGES] = {0};
+    for (size_t i = 0; i < samples->length; i++) {
+        uint64_t offset = samples->address[i] % PAGE_SIZE;
+        uint64_t start = samples->address[i] - offset;
+        uint64_t *known = &recent[start / PAGE_SIZE % RECENT_PAGES];
+        if (*known == start) {
+            continue;
+        }
+        *known = start;
+        bool is_header = offset <= sizeof(uint64_t) && access_kind(samples->access[i]) == ACCESS_STORE;
+        if (!note_page(pages, start, is_header && allocates[samples->node[i]])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static int compare_pages(const void *first, const void *second) {
+    uint64_t first_start = ((const Page *)first)->start;
+    uint64_t second_start = ((const Page *)second)->start;
+    return (first_start > second_start) - (first_start < second_start);
+}
+
+// The heap runs on from such a page, through those that were first touched after it.
+static bool add_heaps(Reading *reading, Page *pages, size_t count) {
+    qsort(pages, count, sizeof *pages, compare_pages);
+    bool ok = true;
+    for (size_t first = 0, end = 1; ok && first < count; first = end++) {
+        if (!pages[first].starts_heap) {
+            continue;
+        }
+        while (end < count && pages[end].order > pages[first].order &&
+               pages[end].start - pages[end - 1].start <= LARGEST_HEAP_GAP) {
+            end++;
+        }
+        ok = profile_builder_range(reading->builder, pages[first].start, pages[end - 1].start + PAGE_SIZE,
+                                   text_of("heap"), RANGE_HEAP, reading->error);
+    }
+    return ok;
+}
+
+static bool name_heap(Reading *reading) {
+    const Profile *profile = profile_builder_peek(reading->builder);
+    bool has_allocator = false;
+    bool *allocates = find_allocating_nodes(profile, &has_allocator);
+    Pages pages = {0};
+    bool ok = ((allocates && (!has_allocator || find_pages(&profile->samples, allocates, &pages))) ||
+               FAIL_OUT_OF_MEMORY(reading->error)) &&
+              (!pages.items || add_heaps(reading, pages.items, pages.index.count));
+    free(allocates);
+    free(pages.items);
+    hash_index_free(&pages.index);
+    return ok;
+}
+
+static bool name_stacks(Reading *reading, const Shadow *shadow) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < shadow->stack_count; i++) {
+        const ShadowStack *stack = &shadow->stacks[i];
+        uint64_t below = i == 0 ? MAIN_STACK_MARGIN : THREAD_STACK_MARGIN;
+        uint64_t above = i == 0 ? MAIN_STACK_MARGIN : PAGE_SIZE;
+        ok = stack->lowest_slot < below ||
+             profile_builder_range(reading->builder, stack->lowest_slot - below, stack->highest_slot + above,
+                                   text_of(i == 0 ? "stack" : "thread stack"), RANGE_STACK, reading->error);
+    }
+    return ok;
+}
+
+static bool name_program(Reading *reading, const Symbols *symbols, uint64_t bias) {
+    bool ok = profile_builder_range(reading->builder, symbols->start + bias, symbols->end + bias,
+                                    text_of(path_base_name(reading->source->binary)), RANGE_MAPPING,
+                                    reading->error);
+    for (size_t i = 0; ok && i < symbols->variables.count; i++) {
+        const Symbol *variable = &symbols->variables.items[i];
+        ok = profile_builder_range(reading->builder, variable->start + bias, variable->end + bias,
+                                   text_of(variable->name), RANGE_GLOBAL, reading->error);
+    }
+    return ok;
+}
+
+bool lackey_name_ranges(Reading *reading, const Shadow *shadow) {
+    return name_stacks(reading, shadow) &&
+           (!shadow->symbols || (name_program(reading, shadow->symbols, shadow->bias) && name_heap(reading)));
+}
