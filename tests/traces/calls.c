@@ -72,7 +72,7 @@ void handle(int number) {
 }
 
 void at_end(void) {
-    mark = 0;
+    mark = 1; // Or the compiler would share the code of `leaf`.
 }
 
 void (*volatile pointer)(void) = leaf;

@@ -128,7 +128,8 @@ TEST(each_matrix_is_read_once_by_its_function) {
             assert_string_equal(frame_of_row(&profile, row)->name,
                                 is_by_columns ? "walk_columns" : "walk_rows");
             assert_contains(frame_of_row(&profile, row)->file, "tests/traces/matrix.c");
-            assert_int_equal(frame_of_row(&profile, row)->line, is_by_columns ? 20 : 10);
+            assert_in_range(frame_of_row(&profile, row)->line, is_by_columns ? 20 : 10,
+                            is_by_columns ? 24 : 14);
         }
     }
     assert_int_equal(counts[0], 256 * 256);

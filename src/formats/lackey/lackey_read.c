@@ -63,8 +63,7 @@ static inline bool take_instruction(Lackey *lackey, LackeyLine line) {
     jump->target = line.address;
     bool ok = lackey->shadow.stack_count == 0
                   ? shadow_start(&lackey->shadow, line.address)
-                  : line.address == jump->next || shadow_ignores(&lackey->shadow, jump) ||
-                        shadow_follow(&lackey->shadow, jump);
+                  : shadow_ignores(&lackey->shadow, jump) || shadow_follow(&lackey->shadow, jump);
     *jump = (Jump){.from = line.address, .next = line.address + line.size};
     return ok;
 }

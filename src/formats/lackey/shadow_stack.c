@@ -268,13 +268,16 @@ static bool start_program(Shadow *shadow) {
                    function);
 }
 
-static bool settle(Shadow *shadow) {
+static bool settle(Shadow *shadow, uint64_t address) {
     const ShadowFrame *frame = live_frame(shadow);
     shadow->node = frame->node;
     shadow->quiet_start = frame->function ? frame->function->start + shadow->bias : 0;
     shadow->quiet_size = frame->function   ? frame->function->end - frame->function->start
                          : shadow->symbols ? 0
                                            : UINT64_MAX;
+    shadow->is_in_stub = address - shadow->quiet_start >= shadow->quiet_size &&
+                         is_in_program(shadow, address) &&
+                         symbols_is_stub(shadow->symbols, address - shadow->bias);
     return true;
 }
 
@@ -288,25 +291,30 @@ bool shadow_start(Shadow *shadow, uint64_t first_instruction) {
     if (symbols) {
         place_program(shadow, first_instruction, !symbols->has_interpreter);
     }
-    return (!is_entry(shadow, first_instruction) || start_program(shadow)) && settle(shadow);
+    return (!is_entry(shadow, first_instruction) || start_program(shadow)) &&
+           settle(shadow, first_instruction);
 }
 
 bool shadow_follow(Shadow *shadow, const Jump *jump) {
     if (jump->target == jump->from) {
         return true; // An instruction that repeats, such as `rep stos`.
     }
+    if (jump->target == jump->next) {
+        return (!import_of(shadow, jump) || follow_tail_call(shadow, NULL, jump)) &&
+               settle(shadow, jump->target);
+    }
     if (shadow->symbols && !shadow->is_placed) {
         place_program(shadow, jump->target, shadow->live_depth == 1 && !jump->stored && !jump->loaded);
     }
     size_t stack = jump->stored ? stack_of_slot(shadow, jump->stored) : MOST_STACKS;
     if (stack < MOST_STACKS) {
-        return follow_call(shadow, stack, jump) && settle(shadow);
+        return follow_call(shadow, stack, jump) && settle(shadow, jump->target);
     }
     if ((jump->loaded && follow_return(shadow, jump)) || !shadow->symbols) {
-        return settle(shadow);
+        return settle(shadow, jump->target);
     }
     return (is_entry(shadow, jump->target) ? start_program(shadow) : follow_plain_jump(shadow, jump)) &&
-           settle(shadow);
+           settle(shadow, jump->target);
 }
 
 void shadow_free(Shadow *shadow) {

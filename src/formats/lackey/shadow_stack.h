@@ -44,7 +44,8 @@ typedef struct Shadow {
     uint32_t node; // Of the code that is running.
     // Code that a plain jump can reach with no change of stack, or none.
     uint64_t quiet_start, quiet_size;
-    uint64_t bias; // What was added to the file's addresses.
+    bool is_in_stub; // Its jump leads to the very next instruction until the loader has bound it.
+    uint64_t bias;   // What was added to the file's addresses.
     bool is_placed, has_run_program;
     ShadowStack *stacks;
     size_t stack_count, stack_capacity, current;
@@ -56,7 +57,7 @@ typedef struct Shadow {
     HashIndex node_index;
 } Shadow;
 
-// An instruction that was not followed by the next in memory.
+// From one instruction to the one that ran after it.
 typedef struct Jump {
     uint64_t from, next, target;
     uint64_t loaded, stored; // The address of a word that it loaded or stored, or 0.
@@ -66,7 +67,10 @@ bool shadow_start(Shadow *shadow, uint64_t first_instruction);
 bool shadow_follow(Shadow *shadow, const Jump *jump);
 void shadow_free(Shadow *shadow);
 
-// Whether shadow_follow would do nothing, which holds for the branches and loops of a function.
+// Whether shadow_follow would do nothing, which holds for straight code, branches and loops.
 static inline bool shadow_ignores(const Shadow *shadow, const Jump *jump) {
+    if (jump->target == jump->next) {
+        return !shadow->is_in_stub;
+    }
     return !(jump->loaded | jump->stored) && jump->target - shadow->quiet_start < shadow->quiet_size;
 }

@@ -124,7 +124,8 @@ static int compare_symbols(const void *first_pointer, const void *second_pointer
         return first->end > second->end ? -1 : 1;
     }
     int underscores = (int)strspn(first->name, "_") - (int)strspn(second->name, "_");
-    return underscores != 0 ? underscores : strcmp(first->name, second->name);
+    int lengths = (int)strlen(first->name) - (int)strlen(second->name);
+    return underscores != 0 ? underscores : lengths != 0 ? lengths : strcmp(first->name, second->name);
 }
 
 static void sort_table(SymbolTable *table) {
