@@ -1,5 +1,5 @@
 # `cmake --install` and `cpack`. Shaders, the font and the demos are inside the program, so beside it go only
-# the manual and the licences.
+# the manual, the licences, and the man page and completion that src/cli generates.
 if(WIN32)
     # One folder, as the remoting runtime is put beside the program.
     set(CMAKE_INSTALL_BINDIR .)

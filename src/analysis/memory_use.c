@@ -96,11 +96,12 @@ static bool find_sides(const Profile *profile, SharingSearch *search) {
     bool ok = (sides || FAIL_OUT_OF_MEMORY(search->error)) &&
               frame_set_find(profile, &search->query->functions[0], false, &sets[0], search->error) &&
               frame_set_find(profile, &search->query->functions[1], false, &sets[1], search->error);
+    uint8_t narrower = sets[1].count < sets[0].count;
     for (uint32_t i = 0; ok && i < profile->node_count; i++) {
         ProfileNode node = profile->nodes[i];
         sides[i] = i == PROFILE_ROOT ? NEITHER : sides[node.parent];
-        sides[i] = sets[1].has[node.frame] ? 1 : sides[i];
-        sides[i] = sets[0].has[node.frame] ? 0 : sides[i];
+        sides[i] = sets[!narrower].has[node.frame] ? !narrower : sides[i];
+        sides[i] = sets[narrower].has[node.frame] ? narrower : sides[i];
     }
     frame_set_free(&sets[0]);
     frame_set_free(&sets[1]);

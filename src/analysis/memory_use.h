@@ -34,7 +34,7 @@ bool memory_users_find(const Profile *profile, const AccessWindow *window, const
 void memory_users_free(MemoryUsers *users);
 
 // Here an access belongs to the innermost of the two that is on its stack, so each includes what it calls.
-// A frame that both select is the first's.
+// A frame that both select goes to the one that selects fewer, or else to the first.
 typedef struct SharingQuery {
     Selector functions[2];
     AccessWindow window;

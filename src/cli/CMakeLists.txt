@@ -9,6 +9,7 @@ flamewalk_library(cli
         command_demo.c
         command_diff.c
         command_doctor.c
+        command_generate.c generate_completion.c generate_man.c
         command_memory.c memory_json.c memory_text.c
         command_snapshot.c
         command_threads.c threads_json.c threads_text.c
@@ -30,5 +31,21 @@ endforeach()
 
 flamewalk_executable(flamewalk main.c)
 target_link_libraries(flamewalk PRIVATE flamewalk_cli)
-target_compile_definitions(flamewalk PRIVATE "FLAMEWALK_VERSION=\"${PROJECT_VERSION}\"")
+set_source_files_properties(main.c generate_man.c PROPERTIES COMPILE_DEFINITIONS "FLAMEWALK_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(flamewalk PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# The program writes its own man page and completion. A sanitized one is never installed.
+if(NOT WIN32 AND NOT CMAKE_CROSSCOMPILING AND NOT FLAMEWALK_SANITIZE)
+    include(GNUInstallDirs)
+    function(flamewalk_generate kind name destination)
+        set(file "${CMAKE_CURRENT_BINARY_DIR}/generated.${kind}")
+        add_custom_command(TARGET flamewalk POST_BUILD COMMAND flamewalk generate ${kind} -o "${file}" VERBATIM)
+        install(FILES "${file}" DESTINATION "${destination}" RENAME ${name})
+    endfunction()
+    flamewalk_generate(man flamewalk.1 "${CMAKE_INSTALL_MANDIR}/man1")
+    flamewalk_generate(bash flamewalk "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
+    flamewalk_generate(fish flamewalk.fish "${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d")
+    flamewalk_generate(zsh _flamewalk "${CMAKE_INSTALL_DATADIR}/zsh/site-functions")
+    # Under /usr, Debian's zsh looks only here.
+    flamewalk_generate(zsh _flamewalk "${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions")
+endif()

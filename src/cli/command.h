@@ -9,11 +9,15 @@
 // A NULL-ended list, for the tables: LIST(Option *, &option_weight, &option_json).
 #define LIST(type, ...) ((const type const[]){__VA_ARGS__, NULL})
 
+// For a shell to offer: one word for each index, and then NULL.
+typedef const char *WordList(size_t index);
+
 typedef struct Option {
     const char *name;           // "--output"
     const char *short_name;     // "-o", or NULL.
     const char *value_name;     // "FILE". An option with neither this nor choices takes no value.
     const char *const *choices; // The only values allowed, or NULL.
+    WordList *words;            // Values that the command itself checks, or NULL.
     const char *help;
     bool is_required;
     bool takes_operands;    // Those that follow it, up to the next such option, are further values of it.
@@ -37,6 +41,7 @@ typedef struct Command {
     const char *name;
     const char *operands; // As help shows them: "FILE...", or NULL.
     size_t min_operands, max_operands;
+    WordList *operand_words; // Or NULL.
     const char *summary;     // One line.
     const char *description; // More lines, or NULL.
     const Option *const *options;

@@ -11,6 +11,7 @@ const Command command_demo = {
     .name = "demo",
     .operands = "[NAME]",
     .max_operands = 1,
+    .operand_words = demo_name_at,
     .summary = "View a built-in profile",
     .description =
         "site-builder (the default) is a recording of a static site generator on Node.js.\n"

@@ -101,23 +101,29 @@ static bool read_questions(const Arguments *arguments, MemoryReport *report, Err
     return !is_numeric(report->range) || parse_span(report->range, &report->window.addresses, error);
 }
 
-static bool find_sharing(MemoryReport *report, Error *error) {
+static bool check_functions(const MemoryReport *report, Error *error) {
     const Profile *profile = &report->loaded.profile;
-    for (size_t i = 0; i < 2; i++) {
-        FrameSet set;
-        if (!frame_set_find(profile, &report->query.functions[i], false, &set, error)) {
-            return false;
-        }
-        uint32_t count = set.count;
-        frame_set_free(&set);
-        if (count == 0) {
-            return FAIL(error, ERROR_BAD_INPUT, "%s: %s '%s' matches no function or module",
-                        report->loaded.name, option_shared.name, report->query.functions[i].pattern);
-        }
+    const Selector *selectors = report->query.functions;
+    FrameSet sets[2] = {{0}};
+    bool ok = true;
+    for (size_t i = 0; ok && i < 2; i++) {
+        ok = frame_set_find(profile, &selectors[i], false, &sets[i], error) &&
+             (sets[i].count > 0 || FAIL(error, ERROR_BAD_INPUT, "%s: %s '%s' matches no function or module",
+                                        report->loaded.name, option_shared.name, selectors[i].pattern));
     }
+    ok = ok && (memcmp(sets[0].has, sets[1].has, profile->frame_count * sizeof(bool)) != 0 ||
+                FAIL(error, ERROR_BAD_INPUT, "%s: %s '%s' matches only what '%s' does", report->loaded.name,
+                     option_shared.name, selectors[1].pattern, selectors[0].pattern));
+    frame_set_free(&sets[0]);
+    frame_set_free(&sets[1]);
+    return ok;
+}
+
+static bool find_sharing(MemoryReport *report, Error *error) {
     report->query.window = report->window;
     report->query.joined_gap = CACHE_LINE_SIZE - 1; // One field of many structs is then one range.
-    return memory_sharing_find(profile, &report->query, NULL, &report->sharing, error);
+    return check_functions(report, error) &&
+           memory_sharing_find(&report->loaded.profile, &report->query, NULL, &report->sharing, error);
 }
 
 static bool study(MemoryReport *report, Error *error) {

@@ -14,7 +14,11 @@ static const Option option_output = {
 static const Option option_stereo = {.name = "--stereo", .help = "Both eyes side by side"};
 
 static const Option option_demo = {
-    .name = "--demo", .value_name = "NAME", .help = "Use a built-in profile in place of FILE"};
+    .name = "--demo",
+    .value_name = "NAME",
+    .words = demo_name_at,
+    .help = "Use a built-in profile in place of FILE",
+};
 
 static Host *open_host(const Stage *stage, bool stereo, Error *error) {
     const Screen *screen = &stage->screen;

@@ -13,7 +13,8 @@
     apply(memory) \
     apply(convert) \
     apply(bench) \
-    apply(doctor)
+    apply(doctor) \
+    apply(generate)
 // clang-format on
 
 #define DECLARE(name) extern const Command command_##name;

@@ -66,6 +66,10 @@ bool demo_find(const char *name, Sources *out_sources, Error *error) {
     return FAIL(error, ERROR_USAGE, "there is no demo called '%s'; choose from: %s", name, names);
 }
 
+const char *demo_name_at(size_t index) {
+    return index < COUNT_OF(demos) ? demos[index].name : NULL;
+}
+
 const char *demo_name(const ProfileSource *source) {
     for (size_t i = 0; i < COUNT_OF(demos); i++) {
         if (!demos[i].files[1].name && source->bytes.data == demos[i].files[0].content->data) {

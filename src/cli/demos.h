@@ -5,5 +5,7 @@
 
 // A NULL name is the first demo.
 bool demo_find(const char *name, Sources *out_sources, Error *error);
+// NULL past the last.
+const char *demo_name_at(size_t index);
 // The demo that is this profile alone; NULL if the source is not built in.
 const char *demo_name(const ProfileSource *source);

@@ -161,17 +161,18 @@ static void print_sharing(const MemoryReport *report, Ranked *ranked, uint64_t l
         print_harmless(stdout, report->query.functions[side].pattern);
         printf(", and touches %s", format_weight(sharing->touched_bytes[side], UNIT_BYTES).text);
     }
+    if (sharing->count == 0) {
+        puts("\nThey share nothing");
+        return;
+    }
     printf("\nThey share %s in %s\n", format_weight(sharing->bytes, UNIT_BYTES).text,
            format_counted(sharing->count, "range").text);
     for (uint32_t i = 0; i < sharing->count; i++) {
         ranked[i] = (Ranked){sharing->items[i].counts[0].accesses + sharing->items[i].counts[1].accesses, i};
     }
     qsort(ranked, sharing->count, sizeof *ranked, most_first);
-    if (sharing->count > 0) {
-        printf("\n%*s %*s %*s %*s %*s %*s  Range\n", COUNT_WIDTH, "Bytes", COUNT_WIDTH, "Accesses",
-               COUNT_WIDTH, "A loads", COUNT_WIDTH, "A stores", COUNT_WIDTH, "B loads", COUNT_WIDTH,
-               "B stores");
-    }
+    printf("\n%*s %*s %*s %*s %*s %*s  Range\n", COUNT_WIDTH, "Bytes", COUNT_WIDTH, "Accesses", COUNT_WIDTH,
+           "A loads", COUNT_WIDTH, "A stores", COUNT_WIDTH, "B loads", COUNT_WIDTH, "B stores");
     for (size_t i = 0; i < limited(sharing->count, limit); i++) {
         const SharedRange *range = &sharing->items[ranked[i].index];
         print_count(range->bytes);

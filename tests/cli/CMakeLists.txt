@@ -20,6 +20,8 @@ flamewalk_gpu_test(workspace_option LINKS test_program)
 flamewalk_gpu_test(export USES cli LINKS test_program)
 flamewalk_test(report_markdown LINUX_ONLY USES cli)
 flamewalk_test(remoting_flags USES cli)
+flamewalk_test(generate LINUX_ONLY USES cli LINKS test_program)
+flamewalk_test(memory_command LINKS test_program)
 flamewalk_test(usage USES cli LINKS test_program)
 
 flamewalk_test(out_of_memory LINUX_ONLY USES cli LINKS -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup)

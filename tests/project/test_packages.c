@@ -31,23 +31,28 @@ static Path only_match(const char *pattern) {
     return path;
 }
 
-static void check_licences(const Path *prefix) {
-    static const char *const licences[][2] = {
+static void check_texts(const Path *prefix) {
+    static const char *const texts[][2] = {
+        {"share/man/man1/flamewalk.1", ".TH FLAMEWALK 1"},
+        {"share/bash-completion/completions/flamewalk", "complete -F"},
+        {"share/fish/vendor_completions.d/flamewalk.fish", "complete -c"},
+        {"share/zsh/site-functions/_flamewalk", "#compdef"},
+        {"share/zsh/vendor-completions/_flamewalk", "#compdef"},
         {"share/doc/flamewalk/LICENSE", "Permission is hereby granted"},
         {"share/doc/flamewalk/licences/inter.txt", "Font Software"},
         {"share/doc/flamewalk/licences/stb.txt", "Sean Barrett"},
         {"share/doc/flamewalk/licences/cglm.txt", "Recep Aslantas"},
     };
-    for (size_t i = 0; i < COUNT_OF(licences); i++) {
-        Path file = scratch_path(prefix, licences[i][0]);
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Path file = scratch_path(prefix, texts[i][0]);
         char *text = scratch_read(&file);
-        assert_contains(text, licences[i][1]);
+        assert_contains(text, texts[i][1]);
         free(text);
     }
 }
 
 static void check_installation(const Path *prefix) {
-    check_licences(prefix);
+    check_texts(prefix);
     Path program = scratch_path(prefix, "bin/flamewalk");
 
     // It cannot read from places whose names it does not know.

@@ -6,3 +6,5 @@ endif()
 
 flamewalk_test(real_traces LINUX_ONLY USES formats)
 flamewalk_reads_traces(real_traces)
+flamewalk_test(real_strides LINUX_ONLY LINKS test_program)
+flamewalk_reads_traces(real_strides)
