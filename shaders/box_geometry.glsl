@@ -7,7 +7,7 @@ layout(location = 3) in vec3 half_size;
 layout(location = 4) in uint style;
 
 // BoxStyle in include/flamewalk/draw_list.h.
-const uint BOX_FOLDED = 1, BOX_WALL = 3, BOX_FLOOR = 4, BOX_GLOW = 5;
+const uint BOX_FOLDED = 1, BOX_WALL = 3, BOX_FLOOR = 4, BOX_GLOW = 5, BOX_CELL = 6;
 
 struct BoxVertex {
     vec3 position;     // In the world.

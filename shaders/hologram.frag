@@ -33,5 +33,5 @@ void main() {
     vec2 rim = face.w > 0.0 ? min(pixel.xy, max(face.xy, 1e-7)) : pixel.xy;
     vec2 inside = min((face.xy - abs(place)) / rim, 1.0);
     brightness = mix(RIM_BRIGHTNESS, brightness, inside.x * inside.y);
-    out_color = vec4(paint.rgb * brightness, 1.0);
+    out_color = vec4(paint.rgb * (face.w < 0.0 ? face.z : brightness), 1.0);
 }

@@ -22,6 +22,7 @@ typedef enum BoxStyle {
     BOX_WALL,  // Darker towards the edges of its +Z face, where it meets other surfaces.
     BOX_FLOOR, // The same, with boards.
     BOX_GLOW,  // Unlit.
+    BOX_CELL,  // A hologram of a few pixels, with plain faces and no dark rim.
 } BoxStyle;
 
 // Opaque.

@@ -1,6 +1,7 @@
 flamewalk_library(analysis
     SOURCES filter.c function_table.c matcher.c search.c selector.c shape.c source.c source_file.c stacks.c
         steps.c heat_map.c time_text.c window.c
+        access_text.c plot_axis.c plot_calls.c plot_level.c plot_stacks.c
         chart.c chart_marks.c chart_samples.c
         cut_stacks.c cut_stacks_survey.c repair.c repair_evidence.c repair_paths.c
         thread_clusters.c thread_costs.c thread_roster.c thread_spread.c thread_types.c

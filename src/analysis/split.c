@@ -127,12 +127,27 @@ static bool build_from_parts(const Parts *parts, const Recipe *recipe, Shape *sh
     return true;
 }
 
+// Parts number their rows afresh, so the rows of a box of accesses become a range of time.
+static void time_rows(const SampleColumns *samples, SampleWindow *window) {
+    AccessBox *box = &window->accesses;
+    if (samples->time_ns && samples->address && samples->length > 0) {
+        int64_t from = box->first < samples->length ? samples->time_ns[box->first] : INT64_MAX;
+        int64_t to = box->end > 0 && box->end < samples->length ? samples->time_ns[box->end - 1] + 1 : 0;
+        window->time.from_ns = from > window->time.from_ns ? from : window->time.from_ns;
+        window->time.to_ns = to > 0 && (window->time.to_ns == 0 || to < window->time.to_ns) ? to : window->time.to_ns;
+    }
+    box->first = box->end = 0;
+}
+
 bool split_build(const Files *files, const Split *split, const Recipe *recipe, Shape *out_shape,
                  Error *error) {
     Recipe own = recipe_for(split, recipe);
     Parts parts;
-    bool ok =
-        find_parts(files, split, &own, &parts, error) && build_from_parts(&parts, &own, out_shape, error);
+    bool ok = find_parts(files, split, &own, &parts, error);
+    if (split->kind != SPLIT_NONE) {
+        time_rows(&files->runs[split_file(split, files->count)].profile->samples, &own.filters.window);
+    }
+    ok = ok && build_from_parts(&parts, &own, out_shape, error);
     if (ok) {
         out_shape->shown = parts.shown;
     }

@@ -36,6 +36,10 @@ static void add_up(const Profile *profile, const Recipe *recipe, NodeState *stat
             stacks->window_effect.removed_by_thread += weight;
             continue;
         }
+        if (!access_box_holds(window->accesses, samples, i)) {
+            stacks->window_effect.removed_by_access += weight;
+            continue;
+        }
         if (state->row_after == 0) {
             rows->node[rows->length] = samples->node[i];
             state->row_after = (uint32_t)++rows->length;

@@ -59,5 +59,6 @@ bool thread_set_equal(const ThreadSet *a, const ThreadSet *b) {
 }
 
 bool window_equal(const SampleWindow *a, const SampleWindow *b) {
-    return time_range_equal(a->time, b->time) && thread_set_equal(&a->threads, &b->threads);
+    return time_range_equal(a->time, b->time) && thread_set_equal(&a->threads, &b->threads) &&
+           access_box_equal(a->accesses, b->accesses);
 }

@@ -18,15 +18,23 @@ typedef struct ThreadSet {
     uint64_t dropped[THREAD_SET_SIZE / 64];
 } ThreadSet;
 
-// A profile with no times, or no threads, passes that half of it whole.
+// A rectangle of the access plot: the rows from `first` up to `end` that touch a byte from `low` up to `high`.
+// An end of 0 is no end, so all zeros is everything.
+typedef struct AccessBox {
+    uint64_t first, end;
+    uint64_t low, high;
+} AccessBox;
+
+// A profile with no times, no threads or no addresses passes that part of it whole.
 typedef struct SampleWindow {
     TimeRange time;
     ThreadSet threads;
+    AccessBox accesses;
 } SampleWindow;
 
-// In the measure that was asked for. A sample that fails both counts as removed by time.
+// In the measure that was asked for. A sample that fails several counts for the first.
 typedef struct WindowEffect {
-    uint64_t removed_by_time, removed_by_thread;
+    uint64_t removed_by_time, removed_by_thread, removed_by_access;
 } WindowEffect;
 
 typedef struct RowSpan {
@@ -54,9 +62,28 @@ static inline bool thread_set_keeps(const ThreadSet *set, uint32_t thread) {
     return !(set->dropped[place / 64] >> place % 64 & 1);
 }
 
+static inline bool access_box_equal(AccessBox a, AccessBox b) {
+    return a.first == b.first && a.end == b.end && a.low == b.low && a.high == b.high;
+}
+
+static inline bool access_box_is_whole(AccessBox box) {
+    return (box.first | box.end | box.low | box.high) == 0;
+}
+
+static inline bool access_box_holds(AccessBox box, const SampleColumns *samples, size_t row) {
+    if (!samples->address || access_box_is_whole(box)) {
+        return true;
+    }
+    uint64_t address = samples->address[row];
+    return row >= box.first && (box.end == 0 || row < box.end) && address != 0 &&
+           (box.high == 0 || address < box.high) &&
+           (address >= box.low || box.low - address < access_size(samples->access[row]));
+}
+
 static inline bool window_keeps(const SampleWindow *window, const SampleColumns *samples, size_t row) {
     return (!samples->time_ns || time_range_holds(window->time, samples->time_ns[row])) &&
-           (!samples->thread || thread_set_keeps(&window->threads, samples->thread[row]));
+           (!samples->thread || thread_set_keeps(&window->threads, samples->thread[row])) &&
+           access_box_holds(window->accesses, samples, row);
 }
 
 // The rows within the range, found by search. All of them if there are no times.

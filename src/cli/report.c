@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "analysis/access_text.h"
 #include "analysis/time_text.h"
 #include "base/file.h"
 #include "cli/print.h"
@@ -70,6 +71,11 @@ static void write_filters(const Report *report, const Filters *filters) {
     FILE *stream = report->stream;
     if (!time_range_is_whole(filters->window.time)) {
         fprintf(stream, "- **Time:** %s\n", format_time_range(filters->window.time).text);
+    }
+    if (!access_box_is_whole(filters->window.accesses)) {
+        char box[256];
+        describe_access_box(filters->window.accesses, box, sizeof box);
+        fprintf(stream, "- **Memory:** %s\n", box);
     }
     if (!thread_set_keeps_all(&filters->window.threads)) {
         write_threads(report, &filters->window.threads);

@@ -47,7 +47,7 @@ static bool add_filters(Scene *scene, const Arguments *arguments, Error *error) 
         !time_range_equal(given.window.time, scene->filters.window.time)) {
         // The threads that were chosen in one unrelated file mean nothing in the others.
         scene->filters.window =
-            (SampleWindow){given.window.time, filters_window(&scene->filters, 0)->threads};
+            (SampleWindow){given.window.time, .threads = filters_window(&scene->filters, 0)->threads};
         scene->filters.window_file = 0;
         reset_views(scene);
     }

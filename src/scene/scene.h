@@ -122,6 +122,20 @@ typedef struct ChartSetup {
     uint32_t open_thread; // From 1: the one whose lane shows every depth. 0 for none.
 } ChartSetup;
 
+// The part of the access plot's axes that is in view. A range of no length is all of that axis.
+typedef struct PlotWindow {
+    WeightRange accesses, addresses;
+} PlotWindow;
+
+// The access plot. It is shown for any profile with data addresses, unless the flame chart has its place.
+typedef struct PlotSetup {
+    PlotWindow window;
+    int32_t depth_shift;    // Of its rows of calls, from those that suit the view.
+    uint32_t aliased[2];    // The functions whose shared addresses are shown, or 0.
+    uint32_t aliasing_pane; // From 1; 0 for the last.
+    bool is_closed, is_tall, drag_pans;
+} PlotSetup;
+
 typedef Figures PinFigures;
 
 // A finding. It keeps the way that its frame was being looked at, so that it can be shown again.
@@ -156,6 +170,7 @@ typedef struct Scene {
     Selector search;
     HeatSetup heat;
     ChartSetup chart;
+    PlotSetup plot;
     uint32_t pin_count;
     Pin pins[MAX_PINS];
     uint32_t marked_count;

@@ -73,6 +73,25 @@ static void forget_threads(const Adaptation *job) {
     }
 }
 
+// Another recording has other addresses, and numbers its accesses differently.
+static void forget_accesses(const Adaptation *job, uint32_t first_absent) {
+    Scene *scene = job->scene;
+    PlotSetup *plot = &scene->plot;
+    plot->window = (PlotWindow){0};
+    if (plot->aliased[0] >= first_absent || plot->aliased[1] >= first_absent) {
+        plot->aliased[0] = plot->aliased[1] = 0;
+    }
+    bool had_any = !access_box_is_whole(scene->filters.window.accesses);
+    scene->filters.window.accesses = (AccessBox){0};
+    for (Pin *pin = scene->pins; pin < scene->pins + scene->pin_count; pin++) {
+        had_any = had_any || !access_box_is_whole(pin->filters.window.accesses);
+        pin->filters.window.accesses = (AccessBox){0};
+    }
+    if (had_any) {
+        warnings_add(job->warnings, "all accesses are shown and measured, as they may not be the same ones");
+    }
+}
+
 // One that would be empty stays where the user put it, with its pins, and shows the whole profile.
 static bool adapt_graph(Adaptation *job, uint32_t index) {
     GraphSetup *graph = &job->scene->graphs[index];
@@ -148,6 +167,7 @@ bool workspace_adapt(Scene *scene, const PathStore *paths, const SceneSamples *s
                      Warnings *warnings, Error *error) {
     Adaptation job = {scene, paths, samples, warnings, .error = error};
     forget_threads(&job);
+    forget_accesses(&job, first_absent);
     bool ok = measure_pins(&job);
     drop_absent_selectors(&job, first_absent);
     for (uint32_t i = 0; ok && i < MAX_GRAPHS; i++) {

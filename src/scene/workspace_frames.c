@@ -76,6 +76,9 @@ static bool translate_scene(Translation *translation, Scene *scene) {
     }
     translate_filters(translation, &scene->filters);
     translate_selector(translation, &scene->search);
+    for (size_t i = 0; i < COUNT_OF(scene->plot.aliased); i++) {
+        scene->plot.aliased[i] = translate_frame(translation, scene->plot.aliased[i]);
+    }
     for (Pin *pin = scene->pins; pin < scene->pins + scene->pin_count; pin++) {
         pin->path = translate_path(translation, pin->path);
         translate_lens(translation, &pin->lens);

@@ -3,6 +3,7 @@
 #include "base/pose.h"
 #include "profile/builder.h"
 #include "room/room_file.h"
+#include "scene/workspace_plot.h"
 #include "scene/workspace_split.h"
 #include "scene/workspace_window.h"
 
@@ -312,6 +313,7 @@ void code_scene(const Field *root, Workspace *workspace) {
     if (field_is_there(MEMBER("chart"), scene->chart.is_open)) {
         code_chart(code_object(MEMBER("chart")), &scene->chart);
     }
+    code_plot(MEMBER("plot"), workspace);
     Field pins = code_list(MEMBER("pins"), &scene->pin_count, 0, MAX_PINS);
     for (uint32_t i = 0; i < scene->pin_count; i++) {
         code_pin(field_next_item(&pins), workspace, &scene->pins[i]);

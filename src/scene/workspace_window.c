@@ -1,5 +1,7 @@
 #include "scene/workspace_window.h"
 
+#include "scene/workspace_plot.h"
+
 static void code_time(Field field, int64_t *time_ns) {
     uint64_t time = (uint64_t)*time_ns;
     code_weight(field, &time);
@@ -32,6 +34,7 @@ static void code_dropped_threads(Field field, ThreadSet *set) {
 }
 
 void code_window(const Field *object, SampleWindow *window) {
+    code_access_box(field_member(object, "accesses"), &window->accesses);
     Field time = field_member(object, "time");
     if (field_is_there(time, !time_range_is_whole(window->time))) {
         code_time_range(time, &window->time);

@@ -4,6 +4,8 @@ flamewalk_library(viewer
         anchoring.c settling.c surroundings.c
         graph.c labels.c navigation.c palette.c pane.c
         act_chart.c chart_card.c chart_derive.c chart_view.c draw_chart.c draw_chart_frame.c
+        act_plot.c plot_card.c plot_derive.c plot_gestures.c plot_pick.c plot_view.c
+        draw_plot.c draw_plot_axes.c draw_plot_bar.c aliasing.c draw_aliasing.c
         aim.c gaze.c gestures.c hold.c targets.c typing.c
         command_table.c commands.c
         act_compare.c act_navigate.c act_panels.c act_pins.c act_place.c act_say.c act_search.c act_select.c act_shape.c

@@ -77,29 +77,13 @@ void chart_zoom_to(Viewer *viewer, ChartHit calls) {
     zoom(viewer, view);
 }
 
-// The same stack, or else the same function. 0 if the graph has neither.
-static uint32_t node_in_graph(Viewer *viewer, const Graph *graph, uint32_t node, uint32_t depth) {
-    const ProfileNode *nodes = viewer->chart.data->profile->nodes;
-    for (uint32_t i = depth, caller = node; i-- > 0; caller = nodes[caller].parent) {
-        viewer->scratch_path[i] = nodes[caller].frame;
-    }
-    uint32_t found = call_tree_follow(graph->tree, viewer->scratch_path, depth);
-    return graph->tree->nodes[found].depth == depth ? found : graph->shape->heaviest_node[nodes[node].frame];
-}
-
 // Of a block, it takes the first call.
 void chart_select(Viewer *viewer, ChartHit calls, Source source) {
     ChartView *chart = &viewer->chart;
-    Graph *graph = &viewer->graphs[0];
-    uint32_t node = node_in_graph(viewer, graph, chart_extent_of(chart->data, calls).node, calls.spot.depth);
-    viewer->panels[PANEL_MENU].is_open = viewer->panels[PANEL_NOTICE].is_open = false;
-    if (node == 0) {
-        notify(viewer, "The graph does not show that function now.");
-        return;
+    if (select_stack(viewer, viewer->graphs, chart->data->profile, chart_extent_of(chart->data, calls).node, source)) {
+        chart->picked = (ChartHit){calls.spot, 1};
+        chart->picked_node = viewer->selected.run.node;
     }
-    select_node(viewer, graph, node, source, true);
-    chart->picked = (ChartHit){calls.spot, 1};
-    chart->picked_node = node;
 }
 
 bool shows_chart(Invocation invocation) {

@@ -84,6 +84,30 @@ uint32_t write_path(const CallTree *tree, uint32_t node, uint32_t *out_frames) {
     return length;
 }
 
+uint32_t write_stack(const Profile *profile, uint32_t node, uint32_t *out_frames) {
+    uint32_t length = 0;
+    for (uint32_t caller = node; caller != PROFILE_ROOT; caller = profile->nodes[caller].parent) {
+        length++;
+    }
+    for (uint32_t i = length; i-- > 0; node = profile->nodes[node].parent) {
+        out_frames[i] = profile->nodes[node].frame;
+    }
+    return length;
+}
+
+bool select_stack(Viewer *viewer, Graph *graph, const Profile *profile, uint32_t node, Source source) {
+    uint32_t depth = write_stack(profile, node, viewer->scratch_path);
+    uint32_t found = call_tree_follow(graph->tree, viewer->scratch_path, depth);
+    found = graph->tree->nodes[found].depth == depth ? found : graph->shape->heaviest_node[profile->nodes[node].frame];
+    viewer->panels[PANEL_MENU].is_open = viewer->panels[PANEL_NOTICE].is_open = false;
+    if (found == 0) {
+        notify(viewer, "The graph does not show that function now.");
+        return false;
+    }
+    select_node(viewer, graph, found, source, true);
+    return true;
+}
+
 bool store_selected_path(Viewer *viewer, StackPath *out_path) {
     const CallTree *tree = viewer->graphs[viewer->selected.graph].tree;
     uint32_t node = viewer->selected.run.node;

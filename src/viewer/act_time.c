@@ -14,7 +14,9 @@ static bool compares_ranges(const Graph *graph) {
 }
 
 static void set_range(Viewer *viewer, const Graph *graph, TimeRange range) {
-    set_window(viewer, graph, &(SampleWindow){range, graph_window(viewer, graph)->threads});
+    SampleWindow window = *graph_window(viewer, graph);
+    window.time = range;
+    set_window(viewer, graph, &window);
 }
 
 static TimeRange range_on_map(const Viewer *viewer) {

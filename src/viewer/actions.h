@@ -12,6 +12,10 @@ void select_node(Viewer *viewer, Graph *graph, uint32_t node, Source source, boo
 bool select_named(Viewer *viewer, Graph *graph, const char *name);
 // The frames from the root's child to the node. Returns their number.
 uint32_t write_path(const CallTree *tree, uint32_t node, uint32_t *out_frames);
+// The same for a node of a profile.
+uint32_t write_stack(const Profile *profile, uint32_t node, uint32_t *out_frames);
+// Selects the same stack, or else the same function. If the graph has neither, it says so and returns false.
+bool select_stack(Viewer *viewer, Graph *graph, const Profile *profile, uint32_t node, Source source);
 // Adds the selected frame's path to the store, or tells the user why not.
 bool store_selected_path(Viewer *viewer, StackPath *out_path);
 CommandAction act_clear, act_parent, act_child, act_sibling, act_heaviest;

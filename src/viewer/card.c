@@ -62,6 +62,7 @@ static float cost_of(const Site *site, Rect rect) {
     Rect bar = {site->graph->placement.bar_left, -BAR_HEIGHT, site->graph->placement.bar_right, 0};
     return (hides_frame(site, rect) ? 1000.0F : 0) + (hides_pin(site, rect) ? 8.0F : 0) +
            (site->graph->index == 0 ? chart_covering_cost(site->viewer, shadow_on_graph(site, rect)) : 0) +
+           (site->graph->index == 0 ? plot_covering_cost(site->viewer, shadow_on_graph(site, rect)) : 0) +
            (rect_overlap_area(rect_grow(rect, SIDE_GAP / 2), site->other_card) > 0 ? 30.0F : 0) +
            (panels_overlap(site->viewer, &site->viewpoint, rect) > 0 ? 40.0F : 0) +
            (rect_overlap_area(shadow_on_graph(site, rect), bar) > 0 ? 10.0F : 0) +

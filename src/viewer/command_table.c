@@ -6,11 +6,13 @@ static const char *const MEASURES[] = {"cost", "depth", NULL};
 static const char *const HEAT_PLACES[] = {[HEAT_UNDER_GRAPH] = "graph", [HEAT_ON_DESK] = "desk", NULL};
 static const char *const THREAD_LISTS[] = {
     [LIST_OF_TYPES] = "types", [LIST_OF_THREADS] = "threads", [LIST_OF_UNEVEN] = "uneven", NULL};
+static const char *const PLOT_DRAGS[] = {"select", "pan", NULL};
 static const char *const COSTS[] = {"self", "total", NULL};
 static const char *const MENUS[] = {[MENU_VIEW] = "view",   [MENU_PLACE] = "place",     [MENU_SAVE] = "save",
                                     [MENU_FRAME] = "frame", [MENU_COMPARE] = "compare", NULL};
 static const char *const PANELS[] = {[PANEL_TABLE] = "table",     [PANEL_CHANGES] = "changes",
-                                     [PANEL_THREADS] = "threads", [PANEL_SOURCE] = "source",
+                                     [PANEL_THREADS] = "threads", [PANEL_ALIASING] = "aliasing",
+[PANEL_SOURCE] = "source",
                                      [PANEL_FIND] = "find",       [PANEL_NOTE] = "note",
                                      [PANEL_MENU] = "menu",       [PANEL_NOTICE] = "notice",
                                      [PANEL_HELP] = "help",       NULL};
@@ -171,6 +173,42 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
         .run = act_thread_toggle, .is_available = has_thread_group},
     [COMMAND_UNEVEN] = {"uneven", .argument = ARGUMENT_ORDINAL, .run = act_uneven, .is_available = has_uneven},
     [COMMAND_RADARS] = {"radars", "Radars", SWITCH, .run = act_radars, .is_on = shows_radars},
+
+    [COMMAND_PLOT] = {"plot", "Memory plot", SWITCH, .run = act_plot, .is_on = shows_plot, .phrase = "memory plot"},
+    [COMMAND_PLOT_TALL] = {"plot-tall", "Tall", SWITCH,
+        .run = act_plot_tall, .is_available = has_plot, .is_on = is_plot_tall},
+    [COMMAND_PLOT_DRAG] = {"plot-drag", .argument = ARGUMENT_CHOICE, .choices = PLOT_DRAGS,
+        .run = act_plot_drag, .is_available = has_plot, .is_on = drags_plot_so},
+    [COMMAND_PLOT_RESET] = {"plot-reset", "Reset", .run = act_plot_reset, .is_available = is_plot_zoomed},
+    [COMMAND_PLOT_MAGNIFY] = {"plot-magnify", .argument = ARGUMENT_POSITIVE_NUMBER,
+        .run = act_plot_magnify, .is_available = can_magnify_plot},
+    [COMMAND_PLOT_STRETCH] = {"plot-stretch", .argument = ARGUMENT_POSITIVE_NUMBER,
+        .run = act_plot_stretch, .is_available = has_plot},
+    [COMMAND_PLOT_STRETCH_ADDRESSES] = {"plot-stretch-addresses", .argument = ARGUMENT_POSITIVE_NUMBER,
+        .run = act_plot_stretch_addresses, .is_available = has_plot},
+    [COMMAND_PLOT_PAN] = {"plot-pan", .argument = ARGUMENT_NUMBER, .run = act_plot_pan, .is_available = has_plot},
+    [COMMAND_PLOT_SCROLL] = {"plot-scroll", .argument = ARGUMENT_NUMBER, .run = act_plot_scroll, .is_available = has_plot},
+    [COMMAND_PLOT_DEPTH] = {"plot-depth", .argument = ARGUMENT_NUMBER,
+        .run = act_plot_depth, .is_available = can_shift_plot_depth},
+    [COMMAND_PLOT_SELECT] = {"plot-select", .argument = ARGUMENT_OPTIONAL_ACCESSES,
+        .run = act_plot_select, .is_available = can_select_accesses},
+    [COMMAND_PLOT_REGION] = {"plot-region", .argument = ARGUMENT_OPTIONAL_TEXT,
+        .run = act_plot_region, .is_available = has_plot_region},
+    [COMMAND_PLOT_ZOOM] = {"plot-zoom", "Zoom", .run = act_plot_zoom, .is_available = has_plot_selection},
+    [COMMAND_PLOT_ACCESS] = {"plot-access", .argument = ARGUMENT_NUMBER, .run = act_plot_access, .is_available = has_plot},
+    [COMMAND_ALIASING] = {"aliasing", "Aliasing", SWITCH, .run = act_aliasing, .is_on = shows_aliasing},
+    [COMMAND_ALIASING_SCROLL] = {"aliasing-scroll", .argument = ARGUMENT_NUMBER,
+        .run = act_aliasing_scroll, .is_available = can_scroll_aliasing},
+    [COMMAND_ALIAS] = {"alias", "What it shares", .argument = ARGUMENT_OPTIONAL_FRAME,
+        .run = act_alias, .is_available = can_alias},
+    [COMMAND_ALIAS_ROW] = {"alias-row", .argument = ARGUMENT_ORDINAL, .run = act_alias_row, .is_available = has_user_row},
+    [COMMAND_ALIAS_CLEAR] = {"alias-clear", .run = act_alias_clear, .is_available = has_aliased},
+    [COMMAND_ALIAS_OF] = {"alias-of", .argument = ARGUMENT_ORDINAL,
+        .run = act_alias_of, .is_available = has_alias_pane, .is_on = is_alias_pane},
+    [COMMAND_ALIAS_RANGE] = {"alias-range", .argument = ARGUMENT_ORDINAL,
+        .run = act_alias_range, .is_available = has_shared_range},
+    [COMMAND_SHARED_SCROLL] = {"shared-scroll", .argument = ARGUMENT_NUMBER,
+        .run = act_shared_scroll, .is_available = can_scroll_shared},
 
     [COMMAND_PIN] = {"pin", "Pin", "Pin it, with a note", "P", {'p'}, ARGUMENT_OPTIONAL_TEXT,
         .run = act_pin, .is_available = has_frame, .phrase = "pin this", .phrase_points = true},

@@ -1,4 +1,5 @@
 // Runs the table's commands, from buttons, keys and lines of text.
+#include "analysis/access_text.h"
 #include "analysis/time_text.h"
 #include "base/array.h"
 #include "viewer/actions.h"
@@ -144,6 +145,8 @@ static bool parse_argument(ParsedCommand *parsed, Error *error) {
         return !*text || parse_range(command, text, error);
     case ARGUMENT_TWO_RANGES:
         return ranges_parse(text, (TimeRange[2]){0}, error);
+    case ARGUMENT_OPTIONAL_ACCESSES:
+        return access_box_parse(text, &(AccessBox){0}, error);
     case ARGUMENT_PHRASE:
         parsed->number = command_with_phrase(text);
         return parsed->number != COMMAND_NONE ||

@@ -201,6 +201,10 @@ void derive_collect(Viewer *viewer) {
     const Job *job = worker_collect(viewer->worker);
     if (job && job->kind == JOB_SOURCE) {
         source_take(viewer, job);
+    } else if (job && job->kind == JOB_PLOT) {
+        plot_take(viewer, job);
+    } else if (job && job->kind == JOB_ALIASING) {
+        aliasing_take(viewer, job);
     } else if (job && job->kind == JOB_HEAT) {
         heat_take(viewer, job);
     } else if (job && (job->kind == JOB_CHART || job->kind == JOB_CHART_MARKS)) {
@@ -264,5 +268,6 @@ bool derive_request(Viewer *viewer) {
         }
     }
     return heat_request(viewer) || chart_request(viewer) || request_source(viewer) ||
+           aliasing_request(viewer) || plot_request(viewer) ||
            viewer->awaited.is_active;
 }

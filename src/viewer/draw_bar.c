@@ -1,5 +1,6 @@
 // The bar under a graph: its title and breadcrumbs, the toolbar, whatever is narrowing the view, and the
 // legend.
+#include "analysis/access_text.h"
 #include "analysis/time_text.h"
 #include "base/array.h"
 #include "viewer/draw.h"
@@ -220,12 +221,29 @@ static void flow_time_range(Flow *flow) {
     flow_chip(flow, text, FILTER_COLOR, COMMAND_TIME, 0);
 }
 
+static void flow_access_box(Flow *flow) {
+    const Shape *shape = flow->graph->shape;
+    AccessBox box = filters_window(&flow->graph->shaped_by.filters, flow->graph->shaped_by.lens.split.file)->accesses;
+    if (access_box_is_whole(box)) {
+        return;
+    }
+    const AlignedVersion *first = shape_compares(shape) ? shape->comparison->versions : NULL;
+    char which[256];
+    char text[512];
+    describe_access_box(box, which, sizeof which);
+    snprintf(text, sizeof text, "Only %s: %s%s%s removed", which,
+             first ? format_share(first->window_effect.removed_by_access, first->whole).text : "",
+             first ? " → " : "", format_share(shape->window_effect.removed_by_access, shape->whole).text);
+    flow_chip(flow, text, FILTER_COLOR, COMMAND_PLOT_SELECT, 0);
+}
+
 static void flow_chips(Flow *flow) {
     const Graph *graph = flow->graph;
     const ShapeKey *key = &graph->shaped_by;
     const Profile *profile = graph->tree->profile;
     char text[LINE_SIZE + 256];
     flow_cut_stacks(flow);
+    flow_access_box(flow);
     flow_time_range(flow);
     if (describe_thread_filter(flow->viewer, graph, text, sizeof text)) {
         flow_chip(flow, text, FILTER_COLOR, COMMAND_THREAD, 0);

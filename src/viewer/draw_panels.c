@@ -25,6 +25,10 @@ static void fill_view_menu(Flow *flow) {
     flow_heading(flow, "Also");
     flow_command(flow, COMMAND_COLLAPSE);
     flow_command(flow, COMMAND_IDLE);
+    if (flow->viewer->plot.file_count > 0) {
+        flow_heading(flow, "Addresses");
+        flow_command(flow, COMMAND_PLOT);
+    }
     if (flow->graph->tree->profile->samples.time_ns) {
         flow_heading(flow, "Over time");
         flow_command(flow, COMMAND_HEAT_MAP);
@@ -83,6 +87,10 @@ static void fill_frame_menu(Flow *flow) {
     flow_heading(flow, "");
     flow_command(flow, COMMAND_FOCUS);
     flow_command(flow, COMMAND_HIDE);
+    if (plot_is_open(flow->viewer)) {
+        flow_heading(flow, "Memory");
+        flow_command(flow, COMMAND_ALIAS);
+    }
     flow_heading(flow, "Module");
     flow_command(flow, COMMAND_FOCUS_MODULE);
     flow_command(flow, COMMAND_HIDE_MODULE);
@@ -200,6 +208,7 @@ void draw_panels(Viewer *viewer) {
     draw_table(viewer);
     draw_changes(viewer);
     draw_threads(viewer);
+    draw_aliasing(viewer);
     draw_source(viewer);
     panel_draw(viewer, active_graph(viewer), &find);
     panel_draw(viewer, active_graph(viewer), &note);

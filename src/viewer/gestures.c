@@ -94,6 +94,8 @@ static void close_pinch(Viewer *viewer, Hand *hand, const HandInput *input) {
         pinch->state = PINCH_SPENT;
         if (tap.target.kind == TARGET_CHART) {
             chart_zoom_to(viewer, tap.target.calls);
+        } else if (grip_is_on_plot(tap.target.grip)) {
+            plot_double_tap(viewer, &tap.target);
         } else {
             zoom_to(viewer, attention_on(tap.target, tap.source));
         }
@@ -112,6 +114,8 @@ static void close_pinch(Viewer *viewer, Hand *hand, const HandInput *input) {
 static void select_target(Viewer *viewer, Pinch *pinch) {
     if (pinch->target.kind == TARGET_FRAME && !pinch->has_selected) {
         select_pointed(viewer, attention_on(pinch->target, pinch->source));
+    } else if (grip_is_on_plot(pinch->target.grip)) {
+        plot_tap(viewer, &pinch->target, pinch->source);
     } else if (target_is_selectable(pinch->target) && !pinch->has_selected) {
         chart_select(viewer, pinch->target.calls, pinch->source);
     }
@@ -130,7 +134,7 @@ static void hold_pinch(Viewer *viewer, Pinch *pinch, const HandInput *input) {
         viewer->active = graph->index;
     } else if (has_strayed && can_hold(viewer, pinch)) {
         begin_hold(viewer, pinch);
-    } else if (!input->is_cursor && viewer->input->time - pinch->started_at >= HOLD_SECONDS) {
+    } else if (!input->is_cursor && !grip_is_on_plot(pinch->target.grip) && viewer->input->time - pinch->started_at >= HOLD_SECONDS) {
         // A hand gets no click to feel, so one that holds still is answered without waiting for it to open.
         select_target(viewer, pinch);
     }
@@ -225,7 +229,8 @@ static void turn_wheel(Viewer *viewer) {
     const FrameInput *input = viewer->input;
     static const CommandId list_scrolls[] = {[PANEL_TABLE] = COMMAND_TABLE_SCROLL,
                                              [PANEL_CHANGES] = COMMAND_CHANGES_SCROLL,
-                                             [PANEL_SOURCE] = COMMAND_SOURCE_SCROLL};
+                                             [PANEL_ALIASING] = COMMAND_ALIASING_SCROLL,
+[PANEL_SOURCE] = COMMAND_SOURCE_SCROLL};
     Gestures *gestures = &viewer->gestures;
     const Target *target = &gestures->hands[HAND_RIGHT].target;
     bool is_on_graph =
@@ -245,15 +250,18 @@ static void turn_wheel(Viewer *viewer) {
                              gestures->wheel_step == viewer->history.end;
     gestures->wheel_turned_at = input->time;
     bool is_on_chart = target->kind == TARGET_CHART;
+    bool is_on_plot = grip_is_on_plot(target->grip);
     if (is_on_chart) {
         chart_turn_wheel(viewer, target->x, pow(STRETCH_PER_STEP, input->stretch_steps), rows);
+    } else if (is_on_plot) {
+        plot_turn_wheel(viewer, target, pow(STRETCH_PER_STEP, input->stretch_steps), pow(STRETCH_PER_STEP, input->scroll_steps));
     } else if (input->stretch_steps != 0) {
         vec3s point;
         double pivot =
             find_grip(graph, &input->hands[HAND_RIGHT], &point) ? graph_position_at(graph, point.x) : 0.5;
         stretch_about(viewer, graph, pow(STRETCH_PER_STEP, input->stretch_steps), pivot, SOURCE_HAND);
     }
-    if (rows != 0 && !is_on_chart) {
+    if (rows != 0 && !is_on_chart && !is_on_plot) {
         act_scroll(
             (Invocation){viewer, graph, SOURCE_HAND, graph->setup->is_icicle ? -rows : rows, .text = ""});
     }
@@ -299,6 +307,7 @@ void gestures_inspect(Viewer *viewer) {
                        !viewer->graphs[attention.graph].navigation.gliding && !viewer->marking.is_active;
     inspect(viewer, attention);
     chart_point(viewer, pointed);
+    plot_point(viewer, pointed);
 }
 
 bool gestures_dragging(const Gestures *gestures) {
@@ -311,8 +320,8 @@ bool gestures_undecided(const Gestures *gestures) {
 
 void gestures_forget_targets(Gestures *gestures) {
     gestures->last_tap.state = PINCH_OPEN;
-    // The trees change under a drag over the heat map, which holds no part of them.
-    if (grip_is_on_heat_map(gestures->hold.grip)) {
+    // The trees change under a drag over the heat map or the plot, which holds no part of them.
+    if (grip_is_on_heat_map(gestures->hold.grip) || grip_is_on_plot(gestures->hold.grip)) {
         return;
     }
     gestures->hold.grip.kind = GRIP_NONE;

@@ -26,6 +26,10 @@ void hold_begin(Viewer *viewer, Hold *hold, const Target *target, Ray ray) {
         heat_hold_begin(viewer, target, ray);
         return;
     }
+    if (grip_is_on_plot(grip)) {
+        plot_hold_begin(viewer, target);
+        return;
+    }
     if (grip.kind == GRIP_PANEL) {
         hold->offset = pose_point_to_local(viewer->panels[grip.index].place.pose, target->pose.position);
         return;
@@ -74,6 +78,8 @@ void hold_move(Viewer *viewer, Hold *hold, Ray ray) {
         move_panel(viewer, hold, ray);
     } else if (grip_is_on_heat_map(grip)) {
         heat_hold_move(viewer, grip, hold->carry.distance, ray);
+    } else if (grip_is_on_plot(grip)) {
+        plot_hold_move(viewer, ray);
     } else if (grip.kind == GRIP_BAR) {
         hold->landing = place_carried(&hold->carry, ray, surroundings_seen(viewer), viewer->input->head);
     } else if (ribbon_cast_ray(&held_graph(viewer, grip)->ribbon, ray, 0, &point)) {
@@ -96,6 +102,8 @@ void hold_end(Viewer *viewer, Hold *hold, bool is_completed) {
     hold->grip.kind = GRIP_NONE;
     if (grip_is_on_heat_map(grip)) {
         heat_hold_end(viewer, grip, is_completed);
+    } else if (grip_is_on_plot(grip)) {
+        plot_hold_end(viewer, is_completed);
     } else if (grip.kind == GRIP_OVERVIEW && is_completed) {
         report(viewer, held_graph(viewer, grip), EVENT_MOVE, SOURCE_HAND);
     } else if ((grip.kind == GRIP_BAR || grip.kind == GRIP_CORNER) && is_completed) {

@@ -14,6 +14,7 @@ typedef enum PanelId {
     PANEL_TABLE,
     PANEL_CHANGES,
     PANEL_THREADS,
+    PANEL_ALIASING,
     PANEL_SOURCE,
     PANEL_FIND,
     PANEL_NOTE,

@@ -12,6 +12,7 @@
 #include "viewer/labels.h"
 #include "viewer/palette.h"
 #include "viewer/panels.h"
+#include "viewer/plot_view.h"
 #include "viewer/settling.h"
 #include "viewer/surroundings.h"
 #include "viewer/threads.h"
@@ -89,6 +90,7 @@ struct Viewer {
     Graph graphs[MAX_GRAPHS];
     HeatView heat;
     ChartView chart;
+    PlotView plot;
     History history;
     uint32_t scratch_path[MAX_STACK_DEPTH];
 };

@@ -73,7 +73,7 @@ static bool set_up(Viewer *viewer, Error *error) {
     }
     viewer->worker = worker_create();
     return (viewer->worker || FAIL_OUT_OF_MEMORY(error)) && derive_at_once(viewer, error) &&
-           threads_set_up(viewer, error) &&
+           threads_set_up(viewer, error) && plot_set_up(viewer, error) &&
            labels_build(&viewer->labels, options->profile, viewer->font, error) &&
            build_palette(viewer, error);
 }
@@ -105,6 +105,7 @@ void viewer_destroy(Viewer *viewer) {
     }
     chart_view_free(&viewer->chart);
     free(viewer->source.excerpt);
+    plot_axis_free(&viewer->plot.axis);
     free(viewer->list.room_boxes);
     free(viewer->list.boxes);
     free(viewer->list.shapes);
@@ -223,8 +224,10 @@ static void draw(Viewer *viewer) {
         }
         draw_heat_map(viewer);
         draw_chart(viewer);
+        draw_plot(viewer);
         draw_pins(viewer);
         draw_cards(viewer);
+        draw_plot_card(viewer);
         draw_chart_card(viewer);
         draw_panels(viewer);
         draw_help(viewer);
@@ -257,8 +260,12 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
         is_moving = graph_update(graph, input->head.position, input->time) || is_moving ||
                     (graph->tree && graph->navigation.gliding);
     }
+    is_moving = plot_update(viewer) || is_moving;
     gestures_inspect(viewer);
+    // What is pointed at lights its accesses.
+    is_busy = is_busy || (!is_loading && plot_request(viewer));
     cards_update(viewer);
+    plot_card_update(viewer);
     chart_card_update(viewer);
     table_follow_selection(viewer);
     threads_follow_scene(viewer);

@@ -17,6 +17,7 @@ typedef enum GripKind {
     GRIP_OVERVIEW,
     GRIP_PIN,
     GRIP_PANEL,
+    GRIP_PLOT,
     GRIP_HEAT_BOARD,
     GRIP_HEAT_CELLS,
 } GripKind;

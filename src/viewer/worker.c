@@ -2,6 +2,7 @@
 
 #include "base/thread.h"
 #include "viewer/chart_view.h"
+#include "viewer/plot_view.h"
 
 #include <stdlib.h>
 
@@ -97,6 +98,9 @@ static bool make_heat_map(Job *job) {
 }
 
 bool job_run(Job *job) {
+    if (job->kind == JOB_PLOT || job->kind == JOB_ALIASING) {
+        return job->kind == JOB_PLOT ? plot_job_run(job) : aliasing_job_run(job);
+    }
     if (job->kind == JOB_HEAT) {
         return make_heat_map(job);
     }

@@ -11,6 +11,8 @@ typedef enum JobKind {
     JOB_SHAPE,
     JOB_SEARCH,
     JOB_SOURCE,
+    JOB_PLOT,
+    JOB_ALIASING,
     JOB_HEAT,
     JOB_CHART,
     JOB_CHART_MARKS,
@@ -58,6 +60,12 @@ typedef struct Job {
 
     const Chart *chart; // To mark the search on. It lasts as `shape` does.
     uint32_t mark_set;
+
+    // The job fills these, which are left alone until it is collected.
+    struct BinnedLevel *binned;
+    struct UserList *users;
+    struct SharedList *shared;
+    const struct PlotAxis *axis;
 
     Products products;
     Error error;

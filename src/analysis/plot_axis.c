@@ -1,0 +1,138 @@
+#include "analysis/plot_axis.h"
+
+#include "base/array.h"
+#include "profile/ranges.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_VARIABLES_A_REGION = 24 // One with a smaller share than that gets no band of its own.
+};
+
+typedef struct Builder {
+    const Profile *const *profiles;
+    uint32_t profile_count;
+    PlotAxis *axis;
+    size_t capacity;
+    double height; // So far, before it is brought to the axis's length.
+} Builder;
+
+// A label on an axis that several traces share must be true of them all.
+static bool is_in_all(const Builder *builder, const NamedRange *range) {
+    for (uint32_t i = 0; i < builder->profile_count; i++) {
+        const NamedRange *own = profile_range_at(builder->profiles[i], range->start);
+        if (!own || own->start != range->start || own->end != range->end ||
+            strcmp(own->name, range->name) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_band(Builder *builder, MemorySpan span, double per_byte, const char *label) {
+    PlotAxis *axis = builder->axis;
+    if (span.end <= span.start) {
+        return true;
+    }
+    if (!ARRAY_RESERVE(axis->bands, builder->capacity, (size_t)axis->count + 1)) {
+        return false;
+    }
+    PlotBand *band = &axis->bands[axis->count++];
+    *band = (PlotBand){span, builder->height, .per_byte = per_byte};
+    snprintf(band->label, sizeof band->label, "%s", label);
+    builder->height = band_top(band);
+    return true;
+}
+
+// Its height grows with its size and with its accesses, but more slowly than either.
+static bool add_region(Builder *builder, const MemoryRegion *region) {
+    const Profile *profile = builder->profiles[0];
+    uint64_t size = region->end - region->start;
+    double per_byte = cbrt((double)region->counts.accesses) / sqrt((double)size);
+    uint64_t done = region->start;
+    for (uint32_t i = profile_range_from(profile, done); i < profile->range_count && profile->ranges[i].start < region->end; i++) {
+        const NamedRange *range = &profile->ranges[i];
+        MemorySpan span = {range->start > done ? range->start : done,
+                           range->end < region->end ? range->end : region->end};
+        if (range->kind != RANGE_GLOBAL || span.end - span.start <= size / MOST_VARIABLES_A_REGION ||
+            !is_in_all(builder, range)) {
+            continue;
+        }
+        if (!add_band(builder, (MemorySpan){done, span.start}, per_byte, "") ||
+            !add_band(builder, span, per_byte, range->name)) {
+            return false;
+        }
+        done = span.end;
+    }
+    return add_band(builder, (MemorySpan){done, region->end}, per_byte,
+                    done == region->start ? region->label : "");
+}
+
+bool plot_axis_build(const Profile *const *profiles, uint32_t count, PlotAxis *out_axis, Error *error) {
+    *out_axis = (PlotAxis){0};
+    MemoryRegions regions;
+    if (!memory_regions_find_common(profiles, count, NULL, &regions, error)) {
+        return false;
+    }
+    Builder builder = {profiles, count, .axis = out_axis};
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < regions.count; i++) {
+        ok = add_region(&builder, &regions.items[i]);
+    }
+    memory_regions_free(&regions);
+    if (ok && out_axis->count == 0) {
+        return true;
+    }
+    out_axis->starts = ok ? calloc(out_axis->count, sizeof(uint64_t)) : NULL;
+    if (!out_axis->starts) {
+        plot_axis_free(out_axis);
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < out_axis->count; i++) {
+        PlotBand *band = &out_axis->bands[i];
+        band->bottom *= (double)PLOT_AXIS_LENGTH / builder.height;
+        band->per_byte *= (double)PLOT_AXIS_LENGTH / builder.height;
+        out_axis->starts[i] = band->span.start;
+    }
+    return true;
+}
+
+void plot_axis_free(PlotAxis *axis) {
+    free(axis->bands);
+    free(axis->starts);
+    *axis = (PlotAxis){0};
+}
+
+double plot_axis_place_of(const PlotAxis *axis, uint64_t address) {
+    const PlotBand *band = &axis->bands[start_search(axis->starts, axis->count, address)];
+    return address < band->span.start ? band->bottom
+           : address < band->span.end ? band_place_of(band, address)
+                                      : band_top(band);
+}
+
+const PlotBand *plot_axis_band_at(const PlotAxis *axis, double place) {
+    uint32_t low = 0;
+    for (uint32_t high = axis->count; low + 1 < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (axis->bands[middle].bottom <= place) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return &axis->bands[low];
+}
+
+static uint64_t address_at(const PlotAxis *axis, double place) {
+    const PlotBand *band = plot_axis_band_at(axis, place);
+    double offset = fmax((place - band->bottom) / band->per_byte, 0);
+    uint64_t last = band->span.end - band->span.start - 1;
+    return band->span.start + (offset < (double)last ? (uint64_t)offset : last);
+}
+
+MemorySpan plot_axis_span(const PlotAxis *axis, double bottom, double top) {
+    return (MemorySpan){address_at(axis, bottom), address_at(axis, fmax(bottom, top)) + 1};
+}

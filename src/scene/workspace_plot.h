@@ -1,0 +1,8 @@
+// The access plot, and the box of accesses that is selected on it, in a workspace. Each may be left out.
+#pragma once
+
+#include "scene/workspace.h"
+#include "scene/workspace_codec.h"
+
+void code_access_box(Field field, AccessBox *box);
+void code_plot(Field field, Workspace *workspace);

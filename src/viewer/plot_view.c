@@ -1,0 +1,146 @@
+#include "viewer/state.h"
+
+#include <cglm/util.h>
+
+// Of the graph's rows. It always keeps its fewest.
+static const float USUAL_SHARE = 0.75F;
+static const float TALL_SHARE = 1;
+static const float LABELS_WIDTH = 0.27F;
+static const float BAR_LINES_HEIGHT = 0.122F;
+static const float RULER_HEIGHT = 0.046F;
+static const float PANE_GAP = 0.04F;
+static const float CALLS_GAP = 0.012F;
+static const float CALLS_SHARE = 0.2F;
+static const float LEAST_HEIGHT = 0.5F;
+static const float FINEST_CELL = 0.005F;
+static const float CELL_ASPECT = 1.3F;
+// A level that covers less of the view than this gives way to a coarser one, if that is not too coarse.
+static const double ENOUGH_COVER = 0.6;
+static const double COARSEST_STAND_IN = 1.0 / 6;
+
+enum {
+    FEWEST_CALL_ROWS = 3,
+    FEWEST_CELLS = 4, // Along each axis.
+};
+
+bool plot_is_open(const Viewer *viewer) {
+    const Scene *scene = &viewer->scene;
+    return viewer->plot.file_count > 0 && !viewer->plot.has_failed && !scene->plot.is_closed &&
+           !scene->chart.is_open;
+}
+
+float plot_share(const Viewer *viewer) {
+    return !plot_is_open(viewer) ? 0 : viewer->scene.plot.is_tall ? TALL_SHARE : USUAL_SHARE;
+}
+
+static PlotLayout lay_out(const Graph *graph, uint32_t pane_count) {
+    Placement whole = graph_whole_placement(graph);
+    float foot = placement_area(&graph->placement).top + HEADER_HEIGHT;
+    float bottom = foot + BAR_LINES_HEIGHT + RULER_HEIGHT;
+    float top = fmaxf(placement_area(&whole).top, bottom + LEAST_HEIGHT);
+    float left = fminf(LABELS_WIDTH, whole.width / 3);
+    float gap = fminf(PANE_GAP, (whole.width - left) / (float)pane_count / 8);
+    float rows = glm_clamp(roundf(CALLS_SHARE * (top - bottom) / CHART_ROW_HEIGHT), FEWEST_CALL_ROWS, MAX_CALL_ROWS);
+    PlotLayout layout = {
+        .calls = {left, top - rows * CHART_ROW_HEIGHT, whole.width, top},
+        .bar = {whole.bar_left, foot, whole.bar_right, foot + BAR_LINES_HEIGHT},
+        .call_rows = (uint32_t)rows,
+        .pane_pitch = (whole.width - left + gap) / (float)pane_count,
+    };
+    layout.cells = (Rect){left, bottom, whole.width, layout.calls.bottom - CALLS_GAP};
+    layout.pane_width = layout.pane_pitch - gap;
+    return layout;
+}
+
+PlotWindow plot_whole(const PlotView *plot) {
+    return (PlotWindow){weight_range_of(0, plot->length), weight_range_of(0, PLOT_AXIS_LENGTH)};
+}
+
+static WeightRange within(WeightRange range, uint64_t total) {
+    return range.length > 0 ? weight_range_pan(range, 0, total) : weight_range_of(0, total);
+}
+
+PlotWindow plot_target(const Viewer *viewer) {
+    PlotWindow window = viewer->scene.plot.window;
+    return (PlotWindow){within(window.accesses, viewer->plot.length), within(window.addresses, PLOT_AXIS_LENGTH)};
+}
+
+PlotWindow plot_shown(const PlotView *plot) {
+    return (PlotWindow){plot->accesses.shown.range, plot->addresses.shown.range};
+}
+
+// One more column and row than the window takes make up for its start, which lies within a cell.
+PlotGrid plot_grid_for(const PlotView *plot, PlotWindow window) {
+    float width = plot->layout.pane_width;
+    float height = rect_height(plot->layout.cells);
+    uint32_t most_cells = MAX_PLOT_CELLS / plot->file_count;
+    uint32_t most_columns = MAX_PLOT_COLUMNS / plot->file_count - 1;
+    float cell = fmaxf(sqrtf(width * height / (float)most_cells / CELL_ASPECT), FINEST_CELL);
+    double columns = floorf(glm_clamp(width / (cell * CELL_ASPECT), FEWEST_CELLS, (float)most_columns));
+    PlotGrid grid = {.cell_accesses = (uint64_t)ceil(window.accesses.length / columns)};
+    grid.first_access = window.accesses.origin / grid.cell_accesses * grid.cell_accesses;
+    grid.columns = (uint32_t)ceil(window.accesses.length / (double)grid.cell_accesses) + 1;
+    // With few columns, the rows can be as fine as an access is tall.
+    uint32_t rows = (uint32_t)glm_clamp(height / FINEST_CELL * (grid.cell_accesses == 1 ? 2.0F : 1.0F),
+                                        FEWEST_CELLS, MAX_PLOT_ROWS);
+    grid.rows = rows < most_cells / grid.columns ? rows : most_cells / grid.columns;
+    grid.cell_height = window.addresses.length / (grid.rows - 1);
+    grid.bottom = floor(range_start(window.addresses) / grid.cell_height) * grid.cell_height;
+    return grid;
+}
+
+static double cover_of(WeightRange range, double start, double length) {
+    return fmax(fmin(range_start(range) + range.length, start + length) - fmax(range_start(range), start), 0) /
+           range.length;
+}
+
+static bool serves(const BinnedLevel *binned, PlotWindow window) {
+    const PlotGrid *grid = binned ? &binned->query.grid : NULL;
+    double width = grid ? (double)grid->cell_accesses : 0;
+    return grid && (width == 1 || width < COARSEST_STAND_IN * window.accesses.length) &&
+           grid->cell_height < COARSEST_STAND_IN * window.addresses.length &&
+           cover_of(window.accesses, (double)grid->first_access, width * grid->columns) *
+                   cover_of(window.addresses, grid->bottom, grid->cell_height * grid->rows) >
+               ENOUGH_COVER;
+}
+
+static bool follow(Navigation *navigation, WeightRange target, double now) {
+    View view = {.range = target};
+    if (navigation->shown.range.length == 0) {
+        navigation_start(navigation, view);
+    } else if (!view_equal(view, navigation->target)) {
+        navigation_glide(navigation, view, now);
+    }
+    bool was_gliding = navigation->gliding;
+    navigation_advance(navigation, now);
+    return was_gliding;
+}
+
+bool plot_update(Viewer *viewer) {
+    PlotView *plot = &viewer->plot;
+    if (!plot_is_open(viewer)) {
+        plot->layout = (PlotLayout){0};
+        plot->drawn = NULL;
+        viewer->panels[PANEL_ALIASING].is_open = false;
+        return false;
+    }
+    PlotLayout before = plot->layout;
+    plot->layout = lay_out(viewer->graphs, plot->file_count);
+    PlotWindow target = plot_target(viewer);
+    bool is_moving = follow(&plot->accesses, target.accesses, viewer->input->time);
+    is_moving = follow(&plot->addresses, target.addresses, viewer->input->time) || is_moving;
+    PlotWindow shown = plot_shown(plot);
+    plot->drawn = serves(plot->latest, shown)     ? plot->latest
+                  : serves(plot->previous, shown) ? plot->previous
+                  : serves(plot->whole, shown)    ? plot->whole
+                                                  : plot->latest;
+    return is_moving || before.pane_width != plot->layout.pane_width ||
+           rect_height(before.cells) != rect_height(plot->layout.cells);
+}
+
+float plot_covering_cost(const Viewer *viewer, Rect hidden) {
+    const PlotLayout *layout = &viewer->plot.layout;
+    float area = rect_overlap_area(hidden, hidden);
+    Rect own = {0, layout->bar.bottom, layout->calls.right, layout->calls.top};
+    return area > 0 ? 40 * rect_overlap_area(hidden, own) / area : 0;
+}
