@@ -65,6 +65,7 @@ static void bin_column(Binner *binner, RowSpan rows, PlotCell *cells) {
 
 static void bin_sheet(const PlotAxis *axis, const PlotQuery *query, uint32_t sheet, const uint8_t *looks,
                       PlotLevel *level) {
+    static const SampleWindow open = {0};
     const PlotGrid *grid = &query->grid;
     const Profile *profile = query->profiles[sheet];
     SampleWindow window = query->filters.window;
@@ -75,7 +76,7 @@ static void bin_sheet(const PlotAxis *axis, const PlotQuery *query, uint32_t she
         .axis = axis,
         .grid = grid,
         .samples = &profile->samples,
-        .window = window_equal(&window, &(SampleWindow){0}) ? NULL : &window,
+        .window = window_equal(&window, &open) ? NULL : &window,
         .looks = looks,
         .finder = {.starts = axis->starts, .count = axis->count},
         .span = span,

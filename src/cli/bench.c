@@ -67,6 +67,7 @@ static bool make_first_frame(Bench *bench, Error *error) {
     bench->walk = (BenchWalk){.placement = viewer_scene(bench->viewer)->graphs[0].placement,
                               .start = bench->input.head.position,
                               .has_chart = viewer_scene(bench->viewer)->chart.is_open,
+                              .has_plot = bench->options->profile->samples.address != NULL,
                               .is_comparison = bench->options->is_comparison,
                               .has_threads = bench->options->has_threads};
     FrameCost cost;

@@ -55,6 +55,16 @@ static const WalkStep CHART_STEPS[] = {
     {8.3, "chart-stretch 1.5"}, {8.7, "chart-scroll 20"}, {9.1, "chart-tall off"}, {9.6, "chart-reset"},
 };
 
+// The plot goes from the whole trace down to single accesses and back, along each axis and both.
+static const WalkStep PLOT_STEPS[] = {
+    {0.3, "plot-stretch 3"}, {0.6, "plot-pan 0.5"}, {0.9, "plot-magnify 8"}, {1.3, "plot-scroll 0.4"},
+    {1.7, "plot-stretch 30"}, {2.1, "plot-magnify 30"}, {2.5, "plot-access 100"}, {3.0, "plot-magnify 0.02"},
+    {3.5, "plot-reset"}, {4.3, "plot-tall on"}, {4.8, "plot-stretch-addresses 10"}, {5.3, "plot-select 100:5000"},
+    {5.7, "plot-zoom"}, {6.1, "aliasing on"}, {6.5, "plot-select"}, {6.9, "plot-reset"},
+    {7.6, "plot-stretch 100"}, {8.0, "aliasing off"}, {8.4, "plot-tall off"}, {8.8, "plot-magnify 0.1"},
+    {9.5, "plot-reset"},
+};
+
 // The panel stays open, and the whole graph is back before the zooms.
 static const WalkStep THREAD_STEPS[] = {
     {0.2, "threads on"}, {0.6, "thread-list threads"}, {0.9, "threads-scroll 500"}, {1.2, "thread-toggle 1"},
@@ -118,6 +128,10 @@ void bench_walk_apply(BenchWalk *walk, FrameInput *input) {
     if (walk->has_chart && walk->chart_steps_taken < COUNT_OF(CHART_STEPS) &&
         CHART_STEPS[walk->chart_steps_taken].time <= input->time) {
         input->commands[input->command_count++] = CHART_STEPS[walk->chart_steps_taken++].command;
+    }
+    if (walk->has_plot && walk->plot_steps_taken < COUNT_OF(PLOT_STEPS) &&
+        PLOT_STEPS[walk->plot_steps_taken].time <= input->time) {
+        input->commands[input->command_count++] = PLOT_STEPS[walk->plot_steps_taken++].command;
     }
     if (walk->has_threads && walk->thread_steps_taken < COUNT_OF(THREAD_STEPS) &&
         THREAD_STEPS[walk->thread_steps_taken].time <= input->time) {

@@ -11,6 +11,8 @@ typedef struct BenchWalk {
     vec3s start;         // Of the head.
     bool is_comparison, has_chart, has_threads;
     uint32_t steps_taken, comparison_steps_taken, chart_steps_taken, thread_steps_taken;
+    bool has_plot;
+    uint32_t plot_steps_taken;
     HandInput hand;
 } BenchWalk;
 

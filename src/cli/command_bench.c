@@ -151,6 +151,7 @@ const Command command_bench = {
                    "With several files it also goes through the arrangements of their comparison.\n"
                    "A profile with times first has ranges of up to a million samples selected.\n"
                    "With --chart it also stretches, pans and scrolls the flame chart.\n"
+                   "With data addresses it zooms the memory plot down to single accesses.\n"
                    "CPU time is the frame thread's, from input to finished draw list.\n"
                    "With --handover and no FILE, on Windows, it times the way to Direct3D 11 instead.",
     .options = LIST(Option *, &option_frames, &option_simulator, &option_chart, &option_heat_map,
