@@ -1,7 +1,8 @@
-add_library(test_viewer_rig STATIC rig.c ../support/sample_profile.c ../support/timed_profile.c)
+add_library(test_viewer_rig STATIC rig.c ../support/sample_profile.c ../support/timed_profile.c
+    ../support/access_profile.c ../support/copying_profile.c)
 target_link_libraries(test_viewer_rig PUBLIC test_support flamewalk_viewer)
 
-foreach(name gestures commands compare phrases picture placing settling anchoring tremor undo views)
+foreach(name access_plot gestures commands compare phrases picture placing settling anchoring tremor undo views)
     flamewalk_test(${name} LINKS test_viewer_rig)
 endforeach()
 flamewalk_test(splits SOURCES ../support/phased_profile.c ../support/threaded_profile.c LINKS test_viewer_rig)
@@ -10,4 +11,4 @@ flamewalk_test(thread_panel SOURCES ../support/threaded_profile.c LINKS test_vie
 flamewalk_test(frame_thread LINUX_ONLY LINKS test_viewer_rig
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=shape_build,--wrap=matches_find")
 flamewalk_test(flame_chart LINKS test_viewer_rig)
-flamewalk_threaded_tests(frame_thread heat_map undo views)
+flamewalk_threaded_tests(access_plot frame_thread heat_map undo views)

@@ -1,5 +1,6 @@
 // What the frame thread must never do. The linker sends these calls through the wrappers here.
 #include "base/thread.h"
+#include "support/copying_profile.h"
 #include "support/timed_profile.h"
 #include "viewer/rig.h"
 
@@ -87,6 +88,20 @@ TEST(using_the_flame_chart_allocates_nothing) {
     end(rig);
 }
 
+TEST(using_the_access_plot_allocates_nothing) {
+    static const char *const commands[] = {"plot-magnify 3", "plot-pan 0.3", "aliasing",  "alias copy",
+                                           "alias sum",      "plot-access 9", "plot-reset"};
+    Rig *rig = begin(copying_profile(COPYING_ACCESSES));
+    frame_allocations = 0;
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        rig_command(rig, commands[i]);
+        rig_tap(rig, rig_grip(rig, GRIP_PLOT, 0.3F, 0.1F + 0.13F * (float)i));
+    }
+    assert_true(rig->viewer->plot.drawn && aliasing_shared(rig->viewer));
+    assert_int_equal(frame_allocations, 0);
+    end(rig);
+}
+
 TEST(frames_go_on_while_a_search_an_inversion_or_a_filter_is_stuck) {
     const char *const commands[] = {"search lex", "invert", "hide save"};
     for (int i = 0; i < 3; i++) {
@@ -139,6 +154,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(walking_pointing_zooming_and_dragging_allocate_nothing),
         cmocka_unit_test(using_the_flame_chart_allocates_nothing),
+        cmocka_unit_test(using_the_access_plot_allocates_nothing),
         cmocka_unit_test(frames_go_on_while_a_search_an_inversion_or_a_filter_is_stuck),
         cmocka_unit_test(next_match_waits_for_the_search_that_is_running),
         cmocka_unit_test(a_result_that_was_undone_in_the_meantime_is_never_shown),

@@ -1,0 +1,234 @@
+#include "support/copying_profile.h"
+#include "viewer/rig.h"
+
+static Rig *begin(void) {
+    Rig *rig = rig_create_in_room(copying_profile(COPYING_ACCESSES));
+    rig_wait(rig, 0.1);
+    require(rig->viewer->plot.drawn);
+    return rig;
+}
+
+static vec3s point_at(const Rig *rig, uint32_t pane, double access, uint64_t address) {
+    const PlotView *plot = &rig->viewer->plot;
+    return graph_point(rig->viewer->graphs, plot_x_of(plot, pane, access),
+                       plot_y_of(plot, plot_axis_place_of(&plot->axis, address)), PLOT_PICK_HEIGHT);
+}
+
+static vec3s call_at(const Rig *rig, double access, uint32_t row) {
+    const PlotView *plot = &rig->viewer->plot;
+    return graph_point(rig->viewer->graphs, plot_x_of(plot, 0, access),
+                       plot->layout.calls.top - ((float)row + 0.5F) * CHART_ROW_HEIGHT, PLOT_PICK_HEIGHT);
+}
+
+// From the first lit column's accesses to the last's.
+static void assert_lit(const Rig *rig, double first, double end) {
+    const BinnedLevel *drawn = rig->viewer->plot.drawn;
+    double width = (double)drawn->query.grid.cell_accesses;
+    double left = INFINITY;
+    double right = 0;
+    for (uint32_t i = 0; i < drawn->level.sheets[0].patch_count; i++) {
+        PlotPatch patch = drawn->level.patches[i];
+        left = patch.shade == SHADE_UNLIT ? left : fmin(left, patch.left * width);
+        right = patch.shade == SHADE_UNLIT ? right : fmax(right, patch.right * width);
+    }
+    assert_near(left, first, width);
+    assert_near(right, end, width);
+}
+
+static void double_pinch(Rig *rig, vec3s point) {
+    rig_tap(rig, point);
+    rig_pinch(rig, HAND_RIGHT, true);
+    rig_pinch(rig, HAND_RIGHT, false);
+    rig_wait(rig, 0.7);
+}
+
+TEST(a_trace_opens_with_its_plot_and_undo_brings_a_closed_one_back) {
+    Rig *rig = begin();
+    const Graph *graph = rig->viewer->graphs;
+    uint32_t rows = graph->setup->placement.rows;
+    assert_true(graph->placement.rows < rows / 2 && rig->frame.settled);
+    rig_press_numbered(rig, COMMAND_PLOT, 0);
+    assert_true(graph->placement.rows == rows && !rig->viewer->plot.drawn);
+    rig_command(rig, "undo");
+    assert_true(graph->placement.rows < rows / 2 && rig->viewer->plot.drawn);
+    rig_destroy(rig);
+}
+
+TEST(a_profile_with_no_addresses_says_so) {
+    static const char *const commands[] = {"plot", "plot-select 1:2", "aliasing"};
+    Rig *rig = rig_create(sample_profile(SMALL_PROFILE));
+    for (uint32_t i = 0; i < 3; i++) {
+        rig_command(rig, commands[i]);
+        assert_int_equal(rig->event_counts[EVENT_NOTICE], i + 1);
+        assert_contains(rig->viewer->notice, "no data addresses");
+    }
+    assert_int_equal(rig->viewer->graphs[0].lent_rows, 0);
+    rig_destroy(rig);
+}
+
+TEST(a_frame_of_the_graph_or_the_chart_or_a_search_lights_its_accesses) {
+    Rig *rig = begin();
+    assert_lit(rig, 0, COPYING_ACCESSES);
+    rig_aim(rig, HAND_RIGHT, rig_point(rig, 0.2F, 2));
+    rig_wait(rig, 0.2);
+    assert_string_equal(rig_inspected(rig), "copy");
+    assert_lit(rig, FIRST_OF_COPY, FIRST_OF_SUM);
+    rig_aim(rig, HAND_RIGHT, call_at(rig, FIRST_OF_SUM + 200, 1));
+    rig_wait(rig, 0.3);
+    assert_lit(rig, FIRST_OF_SUM, FIRST_OF_MAIN);
+    rig->input.hands[HAND_RIGHT].has_ray = false;
+    rig_command(rig, "search fill");
+    assert_lit(rig, 0, FIRST_OF_COPY);
+    rig_command(rig, "invert");
+    rig_command(rig, "select sum");
+    assert_lit(rig, FIRST_OF_SUM, FIRST_OF_MAIN);
+    rig_destroy(rig);
+}
+
+TEST(a_dragged_rectangle_gives_the_graph_of_its_code_in_one_step) {
+    Rig *rig = begin();
+    rig_drag(rig, point_at(rig, 0, 2500, COPY_ADDRESS + 5000), point_at(rig, 0, 3590, COPY_ADDRESS - 200));
+    assert_int_equal(rig->event_counts[EVENT_RESHAPE], 0);
+    rig_release(rig);
+    assert_string_equal(rig_row(rig, 0, 2), "sum 512,copy 25");
+    rig_press(rig, COMMAND_PLOT_ZOOM);
+    assert_near(range_start(plot_shown(&rig->viewer->plot).accesses), 2500, 3);
+    rig_command(rig, "undo");
+    rig_command(rig, "undo");
+    assert_string_equal(rig_row(rig, 0, 2), "copy 2048,fill 1024,sum 512");
+    assert_near(plot_shown(&rig->viewer->plot).accesses.length, COPYING_ACCESSES, 0);
+    rig_destroy(rig);
+}
+
+TEST(a_box_holds_an_access_with_any_byte_in_it_and_outlasts_a_restart) {
+    Rig *rig = begin();
+    rig_command(rig, "plot-select :3000 0x10004:0x10009");
+    rig_command(rig, "plot-zoom");
+    rig_restart(rig, viewer_scene(rig->viewer));
+    assert_string_equal(rig_row(rig, 0, 2), "copy 2,fill 2");
+    assert_near(plot_shown(&rig->viewer->plot).accesses.length, 3000, 0);
+    rig_press(rig, COMMAND_PLOT_SELECT);
+    assert_string_equal(rig_row(rig, 0, 1), "main 3600");
+    rig_destroy(rig);
+}
+
+TEST(double_pinches_reach_one_access_and_its_card) {
+    Rig *rig = begin();
+    const PlotView *plot = &rig->viewer->plot;
+    for (int i = 0; i < 4; i++) {
+        double_pinch(rig, point_at(rig, 0, FIRST_OF_SUM + 100.5, COPY_ADDRESS + 804));
+    }
+    rig_aim(rig, HAND_RIGHT, point_at(rig, 0, FIRST_OF_SUM + 100.5, COPY_ADDRESS + 804));
+    rig_wait(rig, 0.3);
+    assert_true(plot->has_cache_lines && plot->card.spot.kind == SPOT_ACCESSES);
+    assert_string_equal(plot->card.title.text, "Load of 8 bytes");
+    static const char *const rows[] = {"3,172", "0x12320", "copy + 800", "0x12300 + 32"};
+    for (int i = 0; i < PLOT_CARD_ROWS; i++) {
+        assert_string_equal(plot->card.rows[i].text, rows[i]);
+    }
+    assert_string_equal(plot->card.stack[0].text, "sum");
+    assert_string_equal(plot->card.stack[1].text, "main");
+    assert_false(plot_card_is_hit(rig->viewer, rig->input.hands[HAND_RIGHT].ray));
+    rig_tap(rig, point_at(rig, 0, FIRST_OF_SUM + 100.5, COPY_ADDRESS + 804));
+    assert_string_equal(rig_selected(rig), "sum");
+    rig_destroy(rig);
+}
+
+TEST(a_drag_pans_when_told_to_and_two_pinches_stretch) {
+    Rig *rig = begin();
+    const PlotView *plot = &rig->viewer->plot;
+    rig_aim(rig, HAND_LEFT, point_at(rig, 0, 1200, COPY_ADDRESS));
+    rig_wait(rig, 0.3);
+    rig_pinch(rig, HAND_LEFT, true);
+    rig_drag(rig, point_at(rig, 0, 1800, COPY_ADDRESS), point_at(rig, 0, 2400, COPY_ADDRESS));
+    rig_pinch(rig, HAND_LEFT, false);
+    rig_release(rig);
+    rig->input.hands[HAND_LEFT].has_ray = false;
+    PlotWindow window = plot_shown(plot);
+    assert_in_range((uint64_t)window.accesses.length, COPYING_ACCESSES / 2 - 50, COPYING_ACCESSES * 2 / 3);
+    assert_near(window.addresses.length, (double)PLOT_AXIS_LENGTH, 0);
+
+    rig_press_numbered(rig, COMMAND_PLOT_DRAG, 1);
+    rig_drag(rig, point_at(rig, 0, 1800, COPY_ADDRESS), point_at(rig, 0, 1300, COPY_ADDRESS));
+    rig_release(rig);
+    assert_near(range_start(plot_shown(plot).accesses), range_start(window.accesses) + 500, 10);
+    assert_true(access_box_is_whole(plot_selection(rig->viewer)));
+    rig_destroy(rig);
+}
+
+TEST(the_aliasing_panel_lists_users_and_shared_addresses_by_pinch) {
+    Rig *rig = begin();
+    const UserList *users = &rig->viewer->plot.aliasing.users;
+    rig_press_numbered(rig, COMMAND_PLOT_REGION, 2);
+    rig_press(rig, COMMAND_ALIASING);
+    assert_int_equal(users->count, 2);
+    assert_true(users->items[0].counts.stores == ARRAY_LENGTH && users->items[0].counts.loads == 0);
+    assert_true(users->items[1].counts.loads == ARRAY_LENGTH / 2 && users->items[1].counts.stores == 0);
+    rig_press_numbered(rig, COMMAND_ALIAS_ROW, 1);
+    rig_press_numbered(rig, COMMAND_ALIAS_ROW, 2);
+    const SharedList *shared = aliasing_shared(rig->viewer);
+    require(shared);
+    assert_true(shared->count == 1 && shared->items[0].span.start == COPY_ADDRESS && shared->bytes == 4096);
+    rig_press_numbered(rig, COMMAND_ALIAS_RANGE, 1);
+    assert_string_equal(rig_row(rig, 0, 2), "copy 512,sum 512");
+    rig_command(rig, "alias copy");
+    rig_command(rig, "alias fill");
+    assert_int_equal(aliasing_shared(rig->viewer)->bytes, 0);
+    rig_command(rig, "undo");
+    assert_null(aliasing_shared(rig->viewer));
+    rig_destroy(rig);
+}
+
+TEST(two_traces_have_the_same_scales_and_one_selection) {
+    Profile profiles[] = {copying_profile(COPYING_ACCESSES), copying_profile(FIRST_OF_COPY + 600)};
+    Rig *rig = rig_compare(profiles, 2, SCALE_ABSOLUTE, 0);
+    const PlotView *plot = &rig->viewer->plot;
+    rig_wait(rig, 0.1);
+    assert_true(plot_pane_rect(plot, 0).right < plot_pane_rect(plot, 1).left);
+    const PlotLevel *level = &plot->drawn->level;
+    assert_true(level->sheets[1].patch_count < level->sheets[0].patch_count);
+    assert_memory_equal(&level->patches[0], &level->patches[level->sheets[1].first_patch], 20 * sizeof(PlotPatch));
+    rig_command(rig, "plot-region copy");
+    const AlignedVersion *versions = rig->viewer->graphs[0].shape->comparison->versions;
+    assert_int_equal(versions[0].tree.nodes[0].total, ARRAY_LENGTH + ARRAY_LENGTH / 2);
+    assert_int_equal(versions[1].tree.nodes[0].total, 300);
+    rig_command(rig, "aliasing");
+    assert_int_equal(plot->aliasing.users.count, 1);
+    rig_press_numbered(rig, COMMAND_ALIAS_OF, 1);
+    assert_int_equal(plot->aliasing.users.count, 2);
+    rig_destroy(rig);
+}
+
+TEST(any_command_in_any_place_leaves_a_finite_picture) {
+    static const char *const commands[] = {
+        "plot-access 3599", "plot-magnify 1e18", "plot-pan 1e18",  "place desk",        "plot-scroll -1e18",
+        "plot-depth 1e18",  "place arc",         "resize 0.1",     "plot-magnify 1e-18", "plot-select 9000000:",
+        "plot-zoom",        "plot-access 1e18",  "plot-region no", "plot-select 0xffffffffffffff00:",
+        "plot-zoom",        "aliasing",          "hide main",      "plot-tall",         "plot-access -1"};
+    Rig *rig = begin();
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        rig_command(rig, commands[i]);
+        const DrawList *list = rig->frame.list;
+        assert_true(rig->viewer->plot.drawn && !rig->frame.is_busy);
+        for (const DrawBox *box = list->boxes; box < list->boxes + list->box_count; box++) {
+            assert_true(glms_vec3_isvalid(box->center) && glms_vec3_isvalid(box->half_size));
+        }
+    }
+    rig_destroy(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_trace_opens_with_its_plot_and_undo_brings_a_closed_one_back),
+        cmocka_unit_test(a_profile_with_no_addresses_says_so),
+        cmocka_unit_test(a_frame_of_the_graph_or_the_chart_or_a_search_lights_its_accesses),
+        cmocka_unit_test(a_dragged_rectangle_gives_the_graph_of_its_code_in_one_step),
+        cmocka_unit_test(a_box_holds_an_access_with_any_byte_in_it_and_outlasts_a_restart),
+        cmocka_unit_test(double_pinches_reach_one_access_and_its_card),
+        cmocka_unit_test(a_drag_pans_when_told_to_and_two_pinches_stretch),
+        cmocka_unit_test(the_aliasing_panel_lists_users_and_shared_addresses_by_pinch),
+        cmocka_unit_test(two_traces_have_the_same_scales_and_one_selection),
+        cmocka_unit_test(any_command_in_any_place_leaves_a_finite_picture),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
