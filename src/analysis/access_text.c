@@ -26,7 +26,8 @@ void describe_access_box(AccessBox box, char *text, size_t size) {
         snprintf(accesses, sizeof accesses, "accesses %s to %s%s", format_count(box.first).text,
                  box.end > 0 ? format_count(box.end - 1).text : "the end", has_addresses ? ", " : "");
     }
-    snprintf(text, size, "%s%s", accesses, has_addresses ? format_address_span((MemorySpan){box.low, box.high}).text : "");
+    snprintf(text, size, "%s%s", accesses,
+             has_addresses ? format_address_span((MemorySpan){box.low, box.high}).text : "");
 }
 
 // A number that is left out is 0.

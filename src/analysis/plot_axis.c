@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Every region gets this share of the height, so that it has room for a label, unless there are too many.
+static const double LEAST_SHARE = 0.055;
+static const double MOST_GIVEN_AWAY = 0.3;
+
 enum {
     MOST_VARIABLES_A_REGION = 24 // One with a smaller share than that gets no band of its own.
 };
@@ -47,13 +51,18 @@ static bool add_band(Builder *builder, MemorySpan span, double per_byte, const c
     return true;
 }
 
-// Its height grows with its size and with its accesses, but more slowly than either.
-static bool add_region(Builder *builder, const MemoryRegion *region) {
+// It grows with the size and with the accesses, but more slowly than either.
+static double earned_height(const MemoryRegion *region) {
+    return cbrt((double)region->counts.accesses) * sqrt((double)(region->end - region->start));
+}
+
+static bool add_region(Builder *builder, const MemoryRegion *region, double height) {
     const Profile *profile = builder->profiles[0];
     uint64_t size = region->end - region->start;
-    double per_byte = cbrt((double)region->counts.accesses) / sqrt((double)size);
+    double per_byte = height / (double)size;
     uint64_t done = region->start;
-    for (uint32_t i = profile_range_from(profile, done); i < profile->range_count && profile->ranges[i].start < region->end; i++) {
+    for (uint32_t i = profile_range_from(profile, done);
+         i < profile->range_count && profile->ranges[i].start < region->end; i++) {
         const NamedRange *range = &profile->ranges[i];
         MemorySpan span = {range->start > done ? range->start : done,
                            range->end < region->end ? range->end : region->end};
@@ -78,9 +87,14 @@ bool plot_axis_build(const Profile *const *profiles, uint32_t count, PlotAxis *o
         return false;
     }
     Builder builder = {profiles, count, .axis = out_axis};
+    double earned = 0;
+    for (uint32_t i = 0; i < regions.count; i++) {
+        earned += earned_height(&regions.items[i]);
+    }
+    double least = earned * fmin(LEAST_SHARE, MOST_GIVEN_AWAY / fmax(regions.count, 1));
     bool ok = true;
     for (uint32_t i = 0; ok && i < regions.count; i++) {
-        ok = add_region(&builder, &regions.items[i]);
+        ok = add_region(&builder, &regions.items[i], fmax(earned_height(&regions.items[i]), least));
     }
     memory_regions_free(&regions);
     if (ok && out_axis->count == 0) {

@@ -74,8 +74,8 @@ static uint32_t find_stacks(const PlotQuery *query, uint32_t sheet, const uint8_
     uint32_t winner_count = 0;
     for (uint32_t column = 0; column < query->grid.columns; column++) {
         uint32_t leaves[SAMPLES_A_COLUMN];
-        uint32_t count =
-            sample_column(profile, &window, looks, plot_column_accesses(&query->grid, profile, column), leaves);
+        uint32_t count = sample_column(profile, &window, looks,
+                                       plot_column_accesses(&query->grid, profile, column), leaves);
         out_stacks[column] = commonest_of(profile->nodes, leaves, count, tallies);
         winners[winner_count] = out_stacks[column].node;
         winner_count += count > 0;
@@ -100,7 +100,8 @@ static uint32_t list_calls(const PlotQuery *query, const ProfileNode *nodes, Com
         for (uint32_t left = 0, right = 0; left < query->grid.columns; left = right) {
             uint32_t node = node_at_depth(nodes, &stacks[left], depth);
             uint32_t firm_columns = 0;
-            for (; right < query->grid.columns && node_at_depth(nodes, &stacks[right], depth) == node; right++) {
+            for (; right < query->grid.columns && node_at_depth(nodes, &stacks[right], depth) == node;
+                 right++) {
                 firm_columns += stacks[right].firm_depth >= depth;
             }
             if (node != PROFILE_ROOT) {
@@ -142,8 +143,9 @@ bool plot_calls_find(const PlotQuery *query, uint8_t *const *looks, PlotLevel *l
     choose_depths(query, trunk, level);
     for (uint32_t sheet = 0, first = 0; sheet < query->count; first += level->sheets[sheet++].call_count) {
         level->sheets[sheet].first_call = first;
-        level->sheets[sheet].call_count = list_calls(query, query->profiles[sheet]->nodes, &stacks[sheet * columns],
-                                                     level->first_depth, &level->calls[first]);
+        level->sheets[sheet].call_count =
+            list_calls(query, query->profiles[sheet]->nodes, &stacks[sheet * columns], level->first_depth,
+                       &level->calls[first]);
     }
     return true;
 }

@@ -137,7 +137,8 @@ static void find_all_patches(const PlotQuery *query, PlotLevel *level) {
     const PlotGrid *grid = &query->grid;
     level->densest = 0;
     for (uint32_t i = 0; i < plot_cell_index(grid, query->count, 0, 0); i++) {
-        level->densest = level->cells[i].accesses > level->densest ? level->cells[i].accesses : level->densest;
+        level->densest =
+            level->cells[i].accesses > level->densest ? level->cells[i].accesses : level->densest;
     }
     uint32_t least_of_step[DENSITY_STEPS];
     for (uint32_t step = 0; step < DENSITY_STEPS; step++) {

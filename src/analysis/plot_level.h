@@ -99,7 +99,8 @@ static inline RowSpan plot_column_accesses(const PlotGrid *grid, const Profile *
 
 // plot_stacks.c. These return one entry a node, which the caller frees, or NULL on failure.
 bool *stacks_kept_by(const Profile *profile, const Filters *filters, Error *error);
-uint8_t *plot_node_looks(const Profile *profile, const Filters *filters, const PlotLight *light, Error *error);
+uint8_t *plot_node_looks(const Profile *profile, const Filters *filters, const PlotLight *light,
+                         Error *error);
 
 // plot_calls.c
 bool plot_calls_find(const PlotQuery *query, uint8_t *const *looks, PlotLevel *level, Error *error);

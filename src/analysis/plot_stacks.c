@@ -57,7 +57,8 @@ static bool *stacks_under(const Profile *profile, const uint32_t *path, uint32_t
     return is_under;
 }
 
-uint8_t *plot_node_looks(const Profile *profile, const Filters *filters, const PlotLight *light, Error *error) {
+uint8_t *plot_node_looks(const Profile *profile, const Filters *filters, const PlotLight *light,
+                         Error *error) {
     bool *is_kept = stacks_kept_by(profile, filters, error);
     if (!is_kept) {
         return NULL;

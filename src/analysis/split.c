@@ -134,7 +134,8 @@ static void time_rows(const SampleColumns *samples, SampleWindow *window) {
         int64_t from = box->first < samples->length ? samples->time_ns[box->first] : INT64_MAX;
         int64_t to = box->end > 0 && box->end < samples->length ? samples->time_ns[box->end - 1] + 1 : 0;
         window->time.from_ns = from > window->time.from_ns ? from : window->time.from_ns;
-        window->time.to_ns = to > 0 && (window->time.to_ns == 0 || to < window->time.to_ns) ? to : window->time.to_ns;
+        window->time.to_ns =
+            to > 0 && (window->time.to_ns == 0 || to < window->time.to_ns) ? to : window->time.to_ns;
     }
     box->first = box->end = 0;
 }

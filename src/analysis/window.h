@@ -18,8 +18,8 @@ typedef struct ThreadSet {
     uint64_t dropped[THREAD_SET_SIZE / 64];
 } ThreadSet;
 
-// A rectangle of the access plot: the rows from `first` up to `end` that touch a byte from `low` up to `high`.
-// An end of 0 is no end, so all zeros is everything.
+// A rectangle of the access plot: the rows from `first` up to `end` that touch a byte from `low` up to
+// `high`. An end of 0 is no end, so all zeros is everything.
 typedef struct AccessBox {
     uint64_t first, end;
     uint64_t low, high;

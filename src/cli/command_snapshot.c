@@ -85,6 +85,7 @@ static bool run_snapshot(const Arguments *arguments, Error *error) {
         return false;
     }
     if (stage_check_output(stage, arguments, &option_output, error) && stage_load(stage, arguments, error)) {
+        stage_face_plot(stage);
         stage->loop.host = open_host(stage, arguments_has(arguments, &option_stereo), error);
     }
     bool ok = stage->loop.host && stage_begin(stage, arguments, error) &&

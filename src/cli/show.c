@@ -141,6 +141,9 @@ static bool load_and_open_host(Stage *stage, const Arguments *arguments, const X
         clock_sleep(0.002);
     }
     bool ok = true;
+    if (job.has_ended) {
+        stage_face_plot(stage);
+    }
     if (!job.has_ended || stage->viewer) {
         stage->loop.host = open_host(arguments, options, stage, error);
         ok = stage->loop.host && (job.has_ended || show_loading(&job, error));

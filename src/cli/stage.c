@@ -14,6 +14,8 @@ enum {
     LARGEST_SIDE = 16384,
 };
 
+static const float HALF_NARROW_VIEW = 0.49F; // Of its height, in graph units.
+
 const Option option_room = {.name = "--room", .value_name = "FILE", .help = "Use this room file"};
 const Option option_workspace = {
     .name = "--workspace", .value_name = "FILE", .help = "Go on from this file, and save each change to it"};
@@ -62,7 +64,7 @@ static bool choose_screen(const Arguments *arguments, Screen *screen, Error *err
     return true;
 }
 
-// A narrow view looks down a little, to take in the root and the toolbar.
+// A narrow view looks down a little, to take in the root and the toolbar, or else at the memory plot.
 static Pose start_pose(const Stage *stage) {
     // A scene from a headset has its places in that session's world, where the room lay elsewhere.
     Scene scene = stage->scene;
@@ -79,10 +81,18 @@ static Pose start_pose(const Stage *stage) {
     }
     if (stage->screen.is_device && is_upright) {
         Ribbon ribbon = ribbon_of(&placement);
-        vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2, 4 * ROW_HEIGHT, 0);
+        float plot_foot = stage->viewer ? viewer_plot_foot(stage->viewer) : 0;
+        vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2,
+                               plot_foot > 0 ? plot_foot + HALF_NARROW_VIEW : 4 * ROW_HEIGHT, 0);
         pose = pose_looking_at(pose.position, ribbon_point_to_world(&ribbon, target));
     }
     return pose;
+}
+
+void stage_face_plot(Stage *stage) {
+    if (stage->viewer && viewer_plot_foot(stage->viewer) > 0) {
+        stage->start = start_pose(stage);
+    }
 }
 
 static bool choose_source_roots(const Arguments *arguments, const char **roots, Error *error) {

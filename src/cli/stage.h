@@ -43,6 +43,8 @@ typedef struct Stage {
 Stage *stage_create(const Arguments *arguments, const Sources *sources, bool for_picture, Error *error);
 // Loads the profiles and makes the viewer. It may run on another thread, and does not touch the loop.
 bool stage_load(Stage *stage, const Arguments *arguments, Error *error);
+// Between loading and opening the host: a narrow view then starts on the memory plot, if there is one.
+void stage_face_plot(Stage *stage);
 // Readies the loop, once it has its host. Only now are the files that it writes opened.
 bool stage_begin(Stage *stage, const Arguments *arguments, Error *error);
 // Saves the workspace once the loop has ended. If this is left out, stage_destroy prints any failure.

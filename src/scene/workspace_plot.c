@@ -15,7 +15,8 @@ static void code_address(Field field, uint64_t *address) {
     Formatted hex = format_address(*address);
     code_text(field, hex.text, sizeof hex.text);
     size_t digits = strncmp(hex.text, "0x", 2) == 0 ? strspn(hex.text + 2, "0123456789abcdefABCDEF") : 0;
-    field_require(field, digits > 0 && digits <= 16 && !hex.text[2 + digits], "be an address such as \"0x10c040\"");
+    field_require(field, digits > 0 && digits <= 16 && !hex.text[2 + digits],
+                  "be an address such as \"0x10c040\"");
     *address = strtoull(hex.text, NULL, 16);
 }
 

@@ -80,7 +80,8 @@ void chart_zoom_to(Viewer *viewer, ChartHit calls) {
 // Of a block, it takes the first call.
 void chart_select(Viewer *viewer, ChartHit calls, Source source) {
     ChartView *chart = &viewer->chart;
-    if (select_stack(viewer, viewer->graphs, chart->data->profile, chart_extent_of(chart->data, calls).node, source)) {
+    if (select_stack(viewer, viewer->graphs, chart->data->profile, chart_extent_of(chart->data, calls).node,
+                     source)) {
         chart->picked = (ChartHit){calls.spot, 1};
         chart->picked_node = viewer->selected.run.node;
     }

@@ -18,7 +18,8 @@ void plot_move(Viewer *viewer, PlotWindow window) {
     viewer->changes.is_pending = true;
 }
 
-static WeightRange stretched(WeightRange range, double factor, double position, double least, uint64_t total) {
+static WeightRange stretched(WeightRange range, double factor, double position, double least,
+                             uint64_t total) {
     double pivot = fmax(fmin((position - range_start(range)) / range.length, 1), 0);
     return weight_range_stretch(range, fmin(factor, fmax(range.length / least, 1)), pivot, total);
 }
@@ -27,7 +28,8 @@ static double bytes_at(const PlotView *plot, double place, double bytes) {
     return bytes * plot_axis_band_at(&plot->axis, place)->per_byte;
 }
 
-PlotWindow plot_stretched(const Viewer *viewer, PlotWindow window, vec2s factors, double access, double place) {
+PlotWindow plot_stretched(const Viewer *viewer, PlotWindow window, vec2s factors, double access,
+                          double place) {
     const PlotView *plot = &viewer->plot;
     return (PlotWindow){
         stretched(window.accesses, factors.x, access, FEWEST_ACCESSES, plot->length),
@@ -109,7 +111,8 @@ static void stretch(Viewer *viewer, double across, double up) {
     const PlotSpot *picked = &viewer->plot.picked;
     PlotWindow window = plot_target(viewer);
     bool is_seen = rect_width(plot_spot_rect(&viewer->plot, picked)) > 0;
-    double access = is_seen ? (double)picked->rows.first : range_start(window.accesses) + window.accesses.length / 2;
+    double access =
+        is_seen ? (double)picked->rows.first : range_start(window.accesses) + window.accesses.length / 2;
     double place = is_seen ? picked->bottom : range_start(window.addresses) + window.addresses.length / 2;
     plot_move(viewer, plot_stretched(viewer, window, (vec2s){{(float)across, (float)up}}, access, place));
 }
@@ -149,12 +152,14 @@ static double shifted_depth(Invocation invocation) {
 }
 
 bool can_shift_plot_depth(Invocation invocation) {
-    return has_plot(invocation) && invocation.viewer->plot.latest && shifted_depth(invocation) != invocation.viewer->plot.latest->level.first_depth;
+    return has_plot(invocation) && invocation.viewer->plot.latest &&
+           shifted_depth(invocation) != invocation.viewer->plot.latest->level.first_depth;
 }
 
 void act_plot_depth(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
-    viewer->scene.plot.depth_shift = (int32_t)(shifted_depth(invocation) - viewer->plot.latest->level.usual_depth);
+    viewer->scene.plot.depth_shift =
+        (int32_t)(shifted_depth(invocation) - viewer->plot.latest->level.usual_depth);
     viewer->changes.is_pending = true;
 }
 
@@ -178,8 +183,9 @@ void act_plot_select(Invocation invocation) {
 }
 
 bool has_plot_region(Invocation invocation) {
-    return has_plot(invocation) && (*invocation.text || (invocation.number >= 1 &&
-                                                         invocation.number <= invocation.viewer->plot.axis.count));
+    return has_plot(invocation) &&
+           (*invocation.text ||
+            (invocation.number >= 1 && invocation.number <= invocation.viewer->plot.axis.count));
 }
 
 // A button gives the band's number, and a script its label.
@@ -219,9 +225,10 @@ void act_plot_access(Invocation invocation) {
         if (samples->address && invocation.number >= 0 && invocation.number < (double)samples->length &&
             samples->address[(size_t)invocation.number] != 0) {
             PlotSpot spot = plot->picked = plot_spot_of_access(plot, pane, (size_t)invocation.number);
-            plot_move(invocation.viewer,
-                      (PlotWindow){range_around((double)spot.rows.first, (double)spot.rows.end, CLOSE_ACCESSES),
-                                   range_around(spot.bottom, spot.top, bytes_at(plot, spot.bottom, CLOSE_BYTES))});
+            plot_move(
+                invocation.viewer,
+                (PlotWindow){range_around((double)spot.rows.first, (double)spot.rows.end, CLOSE_ACCESSES),
+                             range_around(spot.bottom, spot.top, bytes_at(plot, spot.bottom, CLOSE_BYTES))});
             return;
         }
     }

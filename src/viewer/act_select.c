@@ -98,7 +98,9 @@ uint32_t write_stack(const Profile *profile, uint32_t node, uint32_t *out_frames
 bool select_stack(Viewer *viewer, Graph *graph, const Profile *profile, uint32_t node, Source source) {
     uint32_t depth = write_stack(profile, node, viewer->scratch_path);
     uint32_t found = call_tree_follow(graph->tree, viewer->scratch_path, depth);
-    found = graph->tree->nodes[found].depth == depth ? found : graph->shape->heaviest_node[profile->nodes[node].frame];
+    found = graph->tree->nodes[found].depth == depth
+                ? found
+                : graph->shape->heaviest_node[profile->nodes[node].frame];
     viewer->panels[PANEL_MENU].is_open = viewer->panels[PANEL_NOTICE].is_open = false;
     if (found == 0) {
         notify(viewer, "The graph does not show that function now.");

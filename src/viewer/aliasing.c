@@ -155,7 +155,8 @@ bool has_user_row(Invocation invocation) {
 }
 
 void act_alias_row(Invocation invocation) {
-    choose(invocation.viewer, invocation.viewer->plot.aliasing.users.items[(uint32_t)invocation.number - 1].frame);
+    choose(invocation.viewer,
+           invocation.viewer->plot.aliasing.users.items[(uint32_t)invocation.number - 1].frame);
 }
 
 bool has_aliased(Invocation invocation) {

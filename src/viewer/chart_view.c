@@ -91,7 +91,9 @@ bool chart_update(Viewer *viewer) {
     const ChartSetup *setup = &viewer->scene.chart;
     ChartView *chart = &viewer->chart;
     Graph *graph = &viewer->graphs[0];
-    float share = !setup->is_open || !graph->tree ? plot_share(viewer) : setup->is_tall ? TALL_SHARE : USUAL_SHARE;
+    float share = !setup->is_open || !graph->tree ? plot_share(viewer)
+                  : setup->is_tall                ? TALL_SHARE
+                                                  : USUAL_SHARE;
     viewer->selected_card.placed = viewer->selected_card.placed && share == graph->lent_share;
     graph_lend_rows(graph, share);
     if (!setup->is_open) {

@@ -10,12 +10,17 @@ static const char *const PLOT_DRAGS[] = {"select", "pan", NULL};
 static const char *const COSTS[] = {"self", "total", NULL};
 static const char *const MENUS[] = {[MENU_VIEW] = "view",   [MENU_PLACE] = "place",     [MENU_SAVE] = "save",
                                     [MENU_FRAME] = "frame", [MENU_COMPARE] = "compare", NULL};
-static const char *const PANELS[] = {[PANEL_TABLE] = "table",     [PANEL_CHANGES] = "changes",
-                                     [PANEL_THREADS] = "threads", [PANEL_ALIASING] = "aliasing",
-[PANEL_SOURCE] = "source",
-                                     [PANEL_FIND] = "find",       [PANEL_NOTE] = "note",
-                                     [PANEL_MENU] = "menu",       [PANEL_NOTICE] = "notice",
-                                     [PANEL_HELP] = "help",       NULL};
+static const char *const PANELS[] = {[PANEL_TABLE] = "table",
+                                     [PANEL_CHANGES] = "changes",
+                                     [PANEL_THREADS] = "threads",
+                                     [PANEL_ALIASING] = "aliasing",
+                                     [PANEL_SOURCE] = "source",
+                                     [PANEL_FIND] = "find",
+                                     [PANEL_NOTE] = "note",
+                                     [PANEL_MENU] = "menu",
+                                     [PANEL_NOTICE] = "notice",
+                                     [PANEL_HELP] = "help",
+                                     NULL};
 
 #define SWITCH .argument = ARGUMENT_OPTIONAL_CHOICE, .choices = OFF_ON, .number = -1
 

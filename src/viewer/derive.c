@@ -268,6 +268,5 @@ bool derive_request(Viewer *viewer) {
         }
     }
     return heat_request(viewer) || chart_request(viewer) || request_source(viewer) ||
-           aliasing_request(viewer) || plot_request(viewer) ||
-           viewer->awaited.is_active;
+           aliasing_request(viewer) || plot_request(viewer) || viewer->awaited.is_active;
 }

@@ -22,21 +22,24 @@ static void draw_columns(const Flow *flow, Rect rect, const Color *colors, const
     float y = rect_middle_y(rect);
     for (int i = 0; i < 2; i++) {
         canvas_fitted_text(flow->canvas, rect.left + COLUMN_WIDTH * (float)(i + 1), y, Z,
-                           (TextStyle){SMALL_TEXT_SIZE, colors[i], 1}, COLUMN_WIDTH - BUTTON_GAP / 2, texts[i]);
+                           (TextStyle){SMALL_TEXT_SIZE, colors[i], 1}, COLUMN_WIDTH - BUTTON_GAP / 2,
+                           texts[i]);
     }
     float x = rect.left + 2 * COLUMN_WIDTH + 3 * BUTTON_GAP;
-    canvas_fitted_text(flow->canvas, x, y, Z, (TextStyle){SMALL_TEXT_SIZE, colors[2], 0}, rect.right - x - BUTTON_GAP,
-                       texts[2]);
+    canvas_fitted_text(flow->canvas, x, y, Z, (TextStyle){SMALL_TEXT_SIZE, colors[2], 0},
+                       rect.right - x - BUTTON_GAP, texts[2]);
 }
 
 static void flow_headings(Flow *flow, const char *first, const char *second, const char *third) {
     Rect rect = flow_take_rest(flow, INFINITY, PITCH);
     if (flow->canvas) {
-        draw_columns(flow, rect, (Color[]){QUIET.color, QUIET.color, QUIET.color}, (const char *[]){first, second, third});
+        draw_columns(flow, rect, (Color[]){QUIET.color, QUIET.color, QUIET.color},
+                     (const char *[]){first, second, third});
     }
 }
 
-static void draw_row_button(const Flow *flow, Rect rect, CommandId command, uint32_t index, const Color *edge) {
+static void draw_row_button(const Flow *flow, Rect rect, CommandId command, uint32_t index,
+                            const Color *edge) {
     if (add_button(flow->viewer, flow->canvas, rect, (Action){command, 0, index + 1})) {
         canvas_fill(flow->canvas, rect, ON_PLATE, BUTTON_GAP, BUTTON_COLOR);
     }
@@ -54,7 +57,8 @@ static void draw_user(const Flow *flow, Rect rect, uint32_t index) {
     draw_row_button(flow, rect, COMMAND_ALIAS_ROW, index, is_chosen ? &SHARED_COLOR : NULL);
     draw_columns(flow, rect,
                  (Color[]){user->counts.loads ? plot_color(ACCESS_LOAD, DENSITY_STEPS - 1) : QUIET.color,
-                           user->counts.stores ? plot_color(ACCESS_STORE, DENSITY_STEPS - 1) : QUIET.color, TEXT_COLOR},
+                           user->counts.stores ? plot_color(ACCESS_STORE, DENSITY_STEPS - 1) : QUIET.color,
+                           TEXT_COLOR},
                  (const char *[]){has_kinds ? format_count(user->counts.loads).text : "",
                                   format_count(has_kinds ? user->counts.stores : user->counts.accesses).text,
                                   name_of(flow, user->frame, rect_width(rect) - 2.3F * COLUMN_WIDTH).text});
@@ -63,7 +67,8 @@ static void draw_user(const Flow *flow, Rect rect, uint32_t index) {
 static void flow_position(Flow *flow, CommandId command, uint32_t first, uint32_t page, uint32_t count) {
     char position[160];
     if (count > page) {
-        snprintf(position, sizeof position, "%u to %u of %s", first + 1, first + page, format_count(count).text);
+        snprintf(position, sizeof position, "%u to %u of %s", first + 1, first + page,
+                 format_count(count).text);
         flow_paging(flow, command, (int)page - 1, position);
     }
 }
@@ -75,11 +80,15 @@ static void flow_users(Flow *flow) {
     char which[256];
     char text[320];
     describe_access_box(box, which, sizeof which);
-    snprintf(text, sizeof text, "%s%s", access_box_is_whole(box) ? "Who touches any address" : "Who touches ", which);
-    flow_paragraph(flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, 2, users->profile ? text : "Working" ELLIPSIS);
+    snprintf(text, sizeof text, "%s%s", access_box_is_whole(box) ? "Who touches any address" : "Who touches ",
+             which);
+    flow_paragraph(flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, 2,
+                   users->profile ? text : "Working" ELLIPSIS);
     bool has_kinds = users->counts.loads + users->counts.stores > 0;
-    flow_headings(flow, has_kinds ? "Loads" : "", has_kinds ? "Stores" : "Accesses", users->count > 0 ? "Function" : "None");
-    for (uint32_t i = aliasing->first_user; i < aliasing->first_user + USER_ROWS && i < users->listed_count; i++) {
+    flow_headings(flow, has_kinds ? "Loads" : "", has_kinds ? "Stores" : "Accesses",
+                  users->count > 0 ? "Function" : "None");
+    for (uint32_t i = aliasing->first_user; i < aliasing->first_user + USER_ROWS && i < users->listed_count;
+         i++) {
         Rect rect = flow_take_rest(flow, INFINITY, PITCH);
         if (flow->canvas) {
             draw_user(flow, rect, i);
@@ -90,18 +99,21 @@ static void flow_users(Flow *flow) {
 }
 
 static const char *verb_for(AccessCounts counts) {
-    return counts.loads > 0 ? (counts.stores > 0 ? "both" : "reads") : counts.stores > 0 ? "writes" : "touches";
+    return counts.loads > 0    ? (counts.stores > 0 ? "both" : "reads")
+           : counts.stores > 0 ? "writes"
+                               : "touches";
 }
 
 static Color color_for(AccessCounts counts) {
-    return plot_color((counts.loads > 0 ? ACCESS_LOAD : 0U) | (counts.stores > 0 ? ACCESS_STORE : 0U), DENSITY_STEPS - 1);
+    return plot_color((counts.loads > 0 ? ACCESS_LOAD : 0U) | (counts.stores > 0 ? ACCESS_STORE : 0U),
+                      DENSITY_STEPS - 1);
 }
 
 static void draw_range(const Flow *flow, Rect rect, const SharedList *shared, uint32_t index) {
     const SharedRange *range = &shared->items[index];
     const NamedRange *named = profile_range_at(shared->profile, range->span.start);
-    bool is_selected =
-        access_box_equal(plot_selection(flow->viewer), (AccessBox){.low = range->span.start, .high = range->span.end});
+    bool is_selected = access_box_equal(plot_selection(flow->viewer),
+                                        (AccessBox){.low = range->span.start, .high = range->span.end});
     char text[256];
     snprintf(text, sizeof text, "%s  %s  %.100s", format_address(range->span.start).text,
              format_weight(range->bytes, UNIT_BYTES).text, named ? named->name : "");
@@ -121,13 +133,16 @@ static void flow_shared(Flow *flow) {
     }
     Line first = name_of(flow, aliased[0], LONGEST_NAME);
     if (shared) {
-        snprintf(text, sizeof text, "%s and %s share %s", first.text, name_of(flow, aliased[1], LONGEST_NAME).text,
+        snprintf(text, sizeof text, "%s and %s share %s", first.text,
+                 name_of(flow, aliased[1], LONGEST_NAME).text,
                  shared->bytes > 0 ? format_weight(shared->bytes, UNIT_BYTES).text : "nothing");
     } else {
-        snprintf(text, sizeof text, aliased[1] ? "Working" ELLIPSIS : "Choose a function to go with %s.", first.text);
+        snprintf(text, sizeof text, aliased[1] ? "Working" ELLIPSIS : "Choose a function to go with %s.",
+                 first.text);
     }
     flow_button(flow, COMMAND_ALIAS_CLEAR, 0, command_get(COMMAND_CLEAR)->label);
-    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, SHARED_COLOR, 0}, BUTTON_HEIGHT + BUTTON_GAP, flow->right - flow->x, text);
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, SHARED_COLOR, 0}, BUTTON_HEIGHT + BUTTON_GAP,
+              flow->right - flow->x, text);
     if (!shared || shared->count == 0) {
         return;
     }
@@ -155,7 +170,7 @@ static void fill_aliasing(Flow *flow) {
 }
 
 void draw_aliasing(Viewer *viewer) {
-    static const PanelDesign design = {PANEL_ALIASING, "Aliasing", WIDTH, {{1, 0}}, false, .fill = fill_aliasing,
-                                       .tallest = 0.9F};
+    static const PanelDesign design = {PANEL_ALIASING,        "Aliasing",     WIDTH, {{1, 0}}, false,
+                                       .fill = fill_aliasing, .tallest = 0.9F};
     panel_draw(viewer, viewer->graphs, &design);
 }

@@ -223,7 +223,8 @@ static void flow_time_range(Flow *flow) {
 
 static void flow_access_box(Flow *flow) {
     const Shape *shape = flow->graph->shape;
-    AccessBox box = filters_window(&flow->graph->shaped_by.filters, flow->graph->shaped_by.lens.split.file)->accesses;
+    AccessBox box =
+        filters_window(&flow->graph->shaped_by.filters, flow->graph->shaped_by.lens.split.file)->accesses;
     if (access_box_is_whole(box)) {
         return;
     }

@@ -75,7 +75,8 @@ static void draw_calls(const Viewer *viewer, const Canvas *canvas, uint32_t pane
     const PlotCall *first = &level->calls[level->sheets[pane].first_call];
     for (const PlotCall *call = first; call < first + level->sheets[pane].call_count; call++) {
         float top = plot->layout.calls.top - (float)call->row * CHART_ROW_HEIGHT;
-        Rect face = {edges->x[call->left], top - CHART_ROW_HEIGHT + CALL_GAP, edges->x[call->right], top - CALL_GAP};
+        Rect face = {edges->x[call->left], top - CHART_ROW_HEIGHT + CALL_GAP, edges->x[call->right],
+                     top - CALL_GAP};
         if (face.right <= face.left || call->row >= plot->layout.call_rows) {
             continue;
         }
@@ -83,10 +84,13 @@ static void draw_calls(const Viewer *viewer, const Canvas *canvas, uint32_t pane
         face.right -= is_wide ? CALL_GAP : 0;
         uint32_t frame = nodes[call->node].frame;
         const FrameColors *colors = &viewer->palette.of_frame[frame];
-        Color color = matches && matches->frames.has[frame] ? MATCH_COLOR : is_wide ? colors->plain : colors->lit;
+        Color color = matches && matches->frames.has[frame] ? MATCH_COLOR
+                      : is_wide                             ? colors->plain
+                                                            : colors->lit;
         canvas_box(canvas, face, THINNEST_BOX, color, call->is_mixed ? BOX_FOLDED : BOX_FRAME);
         if (frame == selected_function(viewer) && is_wide) {
-            canvas_outline(canvas, face, THINNEST_BOX + LAYER_STEP / 2, 0, 0.8F * OUTLINE_WIDTH, SELECTION_COLOR);
+            canvas_outline(canvas, face, THINNEST_BOX + LAYER_STEP / 2, 0, 0.8F * OUTLINE_WIDTH,
+                           SELECTION_COLOR);
         }
         float ems = (rect_width(face) - 2 * LABEL_PADDING) / SMALL_TEXT_SIZE;
         if (ems >= SHORTEST_LABEL_EMS) {
@@ -113,7 +117,8 @@ static void draw_fence(const Canvas *canvas, Rect rect, Color color) {
 static void draw_selection(const Viewer *viewer, const Canvas *canvas, uint32_t pane) {
     const PlotView *plot = &viewer->plot;
     AccessBox box = plot->drag.is_selecting ? plot->drag.box : plot_selection(viewer);
-    Rect rect = {plot_x_of(plot, pane, (double)box.first), plot_y_of(plot, plot_axis_place_of(&plot->axis, box.low)),
+    Rect rect = {plot_x_of(plot, pane, (double)box.first),
+                 plot_y_of(plot, plot_axis_place_of(&plot->axis, box.low)),
                  plot_x_of(plot, pane, (double)(box.end ? box.end : plot->length)),
                  plot_y_of(plot, plot_axis_place_of(&plot->axis, box.high ? box.high : UINT64_MAX))};
     if (!access_box_is_whole(box) && rect_width(rect) > 0 && rect_height(rect) > 0) {
@@ -132,7 +137,8 @@ static void draw_shared(const Viewer *viewer, const Canvas *canvas) {
         do {
             top = plot_y_of(plot, plot_axis_place_of(&plot->axis, shared->items[i++].span.end));
         } while (i < shared->count &&
-                 plot_y_of(plot, plot_axis_place_of(&plot->axis, shared->items[i].span.start)) < top + THINNEST_CELL);
+                 plot_y_of(plot, plot_axis_place_of(&plot->axis, shared->items[i].span.start)) <
+                     top + THINNEST_CELL);
         if (top > bottom) {
             top = fmaxf(top, bottom + THINNEST_CELL);
             canvas_box(canvas, (Rect){pane.left - SHARED_MARK_WIDTH, bottom, pane.left, top}, THINNEST_BOX,
@@ -164,7 +170,8 @@ void draw_plot(Viewer *viewer) {
     Ribbon raised = ribbon_raised(&graph->ribbon, PLOT_PICK_HEIGHT - ON_PLATE);
     Canvas grip_plane = canvas_on(&viewer->list, viewer->font, &raised);
     add_grip(viewer, &grip_plane,
-             (Rect){plot->layout.cells.left, plot->layout.bar.top, plot->layout.calls.right, plot->layout.calls.top},
+             (Rect){plot->layout.cells.left, plot->layout.bar.top, plot->layout.calls.right,
+                    plot->layout.calls.top},
              (Grip){GRIP_PLOT, 0});
     draw_plot_axes(viewer, &canvas);
     draw_plot_bar(viewer, &canvas);

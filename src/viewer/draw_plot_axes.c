@@ -30,7 +30,8 @@ static float height_of_byte(const PlotView *plot, const PlotBand *band) {
 
 // The multiples of the step that are in view.
 static MemorySpan multiples_in(const PlotView *plot, BandInView seen, uint64_t step) {
-    MemorySpan span = plot_axis_span(&plot->axis, plot_place_at(plot, seen.bottom), plot_place_at(plot, seen.top));
+    MemorySpan span =
+        plot_axis_span(&plot->axis, plot_place_at(plot, seen.bottom), plot_place_at(plot, seen.top));
     MemorySpan own = seen.band->span;
     return (MemorySpan){(span.start > own.start ? span.start : own.start) / step + 1,
                         ((span.end < own.end ? span.end : own.end) - 1) / step + 1};
@@ -46,8 +47,8 @@ static void draw_cache_lines(PlotView *plot, const Canvas *canvas, BandInView se
         float y = plot_y_of(plot, band_place_of(seen.band, line * CACHE_LINE_SIZE));
         for (uint32_t pane = 0; pane < plot->file_count; pane++) {
             Rect rect = plot_pane_rect(plot, pane);
-            canvas_fill(canvas, (Rect){rect.left, y - LINE_WIDTH / 2, rect.right, y + LINE_WIDTH / 2}, ON_PLATE, 0,
-                        LINE_COLOR);
+            canvas_fill(canvas, (Rect){rect.left, y - LINE_WIDTH / 2, rect.right, y + LINE_WIDTH / 2},
+                        ON_PLATE, 0, LINE_COLOR);
         }
     }
 }
@@ -76,19 +77,25 @@ static void draw_band_label(Viewer *viewer, const Canvas *canvas, BandInView see
     const PlotBand *band = seen.band;
     Rect rect = {0, seen.bottom, plot->layout.cells.left - LABEL_GAP, seen.top};
     bool is_pointed = rect_height(rect) >= LABEL_HEIGHT / 2 &&
-                      add_button(viewer, canvas, rect, (Action){COMMAND_PLOT_REGION, 0, (double)(band - plot->axis.bands + 1)});
+                      add_button(viewer, canvas, rect,
+                                 (Action){COMMAND_PLOT_REGION, 0, (double)(band - plot->axis.bands + 1)});
     canvas_fill(canvas, rect, ON_PLATE, fminf(LABEL_GAP / 2, rect_height(rect) / 2),
                 is_pointed ? POINTED_BUTTON_COLOR : DISABLED_BUTTON_COLOR);
     if (rect_height(rect) < FINE_TEXT_SIZE) {
         return;
     }
     bool is_ruled = rect_height(rect) >= SHORTEST_RULED_BAND;
-    bool is_selected = access_box_equal(plot_selection(viewer), (AccessBox){.low = band->span.start, .high = band->span.end});
+    bool is_selected = access_box_equal(plot_selection(viewer),
+                                        (AccessBox){.low = band->span.start, .high = band->span.end});
     bool has_two_lines = rect_height(rect) >= 2.2F * LABEL_HEIGHT;
-    float y = is_ruled ? rect.top - 0.8F * LABEL_HEIGHT : rect_middle_y(rect) + (has_two_lines ? LABEL_HEIGHT / 2 : 0);
+    float y = is_ruled ? rect.top - 0.8F * LABEL_HEIGHT
+                       : rect_middle_y(rect) + (has_two_lines ? LABEL_HEIGHT / 2 : 0);
     float width = rect_width(rect) - 2 * LABEL_GAP;
     TextStyle name = {*band->label && rect_height(rect) >= LABEL_HEIGHT ? SMALL_TEXT_SIZE : FINE_TEXT_SIZE,
-                      is_selected ? SELECTION_COLOR : *band->label ? TEXT_COLOR : QUIET_TEXT_COLOR, 0};
+                      is_selected    ? SELECTION_COLOR
+                      : *band->label ? TEXT_COLOR
+                                     : QUIET_TEXT_COLOR,
+                      0};
     float used = canvas_fitted_text(canvas, LABEL_GAP, y, ON_PLATE + LAYER_STEP, name, width,
                                     *band->label ? band->label : format_address(band->span.start).text);
     Formatted size = format_weight(band->span.end - band->span.start, UNIT_BYTES);
@@ -97,8 +104,8 @@ static void draw_band_label(Viewer *viewer, const Canvas *canvas, BandInView see
                     (TextStyle){FINE_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, size.text);
     } else if (has_two_lines) {
         y -= LABEL_HEIGHT;
-        canvas_text(canvas, LABEL_GAP, y, ON_PLATE + LAYER_STEP, (TextStyle){FINE_TEXT_SIZE, QUIET_TEXT_COLOR, 0},
-                    size.text);
+        canvas_text(canvas, LABEL_GAP, y, ON_PLATE + LAYER_STEP,
+                    (TextStyle){FINE_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, size.text);
     }
     if (is_ruled) {
         draw_addresses(plot, canvas, seen, y - LABEL_HEIGHT / 2);
@@ -117,7 +124,8 @@ static void draw_bands(Viewer *viewer, const Canvas *canvas) {
         BandInView seen = {band, fmaxf(plot_y_of(plot, band->bottom), y) + BAND_GAP, top - BAND_GAP};
         for (uint32_t pane = 0; pane < plot->file_count; pane++) {
             Rect rect = plot_pane_rect(plot, pane);
-            canvas_fill(canvas, (Rect){rect.left, y + BAND_GAP, rect.right, top - BAND_GAP}, LAYER_STEP, 0, BED_COLOR);
+            canvas_fill(canvas, (Rect){rect.left, y + BAND_GAP, rect.right, top - BAND_GAP}, LAYER_STEP, 0,
+                        BED_COLOR);
         }
         if (seen.top > seen.bottom) {
             draw_cache_lines(plot, canvas, seen);
@@ -130,7 +138,8 @@ static void draw_bands(Viewer *viewer, const Canvas *canvas) {
 static void draw_ruler(const PlotView *plot, const Canvas *canvas, uint32_t pane) {
     WeightRange range = plot->accesses.shown.range;
     Rect rect = plot_pane_rect(plot, pane);
-    float widest = font_measure(canvas->font, format_count(weight_range_weight_at(range, 1)).text) * FINE_TEXT_SIZE;
+    float widest =
+        font_measure(canvas->font, format_count(weight_range_weight_at(range, 1)).text) * FINE_TEXT_SIZE;
     uint64_t step = ruler_step(range.length, fmaxf(rect_width(rect) / (widest + 5 * LABEL_GAP), 1));
     for (uint64_t access = (uint64_t)ceil(range_start(range) / (double)step) * step;
          weight_range_position(range, access) < 1; access += step) {
@@ -150,14 +159,16 @@ static void draw_title(const Viewer *viewer, const Canvas *canvas, uint32_t pane
     const Profile *profile = plot->drawn->query.profiles[pane];
     Rect rect = plot_pane_rect(plot, pane);
     float y = plot->layout.calls.top + TITLE_RISE;
-    float x = rect.left + 2 * LABEL_GAP +
-              canvas_fitted_text(canvas, rect.left, y, THINNEST_BOX, (TextStyle){TEXT_SIZE, TEXT_COLOR, 0},
-                                 rect_width(rect) * 0.6F, viewer->options.versions[plot->first_file + pane].name);
+    float x =
+        rect.left + 2 * LABEL_GAP +
+        canvas_fitted_text(canvas, rect.left, y, THINNEST_BOX, (TextStyle){TEXT_SIZE, TEXT_COLOR, 0},
+                           rect_width(rect) * 0.6F, viewer->options.versions[plot->first_file + pane].name);
     char text[128];
     snprintf(text, sizeof text, "%s %s", format_count(profile->samples.length).text,
              profile->unit == UNIT_ACCESSES ? "accesses" : "samples");
     const char *note = profile->samples.address ? text : "no data addresses";
-    if (x + font_measure(viewer->font, note) * SMALL_TEXT_SIZE < rect.right - (pane + 1 == plot->file_count ? HANDLE_ROOM : 0)) {
+    if (x + font_measure(viewer->font, note) * SMALL_TEXT_SIZE <
+        rect.right - (pane + 1 == plot->file_count ? HANDLE_ROOM : 0)) {
         canvas_text(canvas, x, y, THINNEST_BOX, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, note);
     }
 }
@@ -167,15 +178,17 @@ static void draw_depths(Viewer *viewer, const Canvas *canvas) {
     const PlotLayout *layout = &viewer->plot.layout;
     const PlotLevel *level = &viewer->plot.drawn->level;
     for (uint32_t row = 0; row < layout->call_rows && level->first_depth + row <= level->deepest; row++) {
-        canvas_text(canvas, layout->calls.left - LABEL_GAP, layout->calls.top - ((float)row + 0.5F) * CHART_ROW_HEIGHT,
-                    ON_PLATE, (TextStyle){FINE_TEXT_SIZE, QUIET_TEXT_COLOR, 1},
+        canvas_text(canvas, layout->calls.left - LABEL_GAP,
+                    layout->calls.top - ((float)row + 0.5F) * CHART_ROW_HEIGHT, ON_PLATE,
+                    (TextStyle){FINE_TEXT_SIZE, QUIET_TEXT_COLOR, 1},
                     format_count(level->first_depth + row).text);
     }
     float y = rect_middle_y(layout->calls);
     float size = BUTTON_HEIGHT;
     if (level->deepest > layout->call_rows) {
         double page = layout->call_rows - 1;
-        draw_button(viewer, canvas, rect_around(size / 2, y, size, size), (Action){COMMAND_PLOT_DEPTH, 0, -page}, "▲");
+        draw_button(viewer, canvas, rect_around(size / 2, y, size, size),
+                    (Action){COMMAND_PLOT_DEPTH, 0, -page}, "▲");
         draw_button(viewer, canvas, rect_around(1.5F * size + BUTTON_GAP, y, size, size),
                     (Action){COMMAND_PLOT_DEPTH, 0, page}, "▼");
     }
@@ -185,10 +198,10 @@ void draw_plot_axes(Viewer *viewer, const Canvas *canvas) {
     const PlotView *plot = &viewer->plot;
     draw_bands(viewer, canvas);
     draw_depths(viewer, canvas);
-    canvas_text(canvas, 0, plot->layout.calls.top + TITLE_RISE, THINNEST_BOX, (TextStyle){TITLE_SIZE, TEXT_COLOR, 0},
-                "Memory");
-    canvas_text(canvas, plot->layout.cells.left - LABEL_GAP, plot->layout.cells.bottom - 0.7F * LABEL_HEIGHT, ON_PLATE,
-                (TextStyle){FINE_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, "Access");
+    canvas_text(canvas, 0, plot->layout.calls.top + TITLE_RISE, THINNEST_BOX,
+                (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, "Memory");
+    canvas_text(canvas, plot->layout.cells.left - LABEL_GAP, plot->layout.cells.bottom - 0.7F * LABEL_HEIGHT,
+                ON_PLATE, (TextStyle){FINE_TEXT_SIZE, QUIET_TEXT_COLOR, 1}, "Access");
     for (uint32_t pane = 0; pane < plot->file_count; pane++) {
         draw_ruler(plot, canvas, pane);
         draw_title(viewer, canvas, pane);

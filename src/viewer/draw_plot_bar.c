@@ -29,7 +29,8 @@ static void draw_reading(const Flow *flow, float y) {
         snprintf(text, sizeof text, "%s", name.text);
     } else {
         style = QUIET;
-        snprintf(text, sizeof text, "%s", viewer->scene.plot.drag_pans ? "Drag to pan." : "Drag over accesses to see their code.");
+        snprintf(text, sizeof text, "%s",
+                 viewer->scene.plot.drag_pans ? "Drag to pan." : "Drag over accesses to see their code.");
         text[font_measure(viewer->font, text) * SMALL_TEXT_SIZE > room ? 0 : sizeof text - 1] = '\0';
     }
     if (room > SHORTEST_READING) {
@@ -52,8 +53,8 @@ static void flow_buttons(Flow *flow) {
     const char *close = command_get(COMMAND_CLEAR)->label;
     flow->right -= button_width(font, close);
     draw_button(flow->viewer, flow->canvas,
-                (Rect){flow->right, flow->top - BUTTON_GAP / 2 - BUTTON_HEIGHT, flow->right + button_width(font, close),
-                       flow->top - BUTTON_GAP / 2},
+                (Rect){flow->right, flow->top - BUTTON_GAP / 2 - BUTTON_HEIGHT,
+                       flow->right + button_width(font, close), flow->top - BUTTON_GAP / 2},
                 (Action){COMMAND_PLOT, 0, 0}, close);
     for (size_t i = 0; i < COUNT_OF(buttons); i++) {
         const char *label = buttons[i].label ? buttons[i].label : command_get(buttons[i].command)->label;
@@ -80,15 +81,18 @@ static void flow_swatch(Flow *flow, uint32_t shade, const char *text) {
     Rect rect = flow_take(flow, width, LEGEND_HEIGHT);
     for (uint32_t step = 0; step < DENSITY_STEPS; step++) {
         canvas_box(flow->canvas,
-                   rect_around(rect.left + ((float)step + 0.5F) * SWATCH_WIDTH, rect_middle_y(rect), SWATCH_WIDTH, SWATCH_HEIGHT),
+                   rect_around(rect.left + ((float)step + 0.5F) * SWATCH_WIDTH, rect_middle_y(rect),
+                               SWATCH_WIDTH, SWATCH_HEIGHT),
                    2 * ON_PLATE, shade < SHADE_COUNT ? plot_color(shade, step) : SHARED_COLOR, BOX_CELL);
     }
     flow_note(flow, text);
 }
 
 static void flow_legend(Flow *flow) {
-    static const char *const names[SHADE_COUNT] = {[ACCESS_UNKNOWN] = "kind unknown", [ACCESS_LOAD] = "loads",
-                                                   [ACCESS_STORE] = "stores",         [ACCESS_MODIFY] = "both",
+    static const char *const names[SHADE_COUNT] = {[ACCESS_UNKNOWN] = "kind unknown",
+                                                   [ACCESS_LOAD] = "loads",
+                                                   [ACCESS_STORE] = "stores",
+                                                   [ACCESS_MODIFY] = "both",
                                                    [SHADE_UNLIT] = "other code"};
     const PlotView *plot = &flow->viewer->plot;
     const PlotLevel *level = &plot->drawn->level;
@@ -102,7 +106,9 @@ static void flow_legend(Flow *flow) {
     }
     char text[160];
     snprintf(text, sizeof text, "Thickness: 1 to %s accesses a cell", format_count(level->densest).text);
-    flow_note(flow, level->densest > 1 ? text : level->densest > 0 ? "Each box is one access" : "No access is in view");
+    flow_note(flow, level->densest > 1   ? text
+                    : level->densest > 0 ? "Each box is one access"
+                                         : "No access is in view");
     flow_note(flow, plot->has_cache_lines ? "Lines: 64-byte cache lines" : "");
 }
 

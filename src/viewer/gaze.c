@@ -37,7 +37,8 @@ void gaze_update(Viewer *viewer) {
                       card_is_hit(&viewer->inspected_card, smoothed_ray(viewer));
     reads_card =
         reads_card || (gaze->target.kind == TARGET_CHART && chart_card_is_hit(viewer, smoothed_ray(viewer)));
-    reads_card = reads_card || (grip_is_on_plot(gaze->target.grip) && plot_card_is_hit(viewer, smoothed_ray(viewer)));
+    reads_card =
+        reads_card || (grip_is_on_plot(gaze->target.grip) && plot_card_is_hit(viewer, smoothed_ray(viewer)));
     if (gaze->resting && !reads_card) {
         gaze->target = target_find(viewer, smoothed_ray(viewer));
     }

@@ -134,7 +134,8 @@ static void hold_pinch(Viewer *viewer, Pinch *pinch, const HandInput *input) {
         viewer->active = graph->index;
     } else if (has_strayed && can_hold(viewer, pinch)) {
         begin_hold(viewer, pinch);
-    } else if (!input->is_cursor && !grip_is_on_plot(pinch->target.grip) && viewer->input->time - pinch->started_at >= HOLD_SECONDS) {
+    } else if (!input->is_cursor && !grip_is_on_plot(pinch->target.grip) &&
+               viewer->input->time - pinch->started_at >= HOLD_SECONDS) {
         // A hand gets no click to feel, so one that holds still is answered without waiting for it to open.
         select_target(viewer, pinch);
     }
@@ -230,7 +231,7 @@ static void turn_wheel(Viewer *viewer) {
     static const CommandId list_scrolls[] = {[PANEL_TABLE] = COMMAND_TABLE_SCROLL,
                                              [PANEL_CHANGES] = COMMAND_CHANGES_SCROLL,
                                              [PANEL_ALIASING] = COMMAND_ALIASING_SCROLL,
-[PANEL_SOURCE] = COMMAND_SOURCE_SCROLL};
+                                             [PANEL_SOURCE] = COMMAND_SOURCE_SCROLL};
     Gestures *gestures = &viewer->gestures;
     const Target *target = &gestures->hands[HAND_RIGHT].target;
     bool is_on_graph =
@@ -254,7 +255,8 @@ static void turn_wheel(Viewer *viewer) {
     if (is_on_chart) {
         chart_turn_wheel(viewer, target->x, pow(STRETCH_PER_STEP, input->stretch_steps), rows);
     } else if (is_on_plot) {
-        plot_turn_wheel(viewer, target, pow(STRETCH_PER_STEP, input->stretch_steps), pow(STRETCH_PER_STEP, input->scroll_steps));
+        plot_turn_wheel(viewer, target, pow(STRETCH_PER_STEP, input->stretch_steps),
+                        pow(STRETCH_PER_STEP, input->scroll_steps));
     } else if (input->stretch_steps != 0) {
         vec3s point;
         double pivot =

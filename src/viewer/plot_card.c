@@ -28,8 +28,10 @@ static void add_name_of(const Viewer *viewer, PlotCard *card, uint64_t address) 
 }
 
 static void write_access(const Viewer *viewer, PlotCard *card) {
-    static const char *const kinds[] = {
-        [ACCESS_UNKNOWN] = "Access", [ACCESS_LOAD] = "Load", [ACCESS_STORE] = "Store", [ACCESS_MODIFY] = "Modify"};
+    static const char *const kinds[] = {[ACCESS_UNKNOWN] = "Access",
+                                        [ACCESS_LOAD] = "Load",
+                                        [ACCESS_STORE] = "Store",
+                                        [ACCESS_MODIFY] = "Modify"};
     size_t row = card->spot.rows.first;
     uint64_t address = card->spot.profile->samples.address[row];
     Access access = card->spot.profile->samples.access[row];
@@ -49,13 +51,15 @@ static void write_cell(const Viewer *viewer, PlotCard *card) {
     const PlotSpot *spot = &card->spot;
     MemorySpan span = plot_axis_span(&viewer->plot.axis, spot->bottom, spot->top);
     char text[160];
-    snprintf(card->title.text, sizeof card->title.text, "%s accesses", format_count(spot->cell.accesses).text);
+    snprintf(card->title.text, sizeof card->title.text, "%s accesses",
+             format_count(spot->cell.accesses).text);
     if (spot->cell.loads + spot->cell.stores > 0) {
         snprintf(text, sizeof text, "%s, %s", format_counted(spot->cell.loads, "load").text,
                  format_counted(spot->cell.stores, "store").text);
         add_row(viewer, card, "Kinds", text);
     }
-    snprintf(text, sizeof text, "%s to %s", format_count(spot->rows.first).text, format_count(spot->rows.end - 1).text);
+    snprintf(text, sizeof text, "%s to %s", format_count(spot->rows.first).text,
+             format_count(spot->rows.end - 1).text);
     add_row(viewer, card, "Among", text);
     add_row(viewer, card, "Addresses", format_address_span(span).text);
     add_name_of(viewer, card, spot->profile->samples.address[spot->cell.first_access]);
@@ -99,18 +103,20 @@ void plot_card_update(Viewer *viewer) {
     PlotView *plot = &viewer->plot;
     PlotCard *card = &plot->card;
     const PlotSpot *spot = plot->pointed.kind == SPOT_NOTHING ? &plot->picked : &plot->pointed;
-    bool is_shown = plot->drawn && spot->kind == SPOT_ACCESSES && !plot->accesses.gliding && !plot->addresses.gliding;
+    bool is_shown =
+        plot->drawn && spot->kind == SPOT_ACCESSES && !plot->accesses.gliding && !plot->addresses.gliding;
     Rect cell = is_shown ? plot_spot_rect(plot, spot) : (Rect){0};
     if (rect_width(cell) <= 0) {
         card->spot.kind = SPOT_NOTHING;
-    } else if (card->spot.kind == SPOT_NOTHING || cell.left != card->cell.left || cell.top != card->cell.top ||
-               spot->cell.accesses != card->spot.cell.accesses) {
+    } else if (card->spot.kind == SPOT_NOTHING || cell.left != card->cell.left ||
+               cell.top != card->cell.top || spot->cell.accesses != card->spot.cell.accesses) {
         card->spot = *spot;
         card->cell = cell;
         card->row_count = 0;
         (spot->cell.accesses == 1 ? write_access : write_cell)(viewer, card);
         write_stack_lines(viewer, card);
-        card->height = 2 * CARD_PADDING + CARD_NAME_SIZE + (float)(card->row_count + card->stack_count) * LINE_PITCH;
+        card->height =
+            2 * CARD_PADDING + CARD_NAME_SIZE + (float)(card->row_count + card->stack_count) * LINE_PITCH;
         place(viewer, card);
     }
 }
@@ -133,7 +139,8 @@ void draw_plot_card(Viewer *viewer) {
     TextStyle plain = {SMALL_TEXT_SIZE, TEXT_COLOR, 0};
     float y = -CARD_PADDING - CARD_NAME_SIZE / 2;
     draw_backing(&canvas, (Rect){0, -card->height, WIDTH, 0}, QUIET_TEXT_COLOR);
-    canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, (TextStyle){CARD_NAME_SIZE, TEXT_COLOR, 0}, card->title.text);
+    canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, (TextStyle){CARD_NAME_SIZE, TEXT_COLOR, 0},
+                card->title.text);
     y -= CARD_NAME_PITCH;
     for (uint32_t i = 0; i < card->row_count; i++) {
         canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, quiet, card->headings[i]);
@@ -141,7 +148,10 @@ void draw_plot_card(Viewer *viewer) {
         y -= LINE_PITCH;
     }
     for (uint32_t i = 0; i < card->stack_count; i++) {
-        const char *heading = i > 1 ? "" : i > 0 ? "Called by" : card->spot.cell.accesses > 1 ? "First by" : "Made by";
+        const char *heading = i > 1                          ? ""
+                              : i > 0                        ? "Called by"
+                              : card->spot.cell.accesses > 1 ? "First by"
+                                                             : "Made by";
         canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, quiet, heading);
         canvas_text(&canvas, VALUE_LEFT, y, ON_PLATE, i > 0 ? quiet : plain, card->stack[i].text);
         y -= LINE_PITCH;

@@ -2,13 +2,29 @@
 #include "viewer/actions.h"
 #include "viewer/unrelated.h"
 
+#include <stdlib.h>
+
+static bool measure_depth(PlotView *plot, const Profile *profile, Error *error) {
+    uint32_t *depths = calloc(profile->node_count, sizeof *depths);
+    if (!depths) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (uint32_t node = 1; node < profile->node_count; node++) {
+        depths[node] = depths[profile->nodes[node].parent] + 1;
+        plot->depth = depths[node] > plot->depth ? depths[node] : plot->depth;
+    }
+    free(depths);
+    return true;
+}
+
 bool plot_set_up(Viewer *viewer, Error *error) {
     PlotView *plot = &viewer->plot;
     bool is_one_file = viewer->scene.graphs[0].lens.split.file > 0;
     uint32_t count = is_one_file ? 1 : viewer->options.version_count;
     plot->first_file = is_one_file ? graph_file(viewer, viewer->graphs) : 0;
     for (uint32_t pane = 0; pane < count; pane++) {
-        const Profile *profile = plot->profiles[pane] = viewer->options.versions[plot->first_file + pane].profile;
+        const Profile *profile = plot->profiles[pane] =
+            viewer->options.versions[plot->first_file + pane].profile;
         if (profile->samples.address && profile->samples.length > plot->length) {
             plot->length = profile->samples.length;
         }
@@ -20,6 +36,11 @@ bool plot_set_up(Viewer *viewer, Error *error) {
         return false;
     }
     plot->file_count = plot->axis.count > 0 ? count : 0;
+    for (uint32_t pane = 0; pane < plot->file_count; pane++) {
+        if (!measure_depth(plot, plot->profiles[pane], error)) {
+            return false;
+        }
+    }
     viewer->panels[PANEL_ALIASING].is_open = plot_is_open(viewer) && viewer->scene.plot.aliased[0] != 0;
     return true;
 }
@@ -27,7 +48,8 @@ bool plot_set_up(Viewer *viewer, Error *error) {
 const Profile *plot_profile(const Viewer *viewer, uint32_t pane) {
     uint32_t file = viewer->plot.first_file + pane;
     const Profile *repaired = &viewer->repairs.profiles[file];
-    return viewer->scene.repairs_stacks && repaired->nodes ? repaired : viewer->options.versions[file].profile;
+    return viewer->scene.repairs_stacks && repaired->nodes ? repaired
+                                                           : viewer->options.versions[file].profile;
 }
 
 Filters plot_filters(const Viewer *viewer) {
@@ -40,7 +62,8 @@ bool plot_job_run(Job *job) {
 
 // Only then are a graph's stacks those of the profile.
 static bool shows_true_stacks(const Lens *lens) {
-    return lens->step_count == 0 && lens->scope == SCOPE_WHOLE && !lens->is_inverted && !lens->collapses_recursion;
+    return lens->step_count == 0 && lens->scope == SCOPE_WHOLE && !lens->is_inverted &&
+           !lens->collapses_recursion;
 }
 
 // What is pointed at goes before the selection, and that before the search.
@@ -71,15 +94,17 @@ static uint64_t hash_of(const PlotLight *light) {
 }
 
 static bool is_same_grid(const PlotGrid *a, const PlotGrid *b) {
-    return a->first_access == b->first_access && a->cell_accesses == b->cell_accesses && a->bottom == b->bottom &&
-           a->cell_height == b->cell_height && a->columns == b->columns && a->rows == b->rows;
+    return a->first_access == b->first_access && a->cell_accesses == b->cell_accesses &&
+           a->bottom == b->bottom && a->cell_height == b->cell_height && a->columns == b->columns &&
+           a->rows == b->rows;
 }
 
 static bool answers(const BinnedLevel *binned, const PlotQuery *query) {
     const PlotQuery *own = binned ? &binned->query : NULL;
     return own && is_same_grid(&own->grid, &query->grid) && binned->path_hash == hash_of(&query->light) &&
-           selector_equal(&own->light.selector, &query->light.selector) && own->call_rows == query->call_rows &&
-           own->depth_shift == query->depth_shift && filters_equal(&own->filters, &query->filters) &&
+           selector_equal(&own->light.selector, &query->light.selector) &&
+           own->call_rows == query->call_rows && own->depth_shift == query->depth_shift &&
+           filters_equal(&own->filters, &query->filters) &&
            memcmp(own->profiles, query->profiles, sizeof own->profiles) == 0;
 }
 

@@ -21,12 +21,13 @@ void plot_double_tap(Viewer *viewer, const Target *target) {
     PlotWindow window = plot_target(viewer);
     if (spot.kind == SPOT_CALL) {
         double length = (double)(spot.rows.end - spot.rows.first);
-        window.accesses = weight_range_stretch(weight_range_of(spot.rows.first, spot.rows.end - spot.rows.first),
-                                               length / (1.08 * length + 8), 0.5, plot->length);
+        window.accesses =
+            weight_range_stretch(weight_range_of(spot.rows.first, spot.rows.end - spot.rows.first),
+                                 length / (1.08 * length + 8), 0.5, plot->length);
     } else if (spot.kind == SPOT_ACCESSES) {
         spot = plot_spot_of_access(plot, spot.pane, spot.cell.first_access);
-        window = plot_stretched(viewer, window, (vec2s){{TAP_FACTOR, TAP_FACTOR}}, (double)spot.rows.first + 0.5,
-                                (spot.bottom + spot.top) / 2);
+        window = plot_stretched(viewer, window, (vec2s){{TAP_FACTOR, TAP_FACTOR}},
+                                (double)spot.rows.first + 0.5, (spot.bottom + spot.top) / 2);
     } else {
         return;
     }
@@ -67,8 +68,8 @@ void plot_hold_begin(Viewer *viewer, const Target *target) {
 static AccessBox box_between(const PlotView *plot, vec3s a, vec3s b) {
     double first = floor(plot_access_at(plot, plot->drag.pane, fminf(a.x, b.x)));
     double end = fmax(ceil(plot_access_at(plot, plot->drag.pane, fmaxf(a.x, b.x))), first + 1);
-    MemorySpan span =
-        plot_axis_span(&plot->axis, plot_place_at(plot, fminf(a.y, b.y)), plot_place_at(plot, fmaxf(a.y, b.y)));
+    MemorySpan span = plot_axis_span(&plot->axis, plot_place_at(plot, fminf(a.y, b.y)),
+                                     plot_place_at(plot, fmaxf(a.y, b.y)));
     bool has_all_addresses =
         span.start == plot->axis.starts[0] && span.end == plot->axis.bands[plot->axis.count - 1].span.end;
     return (AccessBox){(uint64_t)first, end < (double)plot->length ? (uint64_t)end : 0,
@@ -85,10 +86,12 @@ static void carry(Viewer *viewer, const vec3s *to, int last) {
     PlotDrag *drag = &plot->drag;
     vec3s middle = glms_vec3_center(drag->from[0], drag->from[last]);
     vec3s way = glms_vec3_sub(middle, glms_vec3_center(to[0], to[last]));
-    vec2s factors = {{spread_factor(drag->from[last].x - drag->from[0].x, to[last].x - to[0].x),
-                      drag->is_on_cells ? spread_factor(drag->from[last].y - drag->from[0].y, to[last].y - to[0].y) : 1}};
-    PlotWindow window = plot_stretched(viewer, plot_shown(plot), factors, plot_access_at(plot, drag->pane, middle.x),
-                                       plot_place_at(plot, middle.y));
+    vec2s factors = {
+        {spread_factor(drag->from[last].x - drag->from[0].x, to[last].x - to[0].x),
+         drag->is_on_cells ? spread_factor(drag->from[last].y - drag->from[0].y, to[last].y - to[0].y) : 1}};
+    PlotWindow window =
+        plot_stretched(viewer, plot_shown(plot), factors, plot_access_at(plot, drag->pane, middle.x),
+                       plot_place_at(plot, middle.y));
     window.accesses = weight_range_pan(window.accesses, way.x / plot->layout.pane_width, plot->length);
     window.addresses = weight_range_pan(
         window.addresses, drag->is_on_cells ? way.y / rect_height(plot->layout.cells) : 0, PLOT_AXIS_LENGTH);

@@ -22,7 +22,8 @@ static float share_of(WeightRange range, double position) {
 }
 
 float plot_x_of(const PlotView *plot, uint32_t pane, double access) {
-    return plot_pane_rect(plot, pane).left + share_of(plot->accesses.shown.range, access) * plot->layout.pane_width;
+    return plot_pane_rect(plot, pane).left +
+           share_of(plot->accesses.shown.range, access) * plot->layout.pane_width;
 }
 
 float plot_y_of(const PlotView *plot, double place) {
@@ -122,10 +123,12 @@ static PlotSpot accesses_near(const PlotView *plot, uint32_t pane, vec3s point) 
     const PlotGrid *grid = &plot->drawn->query.grid;
     double first = (double)grid->first_access;
     double width = (double)grid->cell_accesses;
-    RowSpan columns = cells_between((plot_access_at(plot, pane, point.x - REACH) - first) / width,
-                                    (plot_access_at(plot, pane, point.x + REACH) - first) / width, grid->columns);
-    RowSpan rows = cells_between((plot_place_at(plot, point.y - REACH) - grid->bottom) / grid->cell_height,
-                                 (plot_place_at(plot, point.y + REACH) - grid->bottom) / grid->cell_height, grid->rows);
+    RowSpan columns =
+        cells_between((plot_access_at(plot, pane, point.x - REACH) - first) / width,
+                      (plot_access_at(plot, pane, point.x + REACH) - first) / width, grid->columns);
+    RowSpan rows =
+        cells_between((plot_place_at(plot, point.y - REACH) - grid->bottom) / grid->cell_height,
+                      (plot_place_at(plot, point.y + REACH) - grid->bottom) / grid->cell_height, grid->rows);
     PlotSpot spot = {.kind = SPOT_NOTHING};
     float nearest = INFINITY;
     for (uint32_t column = (uint32_t)columns.first; column < columns.end; column++) {
@@ -149,19 +152,22 @@ PlotSpot plot_spot_at(const PlotView *plot, vec3s point) {
         return (PlotSpot){.kind = SPOT_NOTHING};
     }
     uint32_t pane = plot_pane_at(plot, point.x);
-    return point.y > plot->layout.calls.bottom ? call_at(plot, pane, point) : accesses_near(plot, pane, point);
+    return point.y > plot->layout.calls.bottom ? call_at(plot, pane, point)
+                                               : accesses_near(plot, pane, point);
 }
 
 vec3s plot_point_of(const Viewer *viewer, const Target *target) {
     vec3s point = {{0, 0, 0}};
     vec3s before = pose_point_to_world(target->pose, vec3_of(0, 0, REACH));
-    ribbon_cast_ray(&viewer->graphs[0].ribbon, ray_towards(before, target->pose.position), PLOT_PICK_HEIGHT, &point);
+    ribbon_cast_ray(&viewer->graphs[0].ribbon, ray_towards(before, target->pose.position), PLOT_PICK_HEIGHT,
+                    &point);
     return point;
 }
 
 void plot_point(Viewer *viewer, Target target) {
     PlotView *plot = &viewer->plot;
-    bool is_still = !gestures_dragging(&viewer->gestures) && !plot->accesses.gliding && !plot->addresses.gliding;
+    bool is_still =
+        !gestures_dragging(&viewer->gestures) && !plot->accesses.gliding && !plot->addresses.gliding;
     plot->pointed = grip_is_on_plot(target.grip) && target.kind == TARGET_PLATE && is_still
                         ? plot_spot_at(plot, plot_point_of(viewer, &target))
                         : (PlotSpot){.kind = SPOT_NOTHING};

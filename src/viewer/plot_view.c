@@ -2,9 +2,7 @@
 
 #include <cglm/util.h>
 
-// Of the graph's rows. It always keeps its fewest.
-static const float USUAL_SHARE = 0.75F;
-static const float TALL_SHARE = 1;
+static const float GRAPH_GAP = 0.04F; // Where the graph never has more rows than it shows.
 static const float LABELS_WIDTH = 0.27F;
 static const float BAR_LINES_HEIGHT = 0.122F;
 static const float RULER_HEIGHT = 0.046F;
@@ -19,6 +17,7 @@ static const double ENOUGH_COVER = 0.6;
 static const double COARSEST_STAND_IN = 1.0 / 6;
 
 enum {
+    MOST_GRAPH_ROWS = 8,
     FEWEST_CALL_ROWS = 3,
     FEWEST_CELLS = 4, // Along each axis.
 };
@@ -29,18 +28,38 @@ bool plot_is_open(const Viewer *viewer) {
            !scene->chart.is_open;
 }
 
-float plot_share(const Viewer *viewer) {
-    return !plot_is_open(viewer) ? 0 : viewer->scene.plot.is_tall ? TALL_SHARE : USUAL_SHARE;
+static float rows_left_to_graph(const Viewer *viewer) {
+    return glm_clamp((float)viewer->plot.depth + 1, FEWEST_ROWS,
+                     viewer->scene.plot.is_tall ? FEWEST_ROWS : MOST_GRAPH_ROWS);
 }
 
-static PlotLayout lay_out(const Graph *graph, uint32_t pane_count) {
+float plot_share(const Viewer *viewer) {
+    float rows = fmaxf((float)viewer->scene.graphs[0].placement.rows, FEWEST_ROWS);
+    return plot_is_open(viewer) ? fmaxf(1 - rows_left_to_graph(viewer) / rows, 0) : 0;
+}
+
+static float foot_over(const Viewer *viewer, float rows) {
+    return rows * ROW_HEIGHT + ((float)viewer->plot.depth < rows ? GRAPH_GAP : HEADER_HEIGHT);
+}
+
+float viewer_plot_foot(const Viewer *viewer) {
+    return plot_is_open(viewer) ? foot_over(viewer, rows_left_to_graph(viewer)) : 0;
+}
+
+// It is no taller than a narrow display can show at once.
+static PlotLayout lay_out(const Viewer *viewer) {
+    const Graph *graph = &viewer->graphs[0];
+    uint32_t pane_count = viewer->plot.file_count;
     Placement whole = graph_whole_placement(graph);
-    float foot = placement_area(&graph->placement).top + HEADER_HEIGHT;
+    float foot = foot_over(viewer, (float)graph->placement.rows);
     float bottom = foot + BAR_LINES_HEIGHT + RULER_HEIGHT;
-    float top = fmaxf(placement_area(&whole).top, bottom + LEAST_HEIGHT);
+    float tallest = viewer->scene.plot.is_tall ? INFINITY : rect_height(viewpoint_of(viewer->input).bounds);
+    float top = fmaxf(fminf(placement_area(&whole).top, foot + tallest), bottom + LEAST_HEIGHT);
     float left = fminf(LABELS_WIDTH, whole.width / 3);
     float gap = fminf(PANE_GAP, (whole.width - left) / (float)pane_count / 8);
-    float rows = glm_clamp(roundf(CALLS_SHARE * (top - bottom) / CHART_ROW_HEIGHT), FEWEST_CALL_ROWS, MAX_CALL_ROWS);
+    float rows =
+        glm_clamp(roundf(CALLS_SHARE * (top - bottom) / CHART_ROW_HEIGHT), FEWEST_CALL_ROWS, MAX_CALL_ROWS);
+    rows = glm_clamp((float)viewer->plot.depth, 1, rows);
     PlotLayout layout = {
         .calls = {left, top - rows * CHART_ROW_HEIGHT, whole.width, top},
         .bar = {whole.bar_left, foot, whole.bar_right, foot + BAR_LINES_HEIGHT},
@@ -62,7 +81,8 @@ static WeightRange within(WeightRange range, uint64_t total) {
 
 PlotWindow plot_target(const Viewer *viewer) {
     PlotWindow window = viewer->scene.plot.window;
-    return (PlotWindow){within(window.accesses, viewer->plot.length), within(window.addresses, PLOT_AXIS_LENGTH)};
+    return (PlotWindow){within(window.accesses, viewer->plot.length),
+                        within(window.addresses, PLOT_AXIS_LENGTH)};
 }
 
 PlotWindow plot_shown(const PlotView *plot) {
@@ -90,7 +110,8 @@ PlotGrid plot_grid_for(const PlotView *plot, PlotWindow window) {
 }
 
 static double cover_of(WeightRange range, double start, double length) {
-    return fmax(fmin(range_start(range) + range.length, start + length) - fmax(range_start(range), start), 0) /
+    return fmax(fmin(range_start(range) + range.length, start + length) - fmax(range_start(range), start),
+                0) /
            range.length;
 }
 
@@ -125,7 +146,7 @@ bool plot_update(Viewer *viewer) {
         return false;
     }
     PlotLayout before = plot->layout;
-    plot->layout = lay_out(viewer->graphs, plot->file_count);
+    plot->layout = lay_out(viewer);
     PlotWindow target = plot_target(viewer);
     bool is_moving = follow(&plot->accesses, target.accesses, viewer->input->time);
     is_moving = follow(&plot->addresses, target.addresses, viewer->input->time) || is_moving;

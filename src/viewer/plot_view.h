@@ -1,5 +1,5 @@
-// The access plot in the room. Like the flame chart, it takes the upper rows of the first graph's place and is
-// laid out in that graph's space. Each trace has a pane, and all panes have the same scales.
+// The access plot in the room. Like the flame chart, it takes the upper rows of the first graph's place and
+// is laid out in that graph's space. Each trace has a pane, and all panes have the same scales.
 #pragma once
 
 #include "analysis/plot_level.h"
@@ -72,9 +72,10 @@ typedef struct PlotDrag {
 } PlotDrag;
 
 typedef struct PlotView {
-    uint32_t first_file, file_count; // None if no file has addresses.
+    uint32_t first_file, file_count;       // None if no file has addresses.
     const Profile *profiles[MAX_VERSIONS]; // As the latest level has them.
-    uint64_t length;                 // Of the longest trace.
+    uint64_t length;                       // Of the longest trace.
+    uint32_t depth;                        // Of the deepest stack.
     PlotAxis axis;
     bool has_failed;
 
@@ -146,12 +147,13 @@ void plot_point(Viewer *viewer, Target target);
 // act_plot.c
 void plot_move(Viewer *viewer, PlotWindow window);
 // About a point of the axes.
-PlotWindow plot_stretched(const Viewer *viewer, PlotWindow window, vec2s factors, double access, double place);
+PlotWindow plot_stretched(const Viewer *viewer, PlotWindow window, vec2s factors, double access,
+                          double place);
 void plot_select(Viewer *viewer, AccessBox box);
 AccessBox plot_selection(const Viewer *viewer);
 CommandAction act_plot, act_plot_tall, act_plot_drag, act_plot_reset, act_plot_magnify, act_plot_stretch,
-    act_plot_stretch_addresses, act_plot_pan, act_plot_scroll, act_plot_depth, act_plot_select, act_plot_region,
-    act_plot_zoom, act_plot_access;
+    act_plot_stretch_addresses, act_plot_pan, act_plot_scroll, act_plot_depth, act_plot_select,
+    act_plot_region, act_plot_zoom, act_plot_access;
 CommandTest shows_plot, has_plot, is_plot_tall, drags_plot_so, is_plot_zoomed, can_magnify_plot,
     can_shift_plot_depth, can_select_accesses, has_plot_region, has_plot_selection;
 

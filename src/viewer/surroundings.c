@@ -55,8 +55,9 @@ Placement suit_versions(const Viewer *viewer, Placement placement) {
     if (scene_count_file_graphs(&viewer->scene) > 1) {
         return unrelated_first_place(viewer, placement);
     }
-    if (viewer->options.version_count < 2 || viewer->scene.graphs[0].arrangement != ARRANGE_SIDE ||
-        placement.kind != PLACE_WALL) {
+    bool is_side_by_side =
+        viewer->options.version_count > 1 && viewer->scene.graphs[0].arrangement == ARRANGE_SIDE;
+    if (!(is_side_by_side || plot_is_open(viewer)) || placement.kind != PLACE_WALL) {
         return placement;
     }
     Placement narrow =

@@ -28,7 +28,8 @@ typedef struct Target {
 Target target_find(const Viewer *viewer, Ray ray);
 
 static inline bool target_is_selectable(Target target) {
-    return target.kind == TARGET_FRAME || target.grip.kind == GRIP_PLOT || (target.kind == TARGET_CHART && target.calls.count > 0);
+    return target.kind == TARGET_FRAME || target.grip.kind == GRIP_PLOT ||
+           (target.kind == TARGET_CHART && target.calls.count > 0);
 }
 
 static inline bool target_takes_pinch(Target target) {

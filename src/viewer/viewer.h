@@ -114,6 +114,9 @@ void viewer_wait(Viewer *viewer);
 // Shows a message from the next frame on, until the user does something else.
 void viewer_notify(Viewer *viewer, const char *message);
 
+// How far up the first graph the memory plot begins; 0 if it is not shown.
+float viewer_plot_foot(const Viewer *viewer);
+
 // These are valid until the next frame.
 const Scene *viewer_scene(const Viewer *viewer);
 const PathStore *viewer_paths(const Viewer *viewer);

@@ -80,7 +80,8 @@ TEST(every_access_is_in_one_cell_and_every_cell_in_one_patch) {
             for (uint32_t row = patch.bottom; row < patch.top; row++) {
                 PlotCell *cell = &plot->level.cells[plot_cell_index(&plot->query.grid, 0, column, row)];
                 assert_true(cell->accesses > 0);
-                assert_int_equal(patch.shade, (cell->loads ? ACCESS_LOAD : 0) | (cell->stores ? ACCESS_STORE : 0));
+                assert_int_equal(patch.shade,
+                                 (cell->loads ? ACCESS_LOAD : 0) | (cell->stores ? ACCESS_STORE : 0));
                 cell->accesses = 0;
             }
         }
@@ -91,7 +92,8 @@ TEST(every_access_is_in_one_cell_and_every_cell_in_one_patch) {
 
 TEST(filters_drop_accesses_and_a_selected_box_does_not) {
     Plot *plot = begin(copying_profile(COPYING_ACCESSES), 100, 40);
-    plot->query.filters = (Filters){1, {{true, {SELECT_PATTERN, .pattern = "copy"}, .file = 0}}, .window.accesses.end = 5};
+    plot->query.filters =
+        (Filters){1, {{true, {SELECT_PATTERN, .pattern = "copy"}, .file = 0}}, .window.accesses.end = 5};
     build(plot);
     assert_int_equal(add_up(plot).accesses, COPYING_ACCESSES - 2 * ARRAY_LENGTH);
     end(plot);
@@ -125,8 +127,8 @@ TEST(a_box_is_read_from_text_or_refused) {
                 {":9 0x10:", {0, 9, 16, 0}},
                 {":0x20", {.high = 32}},
                 {"0xffffffff81000000:0xffffffff82000000", {0, 0, 0xFFFFFFFF81000000U, 0xFFFFFFFF82000000U}}};
-    static const char *const bad[] = {"5", "9:5", "5:5", ":0", "-1:5", "1:2 3:4", "0x20:0x10", "1:2 0x1:0x2 x",
-                                      "99999999999999999999:"};
+    static const char *const bad[] = {
+        "5", "9:5", "5:5", ":0", "-1:5", "1:2 3:4", "0x20:0x10", "1:2 0x1:0x2 x", "99999999999999999999:"};
     AccessBox box;
     Error error;
     for (size_t i = 0; i < COUNT_OF(good); i++) {

@@ -72,6 +72,12 @@ TEST(the_rest_of_version_1_is_read) {
                 scene->filters.items[0].is_lenient);
     assert_true(scene->chart.is_open && scene->chart.is_tall && scene->chart.open_thread == 3 &&
                 view_equal(scene->chart.view, (View){{1500, 0.5, 2000}, 70000.5, 0}));
+    const PlotSetup *plot = &scene->plot;
+    assert_true(access_box_equal(scene->filters.window.accesses,
+                                 (AccessBox){100, 2500, 0x10C040, 0xFFFFFFFF81000000U}));
+    assert_true(!plot->is_closed && plot->is_tall && plot->drag_pans && plot->depth_shift == -2 &&
+                plot->aliasing_pane == 1 && plot->aliased[0] == 2 && plot->aliased[1] == 1);
+    assert_true(plot->window.accesses.origin == 50 && plot->window.addresses.length == 1048576);
     assert_near(glms_quat_norm(scene->marked[0].pose.orientation), 1, 1e-6);
     workspace_free(&workspace);
 }

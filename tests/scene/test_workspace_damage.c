@@ -5,6 +5,7 @@
 #include "formats/load.h"
 #include "profile/builder.h"
 #include "scene/workspace.h"
+#include "support/copying_profile.h"
 #include "support/random.h"
 #include "support/scratch.h"
 #include "support/testing.h"
@@ -39,6 +40,20 @@ static void expect_fault(const char *path, const char *const change[3]) {
     assert_contains(error.message, change[2]);
     workspace_free(&workspace);
     free(text);
+}
+
+TEST(faults_of_the_memory_plot_are_named) {
+    static const char *const cases[][3] = {
+        {"\"end\": 2500", "\"end\": 100", "scene.accesses.end must be after first"},
+        {"0x10c040", "10c040", "scene.accesses.low must be an address"},
+        {"0xffffffff81000000", "0x1ffffffff81000000", "scene.accesses.high must be an address"},
+        {"0xffffffff81000000", "0x10", "scene.accesses.high must be above low"},
+        {"[2, 1]", "[2, 99]", "scene.plot.aliased[1] must be a whole number"},
+        {"\"length\": 4000", "\"length\": 0", "scene.plot.accesses.length must be"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        expect_fault(FOLDER "rest.json", cases[i]);
+    }
 }
 
 TEST(faults_of_splits_are_named) {
@@ -162,13 +177,19 @@ static void show(const Workspace *workspace, bool adapts, bool has_anchors) {
     RoomFile room;
     Scene scene;
     PathStore paths = {0};
-    require(profile_load(&(ProfileSource){.path = FOLDER "app.folded"}, &profile, &warnings, &error));
+    if (workspace->scene.plot.is_tall) {
+        profile = copying_profile(COPYING_ACCESSES);
+    } else {
+        require(profile_load(&(ProfileSource){.path = FOLDER "app.folded"}, &profile, &warnings, &error));
+    }
     uint32_t frame_count = profile.frame_count;
     require(room_file_load(NULL, &room, &error) &&
             workspace_restore(workspace, &profile, &scene, &paths, &error));
     require(!adapts ||
             workspace_adapt(&scene, &paths, &(SceneSamples){1, {&profile}, .measure = MEASURE_WEIGHT},
                             frame_count, &warnings, &error));
+    // The flame chart would have the memory plot's place.
+    scene.chart.is_open = scene.chart.is_open && !profile.samples.address;
     Viewer *viewer = viewer_create(
         &(ViewerOptions){&profile, "test", .fallback_room = &room, .scene = &scene, .paths = &paths}, &error);
     require(viewer);
@@ -206,6 +227,7 @@ TEST(whatever_is_read_can_be_shown) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(faults_are_named),
                                        cmocka_unit_test(faults_of_splits_are_named),
+                                       cmocka_unit_test(faults_of_the_memory_plot_are_named),
                                        cmocka_unit_test(whatever_is_read_can_be_shown)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

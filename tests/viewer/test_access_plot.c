@@ -90,12 +90,12 @@ TEST(a_dragged_rectangle_gives_the_graph_of_its_code_in_one_step) {
     rig_drag(rig, point_at(rig, 0, 2500, COPY_ADDRESS + 5000), point_at(rig, 0, 3590, COPY_ADDRESS - 200));
     assert_int_equal(rig->event_counts[EVENT_RESHAPE], 0);
     rig_release(rig);
-    assert_string_equal(rig_row(rig, 0, 2), "sum 512,copy 25");
+    assert_string_equal(rig_row(rig, 0, 2), "sum 512, copy 25");
     rig_press(rig, COMMAND_PLOT_ZOOM);
     assert_near(range_start(plot_shown(&rig->viewer->plot).accesses), 2500, 3);
     rig_command(rig, "undo");
     rig_command(rig, "undo");
-    assert_string_equal(rig_row(rig, 0, 2), "copy 2048,fill 1024,sum 512");
+    assert_string_equal(rig_row(rig, 0, 2), "copy 2048, fill 1024, sum 512");
     assert_near(plot_shown(&rig->viewer->plot).accesses.length, COPYING_ACCESSES, 0);
     rig_destroy(rig);
 }
@@ -105,7 +105,7 @@ TEST(a_box_holds_an_access_with_any_byte_in_it_and_outlasts_a_restart) {
     rig_command(rig, "plot-select :3000 0x10004:0x10009");
     rig_command(rig, "plot-zoom");
     rig_restart(rig, viewer_scene(rig->viewer));
-    assert_string_equal(rig_row(rig, 0, 2), "copy 2,fill 2");
+    assert_string_equal(rig_row(rig, 0, 2), "copy 2, fill 2");
     assert_near(plot_shown(&rig->viewer->plot).accesses.length, 3000, 0);
     rig_press(rig, COMMAND_PLOT_SELECT);
     assert_string_equal(rig_row(rig, 0, 1), "main 3600");
@@ -170,7 +170,7 @@ TEST(the_aliasing_panel_lists_users_and_shared_addresses_by_pinch) {
     require(shared);
     assert_true(shared->count == 1 && shared->items[0].span.start == COPY_ADDRESS && shared->bytes == 4096);
     rig_press_numbered(rig, COMMAND_ALIAS_RANGE, 1);
-    assert_string_equal(rig_row(rig, 0, 2), "copy 512,sum 512");
+    assert_string_equal(rig_row(rig, 0, 2), "copy 512, sum 512");
     rig_command(rig, "alias copy");
     rig_command(rig, "alias fill");
     assert_int_equal(aliasing_shared(rig->viewer)->bytes, 0);
@@ -187,7 +187,8 @@ TEST(two_traces_have_the_same_scales_and_one_selection) {
     assert_true(plot_pane_rect(plot, 0).right < plot_pane_rect(plot, 1).left);
     const PlotLevel *level = &plot->drawn->level;
     assert_true(level->sheets[1].patch_count < level->sheets[0].patch_count);
-    assert_memory_equal(&level->patches[0], &level->patches[level->sheets[1].first_patch], 20 * sizeof(PlotPatch));
+    assert_memory_equal(&level->patches[0], &level->patches[level->sheets[1].first_patch],
+                        20 * sizeof(PlotPatch));
     rig_command(rig, "plot-region copy");
     const AlignedVersion *versions = rig->viewer->graphs[0].shape->comparison->versions;
     assert_int_equal(versions[0].tree.nodes[0].total, ARRAY_LENGTH + ARRAY_LENGTH / 2);
@@ -200,11 +201,16 @@ TEST(two_traces_have_the_same_scales_and_one_selection) {
 }
 
 TEST(any_command_in_any_place_leaves_a_finite_picture) {
-    static const char *const commands[] = {
-        "plot-access 3599", "plot-magnify 1e18", "plot-pan 1e18",  "place desk",        "plot-scroll -1e18",
-        "plot-depth 1e18",  "place arc",         "resize 0.1",     "plot-magnify 1e-18", "plot-select 9000000:",
-        "plot-zoom",        "plot-access 1e18",  "plot-region no", "plot-select 0xffffffffffffff00:",
-        "plot-zoom",        "aliasing",          "hide main",      "plot-tall",         "plot-access -1"};
+    static const char *const commands[] = {"plot-access 3599",   "plot-magnify 1e18",
+                                           "plot-pan 1e18",      "place desk",
+                                           "plot-scroll -1e18",  "plot-depth 1e18",
+                                           "place arc",          "resize 0.1",
+                                           "plot-magnify 1e-18", "plot-select 9000000:",
+                                           "plot-zoom",          "plot-access 1e18",
+                                           "plot-region no",     "plot-select 0xffffffffffffff00:",
+                                           "plot-zoom",          "aliasing",
+                                           "hide main",          "plot-tall",
+                                           "plot-access -1"};
     Rig *rig = begin();
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
         rig_command(rig, commands[i]);

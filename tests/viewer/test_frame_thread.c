@@ -89,7 +89,7 @@ TEST(using_the_flame_chart_allocates_nothing) {
 }
 
 TEST(using_the_access_plot_allocates_nothing) {
-    static const char *const commands[] = {"plot-magnify 3", "plot-pan 0.3", "aliasing",  "alias copy",
+    static const char *const commands[] = {"plot-magnify 3", "plot-pan 0.3",  "aliasing",  "alias copy",
                                            "alias sum",      "plot-access 9", "plot-reset"};
     Rig *rig = begin(copying_profile(COPYING_ACCESSES));
     frame_allocations = 0;
