@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static const float WIDTH = 0.98F;
+static const float WIDTH = 0.94F;
 static const float PITCH = 0.046F;
 static const float COLUMN_WIDTH = 0.19F;
 static const float LONGEST_NAME = 0.3F;
@@ -170,7 +170,7 @@ static void fill_aliasing(Flow *flow) {
 }
 
 void draw_aliasing(Viewer *viewer) {
-    static const PanelDesign design = {PANEL_ALIASING,        "Aliasing",     WIDTH, {{1, 0}}, false,
-                                       .fill = fill_aliasing, .tallest = 0.9F};
+    static const PanelDesign design = {PANEL_ALIASING,        "Aliasing",     WIDTH, {{1, -1}}, false,
+                                       .fill = fill_aliasing, .tallest = 0.8F};
     panel_draw(viewer, viewer->graphs, &design);
 }

@@ -56,7 +56,8 @@ static void flow_buttons(Flow *flow) {
                 (Rect){flow->right, flow->top - BUTTON_GAP / 2 - BUTTON_HEIGHT,
                        flow->right + button_width(font, close), flow->top - BUTTON_GAP / 2},
                 (Action){COMMAND_PLOT, 0, 0}, close);
-    for (size_t i = 0; i < COUNT_OF(buttons); i++) {
+    bool offers_tall = flow->viewer->plot.layout.can_grow || flow->viewer->scene.plot.is_tall;
+    for (size_t i = 0; i < COUNT_OF(buttons) - !offers_tall; i++) {
         const char *label = buttons[i].label ? buttons[i].label : command_get(buttons[i].command)->label;
         if (flow->x + button_width(font, label) + BUTTON_GAP < flow->right) {
             flow_button(flow, buttons[i].command, buttons[i].number, label);

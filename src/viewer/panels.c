@@ -59,7 +59,7 @@ void panels_give_way(Viewer *viewer, const Viewpoint *viewpoint, Rect rect) {
 // What a panel should leave in view.
 typedef struct Surrounds {
     Viewpoint viewpoint;
-    Rect card, frame, bar;
+    Rect card, frame, bar, plot;
     vec2s wanted;
 } Surrounds;
 
@@ -68,7 +68,8 @@ static float cost_of(const Viewer *viewer, const Surrounds *around, Rect rect) {
     return hypotf(rect_middle_x(rect) - around->wanted.x, rect_middle_y(rect) - around->wanted.y) +
            40 * (panels_overlap(viewer, &around->viewpoint, spaced) +
                  rect_overlap_area(spaced, around->card)) +
-           15 * rect_overlap_area(spaced, around->frame) + 6 * rect_overlap_area(spaced, around->bar);
+           15 * rect_overlap_area(spaced, around->frame) + 6 * rect_overlap_area(spaced, around->bar) +
+           12 * rect_overlap_area(spaced, around->plot);
 }
 
 static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const PanelDesign *design,
@@ -84,6 +85,9 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
     }
     around.bar = ribbon_as_seen(viewpoint, &graph->ribbon,
                                 (Rect){placement->bar_left, -BAR_HEIGHT, placement->bar_right, 0});
+    if (plot_is_open(viewer)) {
+        around.plot = ribbon_as_seen(viewpoint, &viewer->graphs[0].ribbon, viewer->plot.layout.cells);
+    }
     around.card = card->shown ? floating_as_seen(viewpoint, &card->panel, card_rect(card)) : around.card;
     FrameBox box;
     const Graph *selected = &viewer->graphs[viewer->selected.graph];

@@ -6,9 +6,10 @@
 
 #include <stdio.h>
 
-static const float WIDTH = 0.66F;
+static const float WIDTH = 0.64F;
 static const float VALUE_LEFT = 0.2F;
 static const float GAP = 0.07F;
+static const float RISE = 0.12F;
 static const float LINE_PITCH = 0.038F;
 static const float VALUE_EMS = (WIDTH - VALUE_LEFT - CARD_PADDING) / SMALL_TEXT_SIZE;
 
@@ -81,7 +82,7 @@ static void write_stack_lines(const Viewer *viewer, PlotCard *card) {
     }
 }
 
-// To one side, as the accesses before and after are what one is compared with.
+// Well above or below, as the accesses before and after are what one is compared with.
 static void place(const Viewer *viewer, PlotCard *card) {
     const Graph *graph = &viewer->graphs[0];
     Viewpoint viewpoint = viewpoint_of(viewer->input);
@@ -94,7 +95,9 @@ static void place(const Viewer *viewer, PlotCard *card) {
     }
     bool is_right = view.right - seen.right >= fminf(seen.left - view.left, WIDTH + GAP);
     float left = is_right ? seen.right + GAP : seen.left - GAP - WIDTH;
-    float bottom = fmaxf(fminf(seen.top + GAP / 2, view.top - card->height), view.bottom);
+    float bottom = seen.top + RISE + card->height <= view.top
+                       ? seen.top + RISE
+                       : fmaxf(seen.bottom - RISE - card->height, view.bottom);
     Rect rect = {left, bottom, left + WIDTH, bottom + card->height};
     card->panel = floating_at(&viewpoint, rect, 0.94F * floating_distance(viewer, &viewpoint, rect));
 }

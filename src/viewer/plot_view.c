@@ -53,7 +53,8 @@ static PlotLayout lay_out(const Viewer *viewer) {
     Placement whole = graph_whole_placement(graph);
     float foot = foot_over(viewer, (float)graph->placement.rows);
     float bottom = foot + BAR_LINES_HEIGHT + RULER_HEIGHT;
-    float tallest = viewer->scene.plot.is_tall ? INFINITY : rect_height(viewpoint_of(viewer->input).bounds);
+    float tallest =
+        viewer->scene.plot.is_tall ? INFINITY : rect_height(viewpoint_of(viewer->input).bounds) - GRAPH_GAP;
     float top = fmaxf(fminf(placement_area(&whole).top, foot + tallest), bottom + LEAST_HEIGHT);
     float left = fminf(LABELS_WIDTH, whole.width / 3);
     float gap = fminf(PANE_GAP, (whole.width - left) / (float)pane_count / 8);
@@ -64,6 +65,7 @@ static PlotLayout lay_out(const Viewer *viewer) {
         .calls = {left, top - rows * CHART_ROW_HEIGHT, whole.width, top},
         .bar = {whole.bar_left, foot, whole.bar_right, foot + BAR_LINES_HEIGHT},
         .call_rows = (uint32_t)rows,
+        .can_grow = graph->placement.rows > FEWEST_ROWS || top < placement_area(&whole).top,
         .pane_pitch = (whole.width - left + gap) / (float)pane_count,
     };
     layout.cells = (Rect){left, bottom, whole.width, layout.calls.bottom - CALLS_GAP};

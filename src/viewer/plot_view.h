@@ -23,6 +23,7 @@ enum {
 typedef struct PlotLayout {
     Rect cells, calls, bar;
     uint32_t call_rows;
+    bool can_grow;
     float pane_width, pane_pitch;
 } PlotLayout;
 

@@ -171,6 +171,7 @@ TEST(the_aliasing_panel_lists_users_and_shared_addresses_by_pinch) {
     assert_true(shared->count == 1 && shared->items[0].span.start == COPY_ADDRESS && shared->bytes == 4096);
     rig_press_numbered(rig, COMMAND_ALIAS_RANGE, 1);
     assert_string_equal(rig_row(rig, 0, 2), "copy 512, sum 512");
+    rig_command(rig, "plot-select");
     rig_command(rig, "alias copy");
     rig_command(rig, "alias fill");
     assert_int_equal(aliasing_shared(rig->viewer)->bytes, 0);
