@@ -5,6 +5,7 @@
 #include "analysis/function_table.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/folded_read.h"
+#include "formats/lackey/lackey.h"
 #include "formats/perf/perf_read.h"
 #include "profile/samples.h"
 
@@ -29,6 +30,7 @@ static bool is_for_reader(Text reader, Text input) {
     return text_equals(reader, "speedscope") ? strstr(input.data, "\"profiles\"") != NULL
            : text_equals(reader, "pprof")    ? pprof_detect(input)
            : text_equals(reader, "perf")     ? perf_script_detect(input)
+           : text_equals(reader, "lackey")   ? lackey_detect(input)
            : text_equals(reader, "folded")   ? folded_detect(input)
                                              : true;
 }
@@ -39,6 +41,10 @@ static void check_columns(const Profile *profile) {
     uint64_t count = 0;
     for (uint32_t i = 1; i < profile->node_count; i++) {
         INSIST(profile->nodes[i].parent < i && profile->nodes[i].frame < profile->frame_count);
+    }
+    for (uint32_t i = 0; i < profile->range_count; i++) {
+        const NamedRange *range = &profile->ranges[i];
+        INSIST(*range->name && range->start < range->end && (i == 0 || range[-1].end <= range->start));
     }
     for (size_t i = 0; i < samples->length; i++) {
         INSIST(samples->node[i] < profile->node_count);
@@ -74,6 +80,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Warnings warnings = {0};
     Error error = {0};
     ProfileSource source = {"input", .bytes = {(const uint8_t *)text, size}};
+    // A trace may be followed by its program's symbols.
+    const char *listing = strstr(text, "ELF Header:");
+    if (listing) {
+        source.bytes.size = (size_t)(listing - text);
+        source.binary = "program";
+        source.binary_bytes = (Bytes){(const uint8_t *)listing, size - source.bytes.size};
+    }
     if (is_for_reader(text_of(FUZZ_READER), (Text){text, size})) {
         if (profile_load(&source, &profile, &warnings, &error)) {
             check_columns(&profile);

@@ -45,7 +45,7 @@ static bool add_symbol(Parser *parser, SymbolTable *table, uint64_t start, uint6
     Text whole = before(before(name, " [clone .cold"), ".cold");
     bool is_cold = table == &parser->symbols->functions && whole.length < name.length;
     name = is_cold ? whole : name;
-    if (name.length == 0 || size >= UINT64_MAX - start) {
+    if (name.length == 0 || !*name.data || size >= UINT64_MAX - start) {
         return true;
     }
     if (name.length > MAX_NAME_SIZE) {
