@@ -8,12 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Every region gets this share of the height, so that it has room for a label, unless there are too many.
+// Every region and busy variable gets this share of the height, so that it has room for a label, unless there
+// are too many.
 static const double LEAST_SHARE = 0.055;
 static const double MOST_GIVEN_AWAY = 0.3;
 
 enum {
-    MOST_VARIABLES_A_REGION = 24 // One with a smaller share than that gets no band of its own.
+    // A variable gets a band of its own if it has one such part of its region's bytes, or of all accesses.
+    LARGE_PART = 24,
+    BUSY_PART = 50,
+    SURVEYED_ROWS = 8192,
 };
 
 typedef struct Builder {
@@ -21,6 +25,8 @@ typedef struct Builder {
     uint32_t profile_count;
     PlotAxis *axis;
     size_t capacity;
+    uint32_t *hits; // Of the surveyed rows, in each of the first profile's ranges.
+    double least_height;
     double height; // So far, before it is brought to the axis's length.
 } Builder;
 
@@ -51,27 +57,42 @@ static bool add_band(Builder *builder, MemorySpan span, double per_byte, const c
     return true;
 }
 
+static bool survey(Builder *builder) {
+    const Profile *profile = builder->profiles[0];
+    const SampleColumns *samples = &profile->samples;
+    builder->hits = calloc((size_t)profile->range_count + 1, sizeof *builder->hits);
+    for (uint64_t i = 0; builder->hits && samples->address && samples->length > 0 && i < SURVEYED_ROWS; i++) {
+        size_t row = (size_t)((i * 0x9E3779B97F4A7C15U >> 32) * samples->length >> 32);
+        const NamedRange *range = profile_range_at(profile, samples->address[row]);
+        builder->hits[range ? range - profile->ranges : profile->range_count]++;
+    }
+    return builder->hits != NULL;
+}
+
 // It grows with the size and with the accesses, but more slowly than either.
 static double earned_height(const MemoryRegion *region) {
     return cbrt((double)region->counts.accesses) * sqrt((double)(region->end - region->start));
 }
 
-static bool add_region(Builder *builder, const MemoryRegion *region, double height) {
+static bool add_region(Builder *builder, const MemoryRegion *region) {
     const Profile *profile = builder->profiles[0];
     uint64_t size = region->end - region->start;
-    double per_byte = height / (double)size;
+    double per_byte = fmax(earned_height(region), builder->least_height) / (double)size;
     uint64_t done = region->start;
     for (uint32_t i = profile_range_from(profile, done);
          i < profile->range_count && profile->ranges[i].start < region->end; i++) {
         const NamedRange *range = &profile->ranges[i];
         MemorySpan span = {range->start > done ? range->start : done,
                            range->end < region->end ? range->end : region->end};
-        if (range->kind != RANGE_GLOBAL || span.end - span.start <= size / MOST_VARIABLES_A_REGION ||
+        uint64_t bytes = span.end - span.start;
+        bool is_busy = builder->hits[i] > SURVEYED_ROWS / BUSY_PART;
+        if (range->kind != RANGE_GLOBAL || !(is_busy || bytes > size / LARGE_PART) ||
             !is_in_all(builder, range)) {
             continue;
         }
         if (!add_band(builder, (MemorySpan){done, span.start}, per_byte, "") ||
-            !add_band(builder, span, per_byte, range->name)) {
+            !add_band(builder, span, fmax(per_byte, is_busy ? builder->least_height / (double)bytes : 0),
+                      range->name)) {
             return false;
         }
         done = span.end;
@@ -91,11 +112,12 @@ bool plot_axis_build(const Profile *const *profiles, uint32_t count, PlotAxis *o
     for (uint32_t i = 0; i < regions.count; i++) {
         earned += earned_height(&regions.items[i]);
     }
-    double least = earned * fmin(LEAST_SHARE, MOST_GIVEN_AWAY / fmax(regions.count, 1));
-    bool ok = true;
+    builder.least_height = earned * fmin(LEAST_SHARE, MOST_GIVEN_AWAY / fmax(regions.count, 1));
+    bool ok = survey(&builder);
     for (uint32_t i = 0; ok && i < regions.count; i++) {
-        ok = add_region(&builder, &regions.items[i], fmax(earned_height(&regions.items[i]), least));
+        ok = add_region(&builder, &regions.items[i]);
     }
+    free(builder.hits);
     memory_regions_free(&regions);
     if (ok && out_axis->count == 0) {
         return true;

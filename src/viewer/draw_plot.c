@@ -18,7 +18,7 @@ Color plot_color(uint32_t shade, uint32_t density) {
         [ACCESS_UNKNOWN] = {{142, 112, 190, 255}, {214, 186, 250, 255}},
         [ACCESS_LOAD] = {{44, 116, 204, 255}, {128, 204, 255, 255}},
         [ACCESS_STORE] = {{216, 108, 24, 255}, {255, 176, 72, 255}},
-        [ACCESS_MODIFY] = {{178, 168, 156, 255}, {240, 232, 218, 255}},
+        [ACCESS_MODIFY] = {{156, 148, 138, 255}, {226, 217, 202, 255}},
         [SHADE_UNLIT] = {{62, 69, 88, 255}, {88, 96, 118, 255}},
     };
     Color from = ramps[shade][0];

@@ -67,6 +67,19 @@ TEST(the_axis_has_no_gaps_and_names_its_bands) {
     end(plot);
 }
 
+TEST(a_busy_variable_beside_a_large_one_still_has_height) {
+    static const NamedRange ranges[] = {{0x1000, 0x1008, "counter", RANGE_GLOBAL},
+                                        {0x1008, 0x101008, "table", RANGE_GLOBAL}};
+    ListedAccess accesses[512];
+    for (size_t i = 0; i < COUNT_OF(accesses); i++) {
+        accesses[i] = (ListedAccess){"main", i % 2 ? 0x1000 : 0x1008 + 2048 * i, ACCESS_LOAD, 8};
+    }
+    Plot *plot = begin(access_profile(accesses, COUNT_OF(accesses), ranges, COUNT_OF(ranges)), 1, 1);
+    assert_string_equal(plot->axis.bands[0].label, "counter");
+    assert_true(band_top(&plot->axis.bands[0]) > 0.04 * (double)PLOT_AXIS_LENGTH);
+    end(plot);
+}
+
 TEST(every_access_is_in_one_cell_and_every_cell_in_one_patch) {
     Plot *plot = begin(copying_profile(COPYING_ACCESSES), 100, 40);
     build(plot);
@@ -142,6 +155,7 @@ TEST(a_box_is_read_from_text_or_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_axis_has_no_gaps_and_names_its_bands),
+        cmocka_unit_test(a_busy_variable_beside_a_large_one_still_has_height),
         cmocka_unit_test(every_access_is_in_one_cell_and_every_cell_in_one_patch),
         cmocka_unit_test(filters_drop_accesses_and_a_selected_box_does_not),
         cmocka_unit_test(a_call_that_is_shorter_than_a_column_shows_as_mixed_until_it_is_zoomed_to),
