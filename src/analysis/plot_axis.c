@@ -8,16 +8,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Every region and busy variable gets this share of the height, so that it has room for a label, unless there
-// are too many.
-static const double LEAST_SHARE = 0.055;
-static const double MOST_GIVEN_AWAY = 0.3;
+// A region or variable that is in real use gets this share of the height, so that it has room for a label,
+// unless there are too many.
+static const double LEAST_SHARE = 0.08;
+static const double MOST_GIVEN_AWAY = 0.5;
 
 enum {
-    // A variable gets a band of its own if it has one such part of its region's bytes, or of all accesses.
+    // A named range gets a band of its own if it has one such part of its region's bytes, or of all accesses.
     LARGE_PART = 24,
     BUSY_PART = 50,
     SURVEYED_ROWS = 8192,
+    USED_PART = 1000, // Of all accesses, for a region.
 };
 
 typedef struct Builder {
@@ -27,7 +28,8 @@ typedef struct Builder {
     size_t capacity;
     uint32_t *hits; // Of the surveyed rows, in each of the first profile's ranges.
     double least_height;
-    double height; // So far, before it is brought to the axis's length.
+    uint64_t fewest_accesses; // Of a region that gets that height.
+    double height;            // So far, before it is brought to the axis's length.
 } Builder;
 
 // A label on an axis that several traces share must be true of them all.
@@ -77,7 +79,8 @@ static double earned_height(const MemoryRegion *region) {
 static bool add_region(Builder *builder, const MemoryRegion *region) {
     const Profile *profile = builder->profiles[0];
     uint64_t size = region->end - region->start;
-    double per_byte = fmax(earned_height(region), builder->least_height) / (double)size;
+    double least = region->counts.accesses >= builder->fewest_accesses ? builder->least_height : 0;
+    double per_byte = fmax(earned_height(region), least) / (double)size;
     uint64_t done = region->start;
     for (uint32_t i = profile_range_from(profile, done);
          i < profile->range_count && profile->ranges[i].start < region->end; i++) {
@@ -86,8 +89,7 @@ static bool add_region(Builder *builder, const MemoryRegion *region) {
                            range->end < region->end ? range->end : region->end};
         uint64_t bytes = span.end - span.start;
         bool is_busy = builder->hits[i] > SURVEYED_ROWS / BUSY_PART;
-        if (range->kind != RANGE_GLOBAL || !(is_busy || bytes > size / LARGE_PART) ||
-            !is_in_all(builder, range)) {
+        if (!(is_busy || bytes > size / LARGE_PART) || !is_in_all(builder, range)) {
             continue;
         }
         if (!add_band(builder, (MemorySpan){done, span.start}, per_byte, "") ||
@@ -108,11 +110,14 @@ bool plot_axis_build(const Profile *const *profiles, uint32_t count, PlotAxis *o
         return false;
     }
     Builder builder = {profiles, count, .axis = out_axis};
+    builder.fewest_accesses = regions.counts.accesses / USED_PART;
     double earned = 0;
+    uint32_t used_count = 0;
     for (uint32_t i = 0; i < regions.count; i++) {
         earned += earned_height(&regions.items[i]);
+        used_count += regions.items[i].counts.accesses >= builder.fewest_accesses;
     }
-    builder.least_height = earned * fmin(LEAST_SHARE, MOST_GIVEN_AWAY / fmax(regions.count, 1));
+    builder.least_height = earned * fmin(LEAST_SHARE, MOST_GIVEN_AWAY / fmax(used_count, 1));
     bool ok = survey(&builder);
     for (uint32_t i = 0; ok && i < regions.count; i++) {
         ok = add_region(&builder, &regions.items[i]);

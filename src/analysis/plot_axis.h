@@ -7,7 +7,7 @@
 // Places are doubles, which hold every whole number up to this.
 #define PLOT_AXIS_LENGTH ((uint64_t)1 << 48)
 
-// A region, or one of the large or busy variables in it, or what lies between those.
+// A region, or one of the large or busy named ranges in it, or what lies between those.
 typedef struct PlotBand {
     MemorySpan span;
     double bottom, per_byte;

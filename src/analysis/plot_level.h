@@ -1,5 +1,5 @@
 // One level of detail of the access plot: the accesses in view, binned on a grid of about the display's
-// resolution, and the calls that made them. Making one reads the rows in view. Drawing it reads none.
+// resolution, and the calls that made them. Making one reads the rows in view. Drawing it need not.
 #pragma once
 
 #include "analysis/filter.h"

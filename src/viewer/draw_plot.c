@@ -4,7 +4,7 @@
 #include <cglm/util.h>
 
 static const float LOWEST_CELL = 0.005F;
-static const float THINNEST_CELL = 0.004F;
+static const float THINNEST_CELL = 0.005F;
 static const float ACCESS_GAP = 0.003F;
 static const float CALL_GAP = 0.002F;
 static const float OUTLINE_WIDTH = 0.004F;
@@ -45,6 +45,13 @@ static void find_edges(const PlotView *plot, uint32_t pane, Edges *edges) {
     }
 }
 
+// Rounded to cells, accesses of one size would differ in height.
+static void fit_to_access(const PlotView *plot, uint32_t pane, size_t row, Rect *rect) {
+    PlotSpot spot = plot_spot_of_access(plot, pane, row);
+    rect->bottom = plot_y_of(plot, spot.bottom);
+    rect->top = plot_y_of(plot, spot.top);
+}
+
 static void draw_patches(const PlotView *plot, const Canvas *canvas, uint32_t pane, const Edges *edges) {
     const PlotLevel *level = &plot->drawn->level;
     const PlotGrid *grid = &plot->drawn->query.grid;
@@ -60,6 +67,9 @@ static void draw_patches(const PlotView *plot, const Canvas *canvas, uint32_t pa
         Rect rect = {edges->x[patch->left] + gap, edges->y[patch->bottom], edges->x[patch->right] - gap,
                      edges->y[patch->top]};
         if (rect.right > rect.left && rect.top > rect.bottom) {
+            if (grid->cell_accesses == 1) {
+                fit_to_access(plot, pane, (size_t)grid->first_access + patch->left, &rect);
+            }
             rect.top = glm_max(rect.top, rect.bottom + THINNEST_CELL);
             canvas_box(canvas, rect, LOWEST_CELL + PLOT_RELIEF * (float)patch->density / (DENSITY_STEPS - 1),
                        colors[patch->shade][patch->density], BOX_CELL);

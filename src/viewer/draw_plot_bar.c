@@ -66,9 +66,9 @@ static void flow_buttons(Flow *flow) {
     draw_reading(flow, (flow->top + flow->bottom) / 2);
 }
 
-static void flow_note(Flow *flow, const char *text) {
+static void flow_note(Flow *flow, Color color, const char *text) {
     if (flow->x + font_measure(flow->viewer->font, text) * SMALL_TEXT_SIZE <= flow->right) {
-        flow_text(flow, QUIET, LEGEND_HEIGHT, INFINITY, text);
+        flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, color, 0}, LEGEND_HEIGHT, INFINITY, text);
         flow_space(flow, GROUP_GAP);
     }
 }
@@ -86,7 +86,7 @@ static void flow_swatch(Flow *flow, uint32_t shade, const char *text) {
                                SWATCH_WIDTH, SWATCH_HEIGHT),
                    2 * ON_PLATE, shade < SHADE_COUNT ? plot_color(shade, step) : SHARED_COLOR, BOX_CELL);
     }
-    flow_note(flow, text);
+    flow_note(flow, QUIET.color, text);
 }
 
 static void flow_legend(Flow *flow) {
@@ -105,12 +105,16 @@ static void flow_legend(Flow *flow) {
     if (aliasing_shared(flow->viewer)) {
         flow_swatch(flow, SHADE_COUNT, "shared");
     }
+    if (plot->lacks_symbols) {
+        flow_note(flow, FILTER_COLOR, "No symbols: --binary gives names");
+    }
     char text[160];
     snprintf(text, sizeof text, "Thickness: 1 to %s accesses a cell", format_count(level->densest).text);
-    flow_note(flow, level->densest > 1   ? text
-                    : level->densest > 0 ? "Each box is one access"
-                                         : "No access is in view");
-    flow_note(flow, plot->has_cache_lines ? "Lines: 64-byte cache lines" : "");
+    flow_note(flow, QUIET.color,
+              level->densest > 1   ? text
+              : level->densest > 0 ? "Each box is one access"
+                                   : "No access is in view");
+    flow_note(flow, QUIET.color, plot->has_cache_lines ? "Lines: 64-byte cache lines" : "");
 }
 
 void draw_plot_bar(Viewer *viewer, const Canvas *canvas) {

@@ -28,9 +28,12 @@ bool plot_set_up(Viewer *viewer, Error *error) {
         if (profile->samples.address && profile->samples.length > plot->length) {
             plot->length = profile->samples.length;
         }
+        bool has_symbols = profile->unit != UNIT_ACCESSES;
         for (uint32_t i = 0; i < profile->range_count; i++) {
             font_prepare(viewer->font, profile->ranges[i].name);
+            has_symbols = has_symbols || profile->ranges[i].kind != RANGE_STACK;
         }
+        plot->lacks_symbols = plot->lacks_symbols || !has_symbols;
     }
     if (plot->length > 0 && !plot_axis_build(plot->profiles, count, &plot->axis, error)) {
         return false;

@@ -32,8 +32,11 @@ void plot_double_tap(Viewer *viewer, const Target *target) {
         return;
     }
     // The first pinch of the two has selected, which would dim the rest.
-    viewer->selected.active = false;
-    report(viewer, viewer->graphs, EVENT_CLEAR, SOURCE_HAND);
+    viewer->panels[PANEL_NOTICE].is_open = false;
+    if (viewer->selected.active) {
+        viewer->selected.active = false;
+        report(viewer, viewer->graphs, EVENT_CLEAR, SOURCE_HAND);
+    }
     plot_move(viewer, window);
 }
 

@@ -78,7 +78,7 @@ typedef struct PlotView {
     uint64_t length;                       // Of the longest trace.
     uint32_t depth;                        // Of the deepest stack.
     PlotAxis axis;
-    bool has_failed;
+    bool has_failed, lacks_symbols;
 
     PlotLayout layout;
     bool has_cache_lines; // As last drawn.
