@@ -87,7 +87,7 @@ TEST(a_frame_of_the_graph_or_the_chart_or_a_search_lights_its_accesses) {
 
 TEST(a_dragged_rectangle_gives_the_graph_of_its_code_in_one_step) {
     Rig *rig = begin();
-    rig_drag(rig, point_at(rig, 0, 2500, COPY_ADDRESS + 5000), point_at(rig, 0, 3590, COPY_ADDRESS - 200));
+    rig_drag(rig, point_at(rig, 0, 2500, COPY_ADDRESS + 5000), point_at(rig, 0, 3590, COPY_ADDRESS - 196));
     assert_int_equal(rig->event_counts[EVENT_RESHAPE], 0);
     rig_release(rig);
     assert_string_equal(rig_row(rig, 0, 2), "sum 512, copy 25");
