@@ -2,6 +2,7 @@
 
 #include "analysis/memory_scan.h"
 #include "base/array.h"
+#include "base/memory.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,8 @@ enum {
     WORD_BITS = 64,
     BLOCK_WORDS = 8,
     BLOCK_SIZE = BLOCK_WORDS * WORD_BITS, // In bytes of the traced program, a bit each.
+    CACHED_BLOCKS = 32768,                // Up to this many, looking ahead costs more than it saves.
+    LOOKAHEAD = 16,                       // In rows.
     NEITHER = 2,                          // Of the two functions.
 };
 
@@ -75,7 +78,8 @@ void memory_users_free(MemoryUsers *users) {
 
 typedef struct TouchedBlock {
     SparseKey key;
-    uint64_t bits[2][BLOCK_WORDS];
+    uint32_t first_range; // No earlier one reaches the block.
+    uint64_t bits[BLOCK_WORDS][2];
 } TouchedBlock;
 
 typedef struct SharingSearch {
@@ -87,7 +91,6 @@ typedef struct SharingSearch {
     SparseTable blocks;
     MemorySharing *sharing;
     size_t capacity;
-    uint64_t *starts; // Of the shared ranges.
 } SharingSearch;
 
 static bool find_sides(const Profile *profile, SharingSearch *search) {
@@ -108,37 +111,16 @@ static bool find_sides(const Profile *profile, SharingSearch *search) {
     return ok;
 }
 
+static inline SparseKey block_key(uint64_t address) {
+    return (SparseKey){address / BLOCK_SIZE, 0};
+}
+
 // Takes from the span's start the bytes that have their bits in one word.
 static inline uint64_t take_word(MemorySpan *span) {
     uint64_t first = span->start % WORD_BITS;
     uint64_t size = span->end - span->start < WORD_BITS - first ? span->end - span->start : WORD_BITS - first;
     span->start += size;
     return UINT64_MAX >> (WORD_BITS - size) % WORD_BITS << first;
-}
-
-static bool mark_touched_bytes(SharingSearch *search) {
-    const SampleColumns *samples = search->samples;
-    RowSpan rows = rows_of(&search->query->window, samples);
-    for (size_t row = rows.first; row < rows.end; row++) {
-        if (scan_is_cancelled(search->progress, row)) {
-            return FAIL_CANCELLED(search->error);
-        }
-        uint8_t side = search->side_of_node[samples->node[row]];
-        MemorySpan span;
-        if (side == NEITHER || !clip_access(&search->query->window, samples, row, &span)) {
-            continue;
-        }
-        while (span.start < span.end) {
-            TouchedBlock *block =
-                sparse_find_or_add(&search->blocks, (SparseKey){span.start / BLOCK_SIZE, 0});
-            if (!block) {
-                return FAIL_OUT_OF_MEMORY(search->error);
-            }
-            uint64_t *word = &block->bits[side][span.start % BLOCK_SIZE / WORD_BITS];
-            *word |= take_word(&span);
-        }
-    }
-    return true;
 }
 
 static bool add_shared_run(SharingSearch *search, uint64_t start, uint32_t size) {
@@ -157,11 +139,12 @@ static bool add_shared_run(SharingSearch *search, uint64_t start, uint32_t size)
     return true;
 }
 
-static bool add_shared_block(SharingSearch *search, const TouchedBlock *block) {
+static bool add_shared_block(SharingSearch *search, TouchedBlock *block) {
+    block->first_range = search->sharing->count - (search->sharing->count > 0);
     for (uint64_t word = 0; word < BLOCK_WORDS; word++) {
-        search->sharing->touched_bytes[0] += count_bits(block->bits[0][word]);
-        search->sharing->touched_bytes[1] += count_bits(block->bits[1][word]);
-        for (uint64_t bits = block->bits[0][word] & block->bits[1][word]; bits != 0;) {
+        search->sharing->touched_bytes[0] += count_bits(block->bits[word][0]);
+        search->sharing->touched_bytes[1] += count_bits(block->bits[word][1]);
+        for (uint64_t bits = block->bits[word][0] & block->bits[word][1]; bits != 0;) {
             uint64_t lowest = bits & (~bits + 1);
             uint64_t run = bits & ~(bits + lowest);
             uint64_t start = block->key.number * BLOCK_SIZE + word * WORD_BITS + count_bits(lowest - 1);
@@ -176,7 +159,7 @@ static bool add_shared_block(SharingSearch *search, const TouchedBlock *block) {
 
 // The table must stay searchable, so its keys are sorted in another.
 static bool list_shared_ranges(SharingSearch *search) {
-    const TouchedBlock *blocks = search->blocks.items;
+    TouchedBlock *blocks = search->blocks.items;
     SparseKey *keys = calloc(search->blocks.count + 1, sizeof *keys);
     if (!keys) {
         return FAIL_OUT_OF_MEMORY(search->error);
@@ -193,33 +176,55 @@ static bool list_shared_ranges(SharingSearch *search) {
     return ok;
 }
 
-static bool has_shared_byte(const SharingSearch *search, const SharedRange *range, MemorySpan span) {
-    span.start = span.start > range->span.start ? span.start : range->span.start;
-    span.end = span.end < range->span.end ? span.end : range->span.end;
-    if (range->bytes == range->span.end - range->span.start) {
-        return span.start < span.end;
-    }
+static inline bool mark_bytes(SharingSearch *search, uint8_t side, MemorySpan span) {
     while (span.start < span.end) {
-        const TouchedBlock *block = sparse_find(&search->blocks, (SparseKey){span.start / BLOCK_SIZE, 0});
-        size_t word = span.start % BLOCK_SIZE / WORD_BITS;
-        uint64_t bits = take_word(&span);
-        if (block && (block->bits[0][word] & block->bits[1][word] & bits)) {
-            return true;
+        TouchedBlock *block = sparse_find_or_add(&search->blocks, block_key(span.start));
+        if (!block) {
+            return FAIL_OUT_OF_MEMORY(search->error);
         }
+        uint64_t *word = &block->bits[span.start % BLOCK_SIZE / WORD_BITS][side];
+        *word |= take_word(&span);
     }
-    return false;
+    return true;
 }
 
-static bool count_shared_accesses(SharingSearch *search) {
-    MemorySharing *sharing = search->sharing;
-    search->starts = calloc(sharing->count, sizeof *search->starts);
-    if (!search->starts) {
-        return FAIL_OUT_OF_MEMORY(search->error);
+// Once in each range where it touches a shared byte.
+static inline void count_access(SharingSearch *search, uint8_t side, MemorySpan span, Access access) {
+    SharedRange *ranges = search->sharing->items;
+    for (uint32_t counted = NO_ITEM; span.start < span.end;) {
+        const TouchedBlock *block = sparse_find(&search->blocks, block_key(span.start));
+        uint64_t base = span.start - span.start % WORD_BITS;
+        const uint64_t *word = block->bits[span.start % BLOCK_SIZE / WORD_BITS];
+        uint64_t bits = take_word(&span) & word[0] & word[1];
+        for (uint32_t range = block->first_range; bits != 0;) {
+            while (ranges[range].span.end <= base + count_bits(~bits & (bits - 1))) {
+                range++;
+            }
+            if (range != counted) {
+                counts_add_access(&ranges[range].counts[side], access);
+            }
+            counted = range;
+            uint64_t passed = ranges[range].span.end - base;
+            bits = passed < WORD_BITS ? bits >> passed << passed : 0;
+        }
     }
-    for (uint32_t i = 0; i < sharing->count; i++) {
-        search->starts[i] = sharing->items[i].span.start;
+}
+
+// Scattered accesses would wait for memory twice each: for the slot, and then for its block.
+static inline void look_ahead(const SparseTable *table, const uint64_t *addresses) {
+    const HashIndex *index = &table->index;
+    PREFETCH(&index->slots[sparse_hash(block_key(addresses[LOOKAHEAD])) & (index->size - 1)]);
+    uint64_t address = addresses[LOOKAHEAD / 2];
+    uint32_t item = hash_index_find(index, sparse_hash(block_key(address)))->item;
+    if (item != NO_ITEM) {
+        const TouchedBlock *block = (const TouchedBlock *)table->items + item;
+        PREFETCH(&block->key);
+        PREFETCH(block->bits[address % BLOCK_SIZE / WORD_BITS]);
     }
-    StartFinder finder = {.starts = search->starts, .count = sharing->count};
+}
+
+// The first pass marks the bytes, and the second counts.
+static bool pass_over_accesses(SharingSearch *search, bool counts) {
     const SampleColumns *samples = search->samples;
     RowSpan rows = rows_of(&search->query->window, samples);
     for (size_t row = rows.first; row < rows.end; row++) {
@@ -231,11 +236,13 @@ static bool count_shared_accesses(SharingSearch *search) {
         if (side == NEITHER || !clip_access(&search->query->window, samples, row, &span)) {
             continue;
         }
-        for (uint32_t i = start_find(&finder, span.start); i < sharing->count && search->starts[i] < span.end;
-             i++) {
-            if (has_shared_byte(search, &sharing->items[i], span)) {
-                counts_add_access(&sharing->items[i].counts[side], samples->access[row]);
-            }
+        if (search->blocks.count > CACHED_BLOCKS && row + LOOKAHEAD < rows.end) {
+            look_ahead(&search->blocks, samples->address + row);
+        }
+        if (counts) {
+            count_access(search, side, span, samples->access[row]);
+        } else if (!mark_bytes(search, side, span)) {
+            return false;
         }
     }
     return true;
@@ -247,9 +254,8 @@ bool memory_sharing_find(const Profile *profile, const SharingQuery *query, cons
     SharingSearch search = {
         &profile->samples,     query, progress, error, .blocks.item_size = sizeof(TouchedBlock),
         .sharing = out_sharing};
-    bool ok = find_sides(profile, &search) && mark_touched_bytes(&search) && list_shared_ranges(&search) &&
-              (out_sharing->count == 0 || count_shared_accesses(&search));
-    free(search.starts);
+    bool ok = find_sides(profile, &search) && pass_over_accesses(&search, false) &&
+              list_shared_ranges(&search) && (out_sharing->count == 0 || pass_over_accesses(&search, true));
     free(search.side_of_node);
     sparse_free(&search.blocks);
     if (!ok) {
