@@ -3,6 +3,7 @@
 #include "fuzz/target.h"
 
 #include "analysis/function_table.h"
+#include "analysis/memory_patterns.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/folded_read.h"
 #include "formats/lackey/lackey.h"
@@ -72,6 +73,21 @@ static void check_reports(const Profile *profile) {
            sum == profile->total_weight);
 }
 
+static void check_regions(const Profile *profile) {
+    Error error;
+    MemoryRegions regions;
+    MemoryPatterns patterns;
+    INSIST(memory_regions_find(profile, NULL, &regions, &error) &&
+           memory_patterns_find(profile, &regions, NULL, &patterns, &error));
+    for (uint32_t i = 0; i < regions.count; i++) {
+        const MemoryPattern *pattern = &patterns.regions[i].pattern;
+        INSIST(pattern->walk.counts.accesses == regions.items[i].counts.accesses &&
+               pattern->span.end == regions.items[i].end);
+    }
+    memory_patterns_free(&patterns);
+    memory_regions_free(&regions);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = calloc(size + 1, 1);
     INSIST(text);
@@ -91,6 +107,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (profile_load(&source, &profile, &warnings, &error)) {
             check_columns(&profile);
             check_reports(&profile);
+            check_regions(&profile);
             profile_free(&profile);
         } else {
             INSIST(error.code != ERROR_NONE && text_starts_with(text_of(error.message), "input: "));
