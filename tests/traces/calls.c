@@ -7,6 +7,11 @@ volatile int mark;
 char *volatile small_block, *volatile large_block;
 jmp_buf way_out;
 
+// Not static, so that the compiler makes no copies under other names.
+void leaf(void), recurse(int depth), ping(int depth), pong(int depth), tail_inner(void), tail_outer(void);
+void sort(int *pair), escape(void), attempt(void), handle(int number), at_end(void);
+int compare(const void *first, const void *second);
+
 void leaf(void) {
     mark = 0;
 #ifdef EDITED
@@ -15,14 +20,13 @@ void leaf(void) {
 #endif
 }
 
+// NOLINTBEGIN(misc-no-recursion): it is what is tested.
 void recurse(int depth) {
     if (depth > 0) {
         recurse(depth - 1);
     }
     mark = 0;
 }
-
-void pong(int depth);
 
 void ping(int depth) {
     pong(depth);
@@ -35,6 +39,7 @@ void pong(int depth) {
     }
     mark = 0;
 }
+// NOLINTEND(misc-no-recursion)
 
 // Optimised, these two and `sort` end in jumps.
 void tail_inner(void) {

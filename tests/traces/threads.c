@@ -4,15 +4,15 @@
 volatile int mark;
 pthread_barrier_t turn;
 
-void in_worker(void) {
+static void in_worker(void) {
     mark = 0;
 }
 
-void in_main(void) {
+static void in_main(void) {
     mark = 0;
 }
 
-void *work(void *unused) {
+static void *work(void *unused) {
     in_worker();
     pthread_barrier_wait(&turn);
     pthread_barrier_wait(&turn);

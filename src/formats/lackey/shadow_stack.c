@@ -121,7 +121,8 @@ static size_t frames_above(const ShadowStack *stack, size_t depth, uint64_t slot
 
 static bool is_in_program(const Shadow *shadow, uint64_t address) {
     const Symbols *symbols = shadow->symbols;
-    return shadow->is_placed && address - shadow->bias - symbols->start < symbols->end - symbols->start;
+    return symbols && shadow->is_placed &&
+           address - shadow->bias - symbols->start < symbols->end - symbols->start;
 }
 
 static const Symbol *function_at(const Shadow *shadow, uint64_t address) {
