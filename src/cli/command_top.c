@@ -18,11 +18,16 @@ static const Option option_limit = {
     .help = "Rows of the table (default 30; 0 for all)",
 };
 
+static int weight_width(const Profile *profile, uint64_t whole, WeightUnit unit) {
+    int widest = unit_counts_samples(unit) ? (int)strlen(format_samples(profile, whole).text) : 0;
+    return widest > WEIGHT_WIDTH ? widest : WEIGHT_WIDTH;
+}
+
 // printf pads by bytes, and the micro sign has two.
 static void print_cost(const Profile *profile, uint64_t weight, uint64_t whole, WeightUnit unit) {
     Formatted text =
         unit_counts_samples(unit) ? format_samples(profile, weight) : format_weight(weight, unit);
-    int width = WEIGHT_WIDTH + (strstr(text.text, "µ") != NULL);
+    int width = weight_width(profile, whole, unit) + (strstr(text.text, "µ") != NULL);
     printf("%*s %6s  ", width, text.text, format_share(weight, whole).text);
 }
 
@@ -82,8 +87,8 @@ static void print_table(const LoadedProfile *loaded, const FunctionTable *table,
     }
     printf(", %s, stacks up to %s deep\n\n", format_counted(table->row_count, "function").text,
            format_count(table->max_depth).text);
-    printf("%*s %6s  %*s %6s  %7s  %s\n", WEIGHT_WIDTH, "Self", "%", WEIGHT_WIDTH, "Total", "%", "Depth",
-           "Function");
+    int width = weight_width(profile, table->total, loaded->unit);
+    printf("%*s %6s  %*s %6s  %7s  %s\n", width, "Self", "%", width, "Total", "%", "Depth", "Function");
     size_t shown = limit > 0 && limit < table->row_count ? (size_t)limit : table->row_count;
     for (size_t i = 0; i < shown; i++) {
         print_row(profile, &table->rows[i], table->total, loaded->unit);

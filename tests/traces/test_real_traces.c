@@ -140,6 +140,7 @@ TEST(each_matrix_is_read_once_by_its_function) {
 TEST(the_heap_and_the_stack_are_named) {
     Profile profile = load(IN_TRACES("calls.lackey"), IN_TRACES("calls"), NULL);
     size_t in_heap = 0;
+    size_t in_libraries = 0;
     for (size_t row = 0; row < profile.samples.length; row++) {
         const char *function = frame_of_row(&profile, row)->name;
         if (strcmp(function, "main") == 0 && profile.samples.access[row] == access_of(ACCESS_STORE, 1)) {
@@ -148,9 +149,11 @@ TEST(the_heap_and_the_stack_are_named) {
             assert_true(is_named(&profile, row, "stack") || is_named(&profile, row, "mark"));
         } else if (strcmp(function, "(dynamic loader)") == 0) {
             assert_false(is_named(&profile, row, "heap"));
+            in_libraries += is_named(&profile, row, "libraries");
         }
     }
     assert_int_equal(in_heap, 301);
+    assert_true(in_libraries > 1000);
     profile_free(&profile);
 }
 

@@ -28,7 +28,7 @@ static bool is_stray(const Symbols *symbols, ShadowNode node) {
 
 static bool add_frame(Naming *naming, ShadowNode node, uint32_t *out_frame) {
     static const char *const stand_ins[] = {[CALLEE_LIBRARY] = "(library code)",
-                                            [CALLEE_LOADER] = "(dynamic loader)",
+                                            [CALLEE_LOADER] = LOADER_NAME,
                                             [CALLEE_START] = "(start)",
                                             [CALLEE_THREAD] = "(thread)"};
     const Symbols *symbols = naming->symbols;

@@ -14,10 +14,16 @@ enum {
     RECENT_PAGES = 1024,
 };
 
+typedef enum Toucher {
+    BY_PROGRAM,
+    BY_LOADER,
+    BY_ALLOCATOR,
+} Toucher;
+
 typedef struct Page {
     uint64_t start;
     uint32_t order; // Of its first access.
-    bool starts_heap;
+    Toucher first;
 } Page;
 
 typedef struct Pages {
@@ -37,18 +43,20 @@ static bool is_allocator(const char *name) {
     return text_starts_with(text_of(name), "operator new");
 }
 
-// NULL when memory runs out.
-static bool *find_allocating_nodes(const Profile *profile, bool *out_has_any) {
-    bool *allocates = calloc(profile->node_count, sizeof *allocates);
-    for (uint32_t i = 1; allocates && i < profile->node_count; i++) {
+// For each node. NULL when memory runs out.
+static Toucher *find_touchers(const Profile *profile) {
+    Toucher *touchers = calloc(profile->node_count, sizeof *touchers);
+    for (uint32_t i = 1; touchers && i < profile->node_count; i++) {
         ProfileNode node = profile->nodes[i];
-        allocates[i] = allocates[node.parent] || is_allocator(profile->frames[node.frame].name);
-        *out_has_any = *out_has_any || allocates[i];
+        const char *name = profile->frames[node.frame].name;
+        touchers[i] = is_allocator(name)               ? BY_ALLOCATOR
+                      : strcmp(name, LOADER_NAME) == 0 ? BY_LOADER
+                                                       : touchers[node.parent];
     }
-    return allocates;
+    return touchers;
 }
 
-static bool note_page(Pages *pages, uint64_t start, bool starts_heap) {
+static bool note_page(Pages *pages, uint64_t start, Toucher first) {
     HashIndex *index = &pages->index;
     if (!hash_index_reserve(index) || !ARRAY_RESERVE(pages->items, pages->capacity, index->count + 1)) {
         return false;
@@ -59,14 +67,14 @@ static bool note_page(Pages *pages, uint64_t start, bool starts_heap) {
         slot = hash_index_find_next(index, slot, hash);
     }
     if (slot->item == NO_ITEM) {
-        pages->items[index->count] = (Page){start, (uint32_t)index->count, starts_heap};
+        pages->items[index->count] = (Page){start, (uint32_t)index->count, first};
         hash_index_fill(index, slot, hash, (uint32_t)index->count);
     }
     return true;
 }
 
 // An allocator's first act on fresh memory is to write a block's header, in the first two words of a page.
-static bool find_pages(const SampleColumns *samples, const bool *allocates, Pages *pages) {
+static bool find_pages(const SampleColumns *samples, const Toucher *touchers, Pages *pages) {
     uint64_t recent[RECENT_PAGES] = {0};
     for (size_t i = 0; i < samples->length; i++) {
         uint64_t offset = samples->address[i] % PAGE_SIZE;
@@ -77,7 +85,8 @@ static bool find_pages(const SampleColumns *samples, const bool *allocates, Page
         }
         *known = start;
         bool is_header = offset <= sizeof(uint64_t) && access_kind(samples->access[i]) == ACCESS_STORE;
-        if (!note_page(pages, start, is_header && allocates[samples->node[i]])) {
+        Toucher toucher = touchers[samples->node[i]];
+        if (!note_page(pages, start, toucher == BY_ALLOCATOR && !is_header ? BY_PROGRAM : toucher)) {
             return false;
         }
     }
@@ -90,33 +99,54 @@ static int compare_pages(const void *first, const void *second) {
     return (first_start > second_start) - (first_start < second_start);
 }
 
-// The heap runs on from such a page, through those that were first touched after it.
-static bool add_heaps(Reading *reading, Page *pages, size_t count) {
-    qsort(pages, count, sizeof *pages, compare_pages);
+// The heap runs on from a header, through the pages that were first touched after it.
+static bool continues(const Page *first, const Page *page) {
+    return page->start - page[-1].start <= LARGEST_HEAP_GAP &&
+           (first->first == BY_LOADER ? page->first == BY_LOADER
+                                      : page->order > first->order && page->first != BY_LOADER);
+}
+
+static bool add_runs(Reading *reading, const Page *pages, size_t count) {
     bool ok = true;
     for (size_t first = 0, end = 1; ok && first < count; first = end++) {
-        if (!pages[first].starts_heap) {
+        if (pages[first].first == BY_PROGRAM) {
             continue;
         }
-        while (end < count && pages[end].order > pages[first].order &&
-               pages[end].start - pages[end - 1].start <= LARGEST_HEAP_GAP) {
+        while (end < count && continues(&pages[first], &pages[end])) {
             end++;
         }
+        bool is_heap = pages[first].first == BY_ALLOCATOR;
         ok = profile_builder_range(reading->builder, pages[first].start, pages[end - 1].start + PAGE_SIZE,
-                                   text_of("heap"), RANGE_HEAP, reading->error);
+                                   text_of(is_heap ? "heap" : "libraries"),
+                                   is_heap ? RANGE_HEAP : RANGE_MAPPING, reading->error);
     }
     return ok;
 }
 
-static bool name_heap(Reading *reading) {
+// The loader also touches the program and the stack, which are the ranges so far.
+static void pass_over_named_pages(const Profile *profile, Page *pages, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t k = 0; pages[i].first != BY_PROGRAM && k < profile->range_count; k++) {
+            if (pages[i].start + PAGE_SIZE > profile->ranges[k].start &&
+                pages[i].start < profile->ranges[k].end) {
+                pages[i].first = BY_PROGRAM;
+            }
+        }
+    }
+}
+
+static bool name_by_first_touch(Reading *reading) {
     const Profile *profile = profile_builder_peek(reading->builder);
-    bool has_allocator = false;
-    bool *allocates = find_allocating_nodes(profile, &has_allocator);
+    Toucher *touchers = find_touchers(profile);
     Pages pages = {0};
-    bool ok = ((allocates && (!has_allocator || find_pages(&profile->samples, allocates, &pages))) ||
-               FAIL_OUT_OF_MEMORY(reading->error)) &&
-              (!pages.items || add_heaps(reading, pages.items, pages.index.count));
-    free(allocates);
+    bool ok =
+        (touchers && find_pages(&profile->samples, touchers, &pages)) || FAIL_OUT_OF_MEMORY(reading->error);
+    if (ok && pages.items) {
+        qsort(pages.items, pages.index.count, sizeof *pages.items, compare_pages);
+        pass_over_named_pages(profile, pages.items, pages.index.count);
+        ok = add_runs(reading, pages.items, pages.index.count);
+    }
+    free(touchers);
     free(pages.items);
     hash_index_free(&pages.index);
     return ok;
@@ -138,7 +168,8 @@ static bool name_stacks(Reading *reading, const Shadow *shadow) {
 static bool name_program(Reading *reading, const Symbols *symbols, uint64_t bias) {
     bool ok = profile_builder_range(reading->builder, symbols->start + bias, symbols->end + bias,
                                     text_of(path_base_name(reading->source->binary)), RANGE_MAPPING,
-                                    reading->error);
+                                    reading->error) &&
+              name_by_first_touch(reading);
     for (size_t i = 0; ok && i < symbols->variables.count; i++) {
         const Symbol *variable = &symbols->variables.items[i];
         ok = profile_builder_range(reading->builder, variable->start + bias, variable->end + bias,
@@ -149,5 +180,5 @@ static bool name_program(Reading *reading, const Symbols *symbols, uint64_t bias
 
 bool lackey_name_ranges(Reading *reading, const Shadow *shadow) {
     return name_stacks(reading, shadow) &&
-           (!shadow->symbols || (name_program(reading, shadow->symbols, shadow->bias) && name_heap(reading)));
+           (!shadow->symbols || name_program(reading, shadow->symbols, shadow->bias));
 }
