@@ -7,3 +7,5 @@
 bool demo_find(const char *name, Sources *out_sources, Error *error);
 // The demo that is this profile alone; NULL if the source is not built in.
 const char *demo_name(const ProfileSource *source);
+// Opens the view that a demo is there to show, in a new scene.
+void demo_open_view(const Sources *sources, Scene *scene);

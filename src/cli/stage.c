@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/pose.h"
+#include "cli/demos.h"
 #include "cli/print.h"
 #include "cli/real_room.h"
 #include "layout/placing.h"
@@ -144,6 +145,7 @@ static bool choose_inputs_and_scene(Stage *stage, const Arguments *arguments, Er
         return false;
     }
     if (!workspace_path) {
+        demo_open_view(&stage->inputs.sources, &stage->scene);
         return scene_apply_flags(&stage->scene, arguments, error);
     }
     WorkspaceSession *workspace = stage->workspace = calloc(1, sizeof *workspace);
@@ -151,8 +153,11 @@ static bool choose_inputs_and_scene(Stage *stage, const Arguments *arguments, Er
         return FAIL_OUT_OF_MEMORY(error);
     }
     bool ok = stage_check_output(stage, arguments, &option_workspace, error) &&
-              workspace_session_open(workspace, workspace_path, &stage->inputs, error) &&
-              scene_apply_flags(&workspace->saved.scene, arguments, error);
+              workspace_session_open(workspace, workspace_path, &stage->inputs, error);
+    if (ok && !workspace->file_text) {
+        demo_open_view(&stage->inputs.sources, &workspace->saved.scene);
+    }
+    ok = ok && scene_apply_flags(&workspace->saved.scene, arguments, error);
     // Only its places mean anything until the profile has loaded.
     stage->scene = workspace->saved.scene;
     return ok;
