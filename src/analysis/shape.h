@@ -8,7 +8,7 @@
 #include "analysis/thread_spread.h"
 
 enum {
-    MAX_STEPS = 12,
+    MAX_STEPS = 13,
     SKYLINE_COLUMNS = 96,
 };
 
@@ -19,6 +19,7 @@ typedef enum StepKind {
     STEP_CALLEES,  // From the outermost call of `frame` on. Other samples are dropped.
     STEP_CALLERS,  // From the outermost call of `frame` back to the root. Other samples are dropped.
     STEP_SUBTREE,  // From the last frame of `path` on, of the stacks that start with all of it.
+    STEP_JOIN,     // Without the frames that name a thread, so that threads share their stacks.
 } StepKind;
 
 typedef struct Step {

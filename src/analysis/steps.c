@@ -223,6 +223,18 @@ static void cut_off_callees(const Profile *profile, uint32_t frame, uint32_t *ta
     }
 }
 
+static bool join_threads(const Profile *profile, uint32_t *targets, NewNodes *nodes, Error *error) {
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        ProfileNode node = profile->nodes[i];
+        targets[i] = targets[node.parent];
+        if (profile->frames[node.frame].kind != FRAME_THREAD &&
+            !find_or_add(nodes, targets[node.parent], node.frame, &targets[i], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool redirect_rows(Stacks *stacks, const Step *step, NewNodes *nodes, Error *error) {
     const Profile *profile = &stacks->profile;
     uint32_t *targets = calloc(profile->node_count, sizeof *targets);
@@ -232,6 +244,8 @@ static bool redirect_rows(Stacks *stacks, const Step *step, NewNodes *nodes, Err
     bool ok = true;
     if (step->kind == STEP_COLLAPSE) {
         ok = collapse(profile, targets, nodes, error);
+    } else if (step->kind == STEP_JOIN) {
+        ok = join_threads(profile, targets, nodes, error);
     } else if (step->kind == STEP_CALLERS) {
         cut_off_callees(profile, step->frame, targets);
     } else {

@@ -80,13 +80,22 @@ static bool allows_more_files(const Command *command, const Arguments *arguments
     return allows && command->operands && strstr(command->operands, "FILE");
 }
 
+static const char *hint_at_more_files(const Command *command) {
+    for (const Option *const *option = command->options; option && *option; option++) {
+        if ((*option)->allows_more_files && command->operands && strcmp(command->operands, "FILE") == 0) {
+            return "; --merge takes several files as the threads of one run";
+        }
+    }
+    return "";
+}
+
 static bool check_complete(const Command *command, const Arguments *arguments, Error *error) {
     if (arguments->operand_count < command->min_operands) {
         return FAIL(error, ERROR_USAGE, "%s needs %s", command->name, command->operands);
     }
     if (arguments->operand_count > command->max_operands && !allows_more_files(command, arguments)) {
-        return FAIL(error, ERROR_USAGE, "unexpected argument '%s'",
-                    arguments->operands[command->max_operands]);
+        return FAIL(error, ERROR_USAGE, "unexpected argument '%s'%s",
+                    arguments->operands[command->max_operands], hint_at_more_files(command));
     }
     for (const Option *const *option = command->options; option && *option; option++) {
         if ((*option)->is_required && !arguments_has(arguments, *option)) {

@@ -96,7 +96,7 @@ static void write_view(const Report *report, const Pin *pin) {
     static const char *const phrases[] = {
         [STEP_INVERT] = "inverted",         [STEP_COLLAPSE] = "recursion collapsed",
         [STEP_CALLEES] = "all callees of ", [STEP_CALLERS] = "all callers of ",
-        [STEP_SUBTREE] = "the subtree of ",
+        [STEP_SUBTREE] = "the subtree of ", [STEP_JOIN] = "threads joined",
     };
     FILE *stream = report->stream;
     LensStep steps[MAX_STEPS];
@@ -104,7 +104,7 @@ static void write_view(const Report *report, const Pin *pin) {
     fputs(count ? "- **View:** " : "- **View:** the call tree", stream);
     for (const LensStep *step = steps; step < steps + count; step++) {
         fprintf(stream, "%s%s", step > steps ? ", then " : "", phrases[step->kind]);
-        if (step->kind != STEP_INVERT && step->kind != STEP_COLLAPSE) {
+        if (step->kind != STEP_INVERT && step->kind != STEP_COLLAPSE && step->kind != STEP_JOIN) {
             write_name(report, step->kind == STEP_SUBTREE ? last_frame(report, step->path) : step->frame);
         }
     }

@@ -41,9 +41,9 @@ bool view_equal(View a, View b) {
 bool lens_equal(const Lens *a, const Lens *b) {
     return a->step_count == b->step_count &&
            memcmp(a->steps, b->steps, a->step_count * sizeof(LensStep)) == 0 &&
-           a->collapses_recursion == b->collapses_recursion && a->scope == b->scope &&
-           a->scope_frame == b->scope_frame && a->is_inverted == b->is_inverted && a->order == b->order &&
-           split_equal(&a->split, &b->split);
+           a->collapses_recursion == b->collapses_recursion && a->joins_threads == b->joins_threads &&
+           a->scope == b->scope && a->scope_frame == b->scope_frame && a->is_inverted == b->is_inverted &&
+           a->order == b->order && split_equal(&a->split, &b->split);
 }
 
 bool selector_equal(const Selector *a, const Selector *b) {
@@ -68,6 +68,9 @@ uint32_t lens_list_steps(const Lens *lens, LensStep out_steps[MAX_STEPS]) {
     if (lens->scope != SCOPE_WHOLE) {
         out_steps[count++] = (LensStep){.kind = lens->scope == SCOPE_CALLERS ? STEP_CALLERS : STEP_CALLEES,
                                         .frame = lens->scope_frame};
+    }
+    if (lens->joins_threads) {
+        out_steps[count++] = (LensStep){.kind = STEP_JOIN};
     }
     if (lens->collapses_recursion) {
         out_steps[count++] = (LensStep){.kind = STEP_COLLAPSE};

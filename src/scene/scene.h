@@ -12,7 +12,7 @@ enum {
     MAX_GRAPHS = 4,
     MAX_PINS = 24,
     MAX_MARKED_SURFACES = 16,
-    MAX_LENS_STEPS = MAX_STEPS - 3, // A lens's own switches take the rest.
+    MAX_LENS_STEPS = MAX_STEPS - 4, // A lens's own switches take the rest.
     NOTE_SIZE = 256,
 };
 
@@ -45,7 +45,7 @@ typedef struct Lens {
     uint32_t step_count;
     LensStep steps[MAX_LENS_STEPS];
 
-    bool collapses_recursion;
+    bool collapses_recursion, joins_threads;
     Scope scope;
     uint32_t scope_frame;
     bool is_inverted; // Only with SCOPE_WHOLE.
@@ -152,7 +152,8 @@ typedef struct Scene {
     GraphSetup graphs[MAX_GRAPHS];
     Filters filters;
     bool shows_idle, repairs_stacks;
-    bool hides_radars; // On frames.
+    bool hides_radars;       // On frames.
+    bool opens_thread_panel; // The viewer clears it as it starts, and no workspace keeps it.
     Selector search;
     HeatSetup heat;
     ChartSetup chart;

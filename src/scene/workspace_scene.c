@@ -7,9 +7,13 @@
 #include "scene/workspace_window.h"
 
 // Files hold these names for good, whatever the program comes to call the things.
-static const char *const step_names[] = {
-    [STEP_INVERT] = "invert",   [STEP_COLLAPSE] = "collapse", [STEP_CALLEES] = "callees",
-    [STEP_CALLERS] = "callers", [STEP_SUBTREE] = "subtree",   NULL};
+static const char *const step_names[] = {[STEP_INVERT] = "invert",
+                                         [STEP_COLLAPSE] = "collapse",
+                                         [STEP_CALLEES] = "callees",
+                                         [STEP_CALLERS] = "callers",
+                                         [STEP_SUBTREE] = "subtree",
+                                         [STEP_JOIN] = "join-threads",
+                                         NULL};
 static const char *const scope_names[] = {
     [SCOPE_WHOLE] = "whole", [SCOPE_CALLEES] = "callees", [SCOPE_CALLERS] = "callers", NULL};
 static const char *const order_names[] = {[ORDER_BY_WEIGHT] = "weight", [ORDER_BY_NAME] = "name", NULL};
@@ -72,6 +76,7 @@ static void code_lens(Field field, Workspace *workspace, Lens *lens) {
         code_frame(MEMBER("scope_frame"), workspace, &lens->scope_frame);
     }
     code_flag(MEMBER("collapse_recursion"), &lens->collapses_recursion);
+    code_optional_flag(MEMBER("join_threads"), &lens->joins_threads);
     code_flag(MEMBER("inverted"), &lens->is_inverted);
     lens->order = (SiblingOrder)code_choice(MEMBER("order"), order_names, lens->order);
     code_split(&object, &lens->split);

@@ -89,6 +89,20 @@ void act_collapse(Invocation invocation) {
     set_lens(invocation, lens);
 }
 
+bool joins_threads(Invocation invocation) {
+    return invocation.graph->setup->lens.joins_threads == (invocation.number != 0);
+}
+
+bool can_join_threads(Invocation invocation) {
+    return invocation.viewer->threads.has_name_frames || invocation.graph->setup->lens.joins_threads;
+}
+
+void act_join_threads(Invocation invocation) {
+    Lens lens = invocation.graph->setup->lens;
+    lens.joins_threads = switched(invocation, lens.joins_threads);
+    set_lens(invocation, lens);
+}
+
 bool shows_idle(Invocation invocation) {
     return invocation.viewer->scene.shows_idle;
 }

@@ -19,10 +19,19 @@ static void count_kept(ThreadsState *threads, const ThreadSet *set) {
     }
 }
 
+static bool has_name_frames(const Profile *profile) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < profile->frame_count; i++) {
+        count += profile->frames[i].kind == FRAME_THREAD;
+    }
+    return count > 1;
+}
+
 bool threads_set_up(Viewer *viewer, Error *error) {
     ThreadsState *threads = &viewer->threads;
     const ThreadRoster *roster = &threads->roster;
     const Profile *profile = viewer->options.profile;
+    threads->has_name_frames = has_name_frames(profile);
     if (viewer->options.version_count > 1 || !profile->samples.thread) {
         return true;
     }
@@ -38,6 +47,11 @@ bool threads_set_up(Viewer *viewer, Error *error) {
     }
     threads->list = roster_count(roster, GROUP_TYPE) > 1 ? LIST_OF_TYPES : LIST_OF_THREADS;
     count_kept(threads, &viewer->scene.filters.window.threads);
+    if (viewer->scene.opens_thread_panel) {
+        viewer->scene.opens_thread_panel = false;
+        threads->list = LIST_OF_UNEVEN;
+        panel_open(viewer, PANEL_THREADS);
+    }
     return true;
 }
 

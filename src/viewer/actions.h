@@ -35,10 +35,10 @@ void reshape_all(Viewer *viewer);
 void set_window(Viewer *viewer, const Graph *graph, const SampleWindow *window);
 // What a switch is to become.
 bool switched(Invocation invocation, bool is_on);
-CommandAction act_order, act_icicle, act_invert, act_collapse, act_idle, act_scope, act_whole,
-    act_filter_function, act_filter_module, act_filter_matches, act_unfilter;
-CommandTest is_ordered_so, is_icicle, is_inverted, is_collapsed, shows_idle, has_idle_and_work, can_scope,
-    is_scoped, can_filter_function, has_module, has_filter;
+CommandAction act_order, act_icicle, act_invert, act_collapse, act_join_threads, act_idle, act_scope,
+    act_whole, act_filter_function, act_filter_module, act_filter_matches, act_unfilter;
+CommandTest is_ordered_so, is_icicle, is_inverted, is_collapsed, joins_threads, can_join_threads, shows_idle,
+    has_idle_and_work, can_scope, is_scoped, can_filter_function, has_module, has_filter;
 
 // act_search.c
 bool matches_are_current(const Viewer *viewer, const Graph *graph);

@@ -171,6 +171,8 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
         .run = act_thread_toggle, .is_available = has_thread_group},
     [COMMAND_UNEVEN] = {"uneven", .argument = ARGUMENT_ORDINAL, .run = act_uneven, .is_available = has_uneven},
     [COMMAND_RADARS] = {"radars", "Radars", SWITCH, .run = act_radars, .is_on = shows_radars},
+    [COMMAND_JOIN_THREADS] = {"join-threads", "Join threads", SWITCH,
+        .run = act_join_threads, .is_available = can_join_threads, .is_on = joins_threads},
 
     [COMMAND_PIN] = {"pin", "Pin", "Pin it, with a note", "P", {'p'}, ARGUMENT_OPTIONAL_TEXT,
         .run = act_pin, .is_available = has_frame, .phrase = "pin this", .phrase_points = true},

@@ -255,6 +255,9 @@ static void flow_chips(Flow *flow) {
     if (key->lens.is_inverted && key->lens.scope == SCOPE_WHOLE) {
         flow_chip(flow, "Inverted", SELECTION_COLOR, COMMAND_INVERT, 0);
     }
+    if (key->lens.joins_threads) {
+        flow_chip(flow, "Threads joined", SELECTION_COLOR, COMMAND_JOIN_THREADS, 0);
+    }
     if (key->lens.collapses_recursion) {
         flow_chip(flow, "Recursion collapsed", SELECTION_COLOR, COMMAND_COLLAPSE, 0);
     }

@@ -25,6 +25,10 @@ static void fill_view_menu(Flow *flow) {
     flow_heading(flow, "Also");
     flow_command(flow, COMMAND_COLLAPSE);
     flow_command(flow, COMMAND_IDLE);
+    if (flow->viewer->threads.has_name_frames) {
+        flow_heading(flow, "Threads");
+        flow_command(flow, COMMAND_JOIN_THREADS);
+    }
     if (flow->graph->tree->profile->samples.time_ns) {
         flow_heading(flow, "Over time");
         flow_command(flow, COMMAND_HEAT_MAP);

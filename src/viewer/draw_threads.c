@@ -150,6 +150,22 @@ static void flow_clusters(Flow *flow) {
     flow_break(flow);
 }
 
+// At the right end of the paging row.
+static void flow_list_buttons(Flow *flow, uint32_t leap) {
+    const Font *font = flow->viewer->font;
+    bool can_join = flow->viewer->threads.has_name_frames;
+    float join_width = button_width(font, command_get(COMMAND_JOIN_THREADS)->label) + BUTTON_GAP;
+    float leaps_width = 2 * (button_width(font, "▲▲") + BUTTON_GAP);
+    flow->x = flow->right - (can_join ? join_width : 0) - (leap > THREAD_ROWS ? leaps_width : 0);
+    if (leap > THREAD_ROWS) {
+        flow_button(flow, COMMAND_THREADS_SCROLL, -(double)leap, "▲▲");
+        flow_button(flow, COMMAND_THREADS_SCROLL, leap, "▼▼");
+    }
+    if (can_join) {
+        flow_command(flow, COMMAND_JOIN_THREADS);
+    }
+}
+
 static void flow_list(Flow *flow) {
     const ThreadsState *threads = &flow->viewer->threads;
     uint32_t count = thread_list_length(flow->viewer, flow->graph);
@@ -169,11 +185,8 @@ static void flow_list(Flow *flow) {
              (unsigned)first + 1, (unsigned)end, format_count(count).text,
              threads->list == LIST_OF_UNEVEN ? ", by the busiest thread's excess" : "");
     flow_paging(flow, COMMAND_THREADS_SCROLL, THREAD_ROWS, position);
-    uint32_t leap = count / LEAPS_A_LIST;
-    if (leap > THREAD_ROWS && threads->list != LIST_OF_UNEVEN) {
-        flow->x = flow->right - 2 * (button_width(flow->viewer->font, "▲▲") + BUTTON_GAP);
-        flow_button(flow, COMMAND_THREADS_SCROLL, -(double)leap, "▲▲");
-        flow_button(flow, COMMAND_THREADS_SCROLL, leap, "▼▼");
+    if (threads->list != LIST_OF_UNEVEN) {
+        flow_list_buttons(flow, count / LEAPS_A_LIST);
     }
 }
 
@@ -209,22 +222,22 @@ bool describe_thread_filter(const Viewer *viewer, const Graph *graph, char *text
         return false;
     }
     const ThreadGroup *only = threads->only;
-    char which[LINE_SIZE + 32] = "Some threads";
+    char which[LINE_SIZE + 32] = "some threads";
     Line name = {0};
     if (only) {
         fit_line(viewer->font, only->name, strlen(only->name), 12, &name);
     }
     if (only && only->kind == GROUP_THREAD) {
-        snprintf(which, sizeof which, "Thread %" PRId64 "%s%s",
+        snprintf(which, sizeof which, "thread %" PRId64 "%s%s",
                  viewer->options.profile->threads[only->members->thread].id, *name.text ? " " : "",
                  name.text);
     } else if (only) {
-        snprintf(which, sizeof which, "The %s threads", name.text);
+        snprintf(which, sizeof which, "the %s threads", name.text);
     } else if (threads->kept) {
         snprintf(which, sizeof which, "%s of %s", format_count(threads->kept_total).text,
                  format_counted(roster_count(&threads->roster, GROUP_THREAD), "thread").text);
     }
-    snprintf(text, size, graph_is_current(viewer, graph) ? "%s: %s removed" : "%s", which,
+    snprintf(text, size, graph_is_current(viewer, graph) ? "Only %s: %s removed" : "Only %s", which,
              format_share(graph->shape->window_effect.removed_by_thread, graph->shape->whole).text);
     return true;
 }

@@ -18,6 +18,7 @@ typedef struct ThreadsState {
     ThreadRoster roster; // Empty for several files, whose threads have nothing to do with each other.
     ThreadList list;
     uint32_t first_row;
+    bool has_name_frames; // Stacks start with different threads' names, as perf's do.
 
     // Counted again only when the scene's set changes, so that a frame's cost does not grow with the threads.
     ThreadSet counted;

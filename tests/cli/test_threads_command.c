@@ -59,7 +59,8 @@ TEST(what_cannot_be_clustered_is_explained) {
     expect_failure(FLAMEWALK("threads", MAIN), (ProcessOptions){0}, 1, "it does not record threads");
     expect_failure(FLAMEWALK("threads", RECORDING, "--function", "shrnk"), (ProcessOptions){0}, 1,
                    "did you mean 'shrink'?");
-    expect_failure(FLAMEWALK("threads", MAIN, WORKER), (ProcessOptions){0}, 2, "unexpected argument");
+    expect_failure(FLAMEWALK("threads", MAIN, WORKER), (ProcessOptions){0}, 2,
+                   "; --merge takes several files");
 }
 
 TEST(nodes_files_become_named_threads_on_one_clock) {

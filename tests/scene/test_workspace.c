@@ -136,6 +136,7 @@ static StackPath any_path(Maker *maker) {
 static Lens any_lens(Maker *maker) {
     Lens lens = {.step_count = below(maker, MAX_LENS_STEPS + 1),
                  .collapses_recursion = below(maker, 2),
+                 .joins_threads = below(maker, 2),
                  .scope = (Scope)below(maker, 3),
                  .is_inverted = below(maker, 2),
                  .order = (SiblingOrder)below(maker, 2)};
@@ -145,7 +146,7 @@ static Lens any_lens(Maker *maker) {
     lens.split.ranges[0].from_ns = lens.split.ranges[1].to_ns =
         lens.split.kind == SPLIT_RANGES ? below(maker, 999) : 0;
     for (uint32_t i = 0; i < lens.step_count; i++) {
-        StepKind kind = i + 1 == lens.step_count ? STEP_SUBTREE : (StepKind)below(maker, 5);
+        StepKind kind = i + 1 == lens.step_count ? STEP_SUBTREE : (StepKind)below(maker, STEP_JOIN + 1);
         lens.steps[i] = (LensStep){kind, kind == STEP_CALLEES || kind == STEP_CALLERS ? any_frame(maker) : 0,
                                    kind == STEP_SUBTREE ? any_path(maker) : (StackPath){0}};
     }
@@ -193,6 +194,7 @@ static void make_scene(Maker *maker, Scene *scene) {
                      .pin_count = below(maker, MAX_PINS + 1),
                      .marked_count = below(maker, MAX_MARKED_SURFACES + 1)};
     scene->repairs_stacks = below(maker, 2);
+    scene->hides_radars = below(maker, 2);
     scene->heat = (HeatSetup){below(maker, 2), 0, any_range(maker), .place = (HeatPlace)below(maker, 3)};
     if (scene->heat.place == HEAT_BY_USER) {
         scene->heat.board = (Board){any_pose(maker), between(maker, SMALLEST_SCALE, LARGEST_SCALE)};
@@ -297,6 +299,7 @@ static void expect_same_placement(const Placement *a, const Placement *b) {
 static void expect_same_scene(const PathStore stores[2], const Scene *a, const Scene *b) {
     assert_memory_equal(&a->room_origin, &b->room_origin, 7 * sizeof(float));
     assert_true(filters_equal(&a->filters, &b->filters) && a->shows_idle == b->shows_idle);
+    assert_int_equal(a->hides_radars, b->hides_radars);
     assert_string_equal(a->room_anchor.text, b->room_anchor.text);
     assert_int_equal(a->repairs_stacks, b->repairs_stacks);
     assert_true(a->heat.is_open == b->heat.is_open && a->heat.place == b->heat.place &&

@@ -41,7 +41,7 @@ TEST(pinches_filter_by_cluster_type_and_thread) {
     rig_press(rig, COMMAND_THREADS);
     rig_press_numbered(rig, COMMAND_THREAD_GROUP, 2);
     assert_string_equal(rig_row(rig, 0, 2), "parse 3000");
-    assert_string_equal(chip(rig), "The middling threads: 4.0% removed");
+    assert_string_equal(chip(rig), "Only the middling threads: 4.0% removed");
     rig_press_numbered(rig, COMMAND_THREAD_TOGGLE, IO_GROUP);
     assert_string_equal(rig_row(rig, 0, 2), "parse 3000, poll 600");
     assert_contains(chip(rig), "15 of 16 threads");
@@ -49,12 +49,12 @@ TEST(pinches_filter_by_cluster_type_and_thread) {
     assert_string_equal(rig_row(rig, 0, 2), "parse 4000, squeeze 3000");
     rig_press_numbered(rig, COMMAND_THREAD_LIST, LIST_OF_THREADS);
     rig_press_numbered(rig, COMMAND_THREAD_GROUP, BUSIEST_THREAD_GROUP);
-    assert_contains(chip(rig), "Thread 1 worker-1");
+    assert_contains(chip(rig), "Only thread 1 worker-1");
 
     rig_command(rig, "undo");
-    assert_contains(chip(rig), "The worker threads");
+    assert_contains(chip(rig), "Only the worker threads");
     rig_restart(rig, viewer_scene(rig->viewer));
-    assert_contains(chip(rig), "The worker threads");
+    assert_contains(chip(rig), "Only the worker threads");
     rig_press(rig, COMMAND_THREAD);
     assert_string_equal(chip(rig), "");
     assert_string_equal(rig_row(rig, 0, 1), "run 7600");
@@ -108,8 +108,32 @@ TEST(a_thousand_threads_are_a_few_pinches_long) {
         rig_press_numbered(rig, COMMAND_THREADS_SCROLL, 100);
     }
     rig_press_numbered(rig, COMMAND_THREAD_GROUP, 2 + 1 + 1000);
-    assert_contains(chip(rig), "Thread 1000 w-1000");
+    assert_contains(chip(rig), "Only thread 1000 w-1000");
     assert_string_equal(rig_row(rig, 0, 1), "a 10");
+    rig_destroy(rig);
+}
+
+// perf starts each stack with its thread's name, so a numbered pool is as many slivers.
+TEST(joined_threads_share_their_stacks) {
+    Profile profile = threaded_profile((PlantedWork[]){{"w", 1, 1, "w-1;run;parse", 30},
+                                                       {"w", 2, 1, "w-2;run;parse", 20},
+                                                       {"w", 2, 1, "w-2;run;poll", 7},
+                                                       {"w", 3, 1, "w-3", 1},
+                                                       {0}});
+    for (uint32_t i = 1; i < profile.frame_count; i++) {
+        profile.frames[i].kind = profile.frames[i].name[0] == 'w' ? FRAME_THREAD : FRAME_CODE;
+    }
+    Rig *rig = rig_create(profile);
+    rig_press(rig, COMMAND_THREADS);
+    rig_press(rig, COMMAND_JOIN_THREADS);
+    assert_string_equal(rig_row(rig, 0, 1), "run 57");
+    assert_string_equal(rig_row(rig, 0, 2), "parse 50, poll 7");
+    assert_int_equal(rig->viewer->graphs[0].tree->nodes[0].total, 58);
+    rig_command(rig, "pull parse");
+    assert_string_equal(rig_row(rig, 1, 1), "parse 50");
+    rig_command(rig, "undo");
+    rig_command(rig, "undo");
+    assert_string_equal(rig_row(rig, 0, 1), "w-1 30, w-2 27, w-3 1");
     rig_destroy(rig);
 }
 
@@ -134,6 +158,7 @@ int main(void) {
         cmocka_unit_test(radars_stand_on_frames_the_card_and_the_table),
         cmocka_unit_test(the_uneven_list_leads_to_the_function),
         cmocka_unit_test(a_thousand_threads_are_a_few_pinches_long),
+        cmocka_unit_test(joined_threads_share_their_stacks),
         cmocka_unit_test(a_profile_without_threads_and_a_comparison_say_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
