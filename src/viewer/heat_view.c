@@ -5,7 +5,7 @@
 
 static const Rect GRID_AREA = {-0.565F, -0.312F, 0.68F, 0.268F};
 static const float WIDEST_CELL = 0.22F;
-static const float WIDE_LIFT_DEGREES = 16;
+static const float WIDE_LIFT_DEGREES = 14;
 static const float LOWEST_CELL = 0.003F;
 // The bar grows by a line or two once a range and a search are on it.
 static const float BAR_ROOM = BAR_HEIGHT + 0.07F;
