@@ -89,6 +89,14 @@ static bool is_same_pose(Pose a, Pose b) {
            fabsf(glms_quat_dot(a.orientation, b.orientation)) > 0.99999F;
 }
 
+static uint32_t count_desks(const Room *room) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < room->surface_count; i++) {
+        count += room->surfaces[i].kind == SURFACE_DESK;
+    }
+    return count;
+}
+
 void heat_place(Viewer *viewer) {
     HeatView *view = &viewer->heat;
     const HeatSetup *setup = &viewer->scene.heat;
@@ -100,7 +108,7 @@ void heat_place(Viewer *viewer) {
     }
     const Placement *placement = &graph->setup->placement;
     const Room *room = surroundings_seen(viewer);
-    if (view->is_placed && view->placed_as == setup->place && view->room_revision == room->revision &&
+    if (view->is_placed && view->placed_as == setup->place && view->desk_count == count_desks(room) &&
         is_same_pose(view->graph_pose, placement->pose)) {
         return;
     }
@@ -112,7 +120,7 @@ void heat_place(Viewer *viewer) {
     view->is_placed = true;
     view->placed_as = setup->place;
     view->graph_pose = placement->pose;
-    view->room_revision = room->revision;
+    view->desk_count = count_desks(room);
 }
 
 Pose heat_viewpoint(const Placement *graph, const Room *room, Pose head, bool is_narrow) {

@@ -33,7 +33,7 @@ typedef struct HeatView {
     bool is_placed;
     HeatPlace placed_as; // These three are what a place of our own choosing followed from.
     Pose graph_pose;
-    uint32_t room_revision;
+    uint32_t desk_count; // Not the room's revision, or each new scan would move it.
 
     bool awaits_second; // The next drag is to be compared with the present range.
     HeatDrag drag;
