@@ -134,6 +134,13 @@ static void draw_source_line(const Flow *flow, Rect rect, const SourceExcerpt *e
                        line->text + indent);
 }
 
+// Line figures have neither threads nor times.
+static const char *describe_line_shares(const Flow *flow) {
+    return window_equal(graph_window(flow->viewer, flow->graph), &(SampleWindow){0})
+               ? "Shares are of the samples in this function's own code."
+               : "Shares are of its own code, in all threads and the whole run.";
+}
+
 static void fill_source(Flow *flow) {
     const SourceState *source = &flow->viewer->source;
     const SourceExcerpt *excerpt = source->excerpt;
@@ -153,7 +160,7 @@ static void fill_source(Flow *flow) {
     }
     flow_paging(flow, COMMAND_SOURCE_SCROLL, SOURCE_ROWS / 2,
                 *excerpt->note         ? excerpt->note
-                : excerpt->samples > 0 ? "Shares are of the samples in this function's own code."
+                : excerpt->samples > 0 ? describe_line_shares(flow)
                                        : "The profile has no figures for these lines.");
 }
 
