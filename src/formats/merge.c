@@ -1,5 +1,6 @@
 #include "formats/merge.h"
 
+#include "base/file.h"
 #include "profile/builder.h"
 #include "profile/format.h"
 #include "profile/samples.h"
@@ -73,12 +74,15 @@ static bool read_node_ids(const char *name, int64_t *out_process, int64_t *out_t
     return true;
 }
 
-static bool add_file_as_thread(Merge *merge, size_t index, uint32_t *out_thread) {
-    const char *path = merge->paths[index];
-    Text name = text_of(path);
+static const char *file_name_in(const char *path) {
     for (const char *cursor = path; *cursor; cursor++) {
-        name = *cursor == '/' || *cursor == '\\' ? text_of(cursor + 1) : name;
+        path = *cursor == '/' || *cursor == '\\' ? cursor + 1 : path;
     }
+    return path;
+}
+
+static bool add_file_as_thread(Merge *merge, size_t index, uint32_t *out_thread) {
+    Text name = text_of(file_name_in(merge->paths[index]));
     int64_t process = 0;
     int64_t id = (int64_t)index + 1;
     char node_name[32];
@@ -195,10 +199,16 @@ static void warn_of_clocks(const Merge *merge, Warnings *warnings) {
     }
 }
 
+// The names are compared first, to spare the file system a question for each pair.
+static bool is_repeat(const char *path, const char *earlier) {
+    return strcmp(path, earlier) == 0 ||
+           (strcmp(file_name_in(path), file_name_in(earlier)) == 0 && file_is_same(path, earlier));
+}
+
 static bool load_parts(Merge *merge, const ProfileSource *source, Warnings *warnings) {
     for (size_t i = 0; i < merge->count; i++) {
         for (size_t earlier = 0; earlier < i; earlier++) {
-            if (strcmp(merge->paths[earlier], merge->paths[i]) == 0) {
+            if (is_repeat(merge->paths[i], merge->paths[earlier])) {
                 return FAIL(merge->error, ERROR_USAGE, "--merge was given %s twice", merge->paths[i]);
             }
         }

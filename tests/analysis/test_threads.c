@@ -175,7 +175,8 @@ TEST(large_uneven_work_ranks_first_and_wrappers_and_even_pools_not_at_all) {
 
 TEST(spreads_follow_the_filters_and_the_window) {
     Profile profile = planted_groups();
-    Recipe recipe = {.filters = {1, {{.hides = true, .selector = {SELECT_PATTERN, .pattern = "squeeze"}}}}};
+    Recipe recipe = {
+        .filters = {1, .items = {{.hides = true, .selector = {SELECT_PATTERN, .pattern = "squeeze"}}}}};
     thread_set_put(&recipe.filters.window.threads, 1, false);
     recipe.filters.window.time.to_ns = 7000000; // After two of the io threads.
     Shape shape = shape_of(&profile, recipe);

@@ -2,11 +2,11 @@
 #include "cli/program.h"
 #include "support/testing.h"
 
-#define RECORDING SOURCE_DIR "/assets/demo/thumbnails.perf.txt.gz"
 #define MAIN "CPU.20260101.120000.77.0.001.cpuprofile"
 #define WORKER "CPU.20260101.120000.77.1.002.cpuprofile"
 #define IN_FOLDER(name) cmocka_unit_test_setup_teardown(name, enter_folder, folder_leave)
 
+static const char RECORDING[] = SOURCE_DIR "/assets/demo/thumbnails.perf.txt.gz";
 static const Path HERE = {"."};
 
 // Two samples of a millisecond, the first of them `delay` microseconds after the start.
@@ -117,6 +117,7 @@ TEST(files_that_are_not_of_one_run_are_noticed) {
     expect_failure(FLAMEWALK("top", "--merge", MAIN, "counts.txt"), plain, 1, "so --merge cannot add them");
     expect_failure(FLAMEWALK("top", "--merge", MAIN, "absent"), plain, 1, "absent");
     expect_failure(FLAMEWALK("top", "--merge", MAIN, WORKER, MAIN), plain, 2, "twice");
+    expect_failure(FLAMEWALK("top", "--merge", "counts.txt", "./counts.txt"), plain, 2, "twice");
     expect_failure(FLAMEWALK("convert", "--merge", MAIN, WORKER, "--to", "folded", "-o", WORKER), plain, 2,
                    "would overwrite an input");
     expect_status(FLAMEWALK("top", "--merge", MAIN, "late.cpuprofile"), 0, "may not be of one run");
