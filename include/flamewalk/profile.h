@@ -21,8 +21,9 @@ typedef enum FrameKind {
     FRAME_JIT,
     FRAME_INLINED,
     FRAME_GPU,
-    FRAME_THREAD,   // Not a function: the name of a command, at the foot of perf's stacks.
-    FRAME_OVERHEAD, // The profiler's own work.
+    FRAME_THREAD,    // Not a function: the name of a command, at the foot of perf's stacks.
+    FRAME_OVERHEAD,  // The profiler's own work.
+    FRAME_GPU_STALL, // Not a function: why the GPU instruction before it stalled.
 } FrameKind;
 
 // One function. Strings are never NULL. They are the file's own bytes, and untrusted.

@@ -1,6 +1,6 @@
 flamewalk_library(analysis
     SOURCES filter.c function_table.c matcher.c search.c selector.c shape.c source.c source_file.c stacks.c
-        steps.c heat_map.c time_text.c window.c
+        stalls.c steps.c heat_map.c time_text.c window.c
         chart.c chart_marks.c chart_samples.c
         cut_stacks.c cut_stacks_survey.c repair.c repair_evidence.c repair_paths.c
         thread_clusters.c thread_costs.c thread_roster.c thread_spread.c thread_types.c

@@ -165,7 +165,8 @@ bool shape_build(const Profile *profile, const Recipe *recipe, Shape *out_shape,
     ThreadQuery query = {profile, recipe->options.measure, .window = recipe->filters.window};
     ok = ok && thread_spreads_of_stacks(query, &survivors, &out_shape->threads, error);
     stacks_free(&stacks);
-    ok = ok && shape_index(out_shape, recipe, error);
+    ok = ok && shape_index(out_shape, recipe, error) &&
+         stall_index_build(&out_shape->tree, &out_shape->stalls, error);
     if (!ok) {
         shape_free(out_shape);
     }
@@ -181,6 +182,7 @@ void shape_free(Shape *shape) {
     free(shape->heaviest_node);
     free(shape->inferred);
     thread_spreads_free(&shape->threads);
+    stall_index_free(&shape->stalls);
     comparison_destroy(shape->comparison);
     *shape = (Shape){0};
 }

@@ -5,6 +5,7 @@
 #include "analysis/filter.h"
 #include "analysis/function_table.h"
 #include "analysis/shown.h"
+#include "analysis/stalls.h"
 #include "analysis/thread_spread.h"
 
 enum {
@@ -64,6 +65,7 @@ typedef struct Shape {
     Comparison *comparison; // NULL for one version.
     ShownVersions shown;    // Only split_build fills it in.
     ThreadSpreads threads;  // Of each function. All zeros for one thread, and in a comparison.
+    StallIndex stalls;      // All zeros but for GPU stall samples, and in a comparison.
 } Shape;
 
 // The profile must outlive the shape; the recipe need not. On failure there is nothing to free.

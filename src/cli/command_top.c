@@ -1,8 +1,10 @@
 #include "analysis/function_table.h"
+#include "analysis/stalls.h"
 #include "analysis/time_text.h"
 #include "cli/load_profile.h"
 #include "cli/print.h"
 #include "profile/format.h"
+#include "profile/gpu_stacks.h"
 
 #include <inttypes.h>
 
@@ -55,7 +57,7 @@ static void print_totals(const Profile *profile) {
     if (unit_is_time(profile->unit)) {
         printf(" in %s", weight.text);
     }
-    if (*profile->event) {
+    if (*event_beyond_noun(profile)) {
         fputs(" of ", stdout);
         print_harmless(stdout, profile->event);
     }
@@ -65,7 +67,42 @@ static void print_totals(const Profile *profile) {
     }
 }
 
-static void print_table(const LoadedProfile *loaded, const FunctionTable *table, uint64_t limit) {
+static bool find_stalls(const Profile *profile, StallBreakdown *out_stalls, Error *error) {
+    *out_stalls = (StallBreakdown){0};
+    CallTree tree;
+    if (!profile_counts_stalls(profile)) {
+        return true;
+    }
+    if (!call_tree_build(profile, (CallTreeOptions){0}, &tree, error)) {
+        return false;
+    }
+    StallIndex index;
+    bool ok = stall_index_build(&tree, &index, error);
+    *out_stalls = stalls_between(&index, 0, tree.nodes[0].total);
+    stall_index_free(&index);
+    call_tree_free(&tree);
+    return ok;
+}
+
+static void print_stalls(const StallBreakdown *stalls) {
+    for (uint32_t i = 0; i < stalls->count; i++) {
+        printf("%s%s %s%s", i == 0 ? "GPU stall reasons: " : "", stalls->shares[i].reason->name,
+               format_share(stalls->shares[i].samples, stalls->total).text,
+               i + 1 < stalls->count ? ", " : "\n");
+    }
+}
+
+static void print_json_stalls(const Profile *profile, const StallBreakdown *stalls) {
+    fputs("  \"stall_reasons\": {", stdout);
+    for (uint32_t i = 0; i < stalls->count; i++) {
+        printf("%s\"%s\": %s", i > 0 ? ", " : "", stalls->shares[i].reason->name,
+               format_exact(profile, stalls->shares[i].samples).text);
+    }
+    fputs("},\n", stdout);
+}
+
+static void print_table(const LoadedProfile *loaded, const FunctionTable *table, const StallBreakdown *stalls,
+                        uint64_t limit) {
     const Profile *profile = &loaded->profile;
     print_harmless(stdout, loaded->name);
     fputs(": ", stdout);
@@ -78,9 +115,10 @@ static void print_table(const LoadedProfile *loaded, const FunctionTable *table,
         printf(" after filters (%s of the %s)", format_share(table->total, loaded->unfiltered).text,
                has_range ? "range" : "profile");
     }
-    printf(", %s, stacks up to %s deep\n\n", format_counted(table->row_count, "function").text,
+    printf(", %s, stacks up to %s deep\n", format_counted(table->row_count, "function").text,
            format_count(table->max_depth).text);
-    printf("%*s %6s  %*s %6s  %7s  %s\n", WEIGHT_WIDTH, "Self", "%", WEIGHT_WIDTH, "Total", "%", "Depth",
+    print_stalls(stalls);
+    printf("\n%*s %6s  %*s %6s  %7s  %s\n", WEIGHT_WIDTH, "Self", "%", WEIGHT_WIDTH, "Total", "%", "Depth",
            "Function");
     size_t shown = limit > 0 && limit < table->row_count ? (size_t)limit : table->row_count;
     for (size_t i = 0; i < shown; i++) {
@@ -103,8 +141,12 @@ static void print_json_row(const Profile *profile, const FunctionRow *row) {
     putchar('}');
 }
 
-static void print_json(const LoadedProfile *loaded, const FunctionTable *table) {
+static void print_json(const LoadedProfile *loaded, const FunctionTable *table,
+                       const StallBreakdown *stalls) {
     print_json_totals(stdout, loaded);
+    if (profile_counts_stalls(&loaded->profile)) {
+        print_json_stalls(&loaded->profile, stalls);
+    }
     printf("  \"truncated\": {\"samples\": %s, \"repaired\": %s},\n  \"functions\": [",
            format_exact(&loaded->profile, loaded->cuts.samples).text,
            format_exact(&loaded->profile, loaded->repaired_samples).text);
@@ -124,12 +166,14 @@ static bool run_top(const Arguments *arguments, Error *error) {
         return false;
     }
     FunctionTable table;
+    StallBreakdown stalls;
     bool ok =
-        function_table_build(&loaded.profile, (CallTreeOptions){.measure = loaded.measure}, &table, error);
+        function_table_build(&loaded.profile, (CallTreeOptions){.measure = loaded.measure}, &table, error) &&
+        find_stalls(&loaded.profile, &stalls, error);
     if (ok && arguments_has(arguments, &option_json)) {
-        print_json(&loaded, &table);
+        print_json(&loaded, &table, &stalls);
     } else if (ok) {
-        print_table(&loaded, &table, limit);
+        print_table(&loaded, &table, &stalls, limit);
     }
     function_table_free(&table);
     profile_free(&loaded.profile);

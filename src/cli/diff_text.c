@@ -162,7 +162,7 @@ static void print_runs(const Sheet *sheet, const DiffReport *report, const char 
         if (profile->unit != UNIT_SAMPLES) {
             fputs(format_weight(profile->total_weight, profile->unit).text, stdout);
         }
-        if (*profile->event) {
+        if (*event_beyond_noun(profile)) {
             fputs(" of ", stdout);
             sheet_untrusted(sheet, profile->event);
         }

@@ -3,6 +3,7 @@
 #include "analysis/versions.h"
 #include "base/arena.h"
 #include "cli/print.h"
+#include "profile/gpu_stacks.h"
 
 #include <stdlib.h>
 
@@ -90,6 +91,21 @@ static bool match(LoadedVersions *versions, Error *error) {
     return ok;
 }
 
+// Not even their shares mean the same.
+static bool refuse_stalls_among_others(const LoadedVersions *versions, Error *error) {
+    const LoadedProfile *first = versions->items;
+    bool starts_with_stalls = profile_counts_stalls(&first->profile);
+    for (const LoadedProfile *item = first + 1; item < first + versions->count; item++) {
+        if (profile_counts_stalls(&item->profile) != starts_with_stalls) {
+            return FAIL(error, ERROR_BAD_INPUT,
+                        "%.300s counts GPU stall samples and %.300s does not, so they cannot be compared; "
+                        "`flamewalk view --no-compare` shows them side by side",
+                        (starts_with_stalls ? first : item)->name, (starts_with_stalls ? item : first)->name);
+        }
+    }
+    return true;
+}
+
 static bool settle_for_shares(const Arguments *arguments, const LoadedProfile *first,
                               const LoadedProfile *second, LoadedVersions *versions, Error *error) {
     char reason[MESSAGE_SIZE / 4 * 3];
@@ -159,7 +175,8 @@ bool load_versions(const Arguments *arguments, const ProfileSource *sources, siz
         return true;
     }
     out_versions->are_unrelated = arguments_has(arguments, &option_no_compare);
-    ok = ok && match(out_versions, error) &&
+    ok = ok && (out_versions->are_unrelated || refuse_stalls_among_others(out_versions, error)) &&
+         match(out_versions, error) &&
          (out_versions->are_unrelated || (choose_scale(arguments, out_versions, error) &&
                                           loaded_versions_find_scalings(out_versions, error)));
     if (!ok) {

@@ -13,7 +13,7 @@ static void write_total(FILE *stream, const Profile *profile) {
     if (profile->unit != UNIT_SAMPLES) {
         fprintf(stream, " in %s", format_weight(profile->total_weight, profile->unit).text);
     }
-    if (*profile->event) {
+    if (*event_beyond_noun(profile)) {
         fputs(" of ", stream);
         markdown_code(stream, text_of(profile->event));
     }
@@ -82,9 +82,10 @@ static void write_figure(FILE *stream, const Subject *subject, const ShownVersio
         Cost before = cost_of(&pin->before, is_self);
         double change = (double)after.amount * shown_last(shown)->scaling.factor -
                         (double)before.amount * shown->items[0].scaling.factor;
+        bool is_count = shown->scale != SCALE_SHARE && first->unit == UNIT_SAMPLES;
         Verdict verdict = is_self ? pin->self_verdict : pin->total_verdict;
-        fprintf(stream, "%s%s, %s%s\n  - Before: ", format_change(shown, change).text,
-                shown->scale != SCALE_SHARE && first->unit == UNIT_SAMPLES ? " samples" : "",
+        fprintf(stream, "%s%s%s%s, %s%s\n  - Before: ", format_change(shown, change).text,
+                is_count ? " " : "", is_count ? sample_noun(&first->profile) : "", is_count ? "s" : "",
                 verdict == VERDICT_NOISE ? "within " : "", verdict_names[verdict]);
         write_cost(stream, first, before);
         fputs("  - After: ", stream);

@@ -1,6 +1,7 @@
 #include "formats/writing.h"
 
 #include "profile/format.h"
+#include "profile/gpu_stacks.h"
 #include "profile/samples.h"
 
 #include <math.h>
@@ -93,8 +94,7 @@ void writing_warn_of_losses(const Writing *writing, const uint32_t *rows, const 
     for (uint32_t i = 1; i < profile->frame_count; i++) {
         const ProfileFrame *frame = &profile->frames[i];
         loses_kinds = loses_kinds || frame->kind == FRAME_KERNEL || frame->kind == FRAME_JIT ||
-                      frame->kind == FRAME_INLINED || frame->kind == FRAME_GPU ||
-                      frame->kind == FRAME_OVERHEAD;
+                      frame->kind == FRAME_INLINED || frame_is_on_gpu(frame) || frame->kind == FRAME_OVERHEAD;
         loses_modules =
             loses_modules || (*frame->module && strcmp(frame->module, writing_location(frame)) != 0);
     }

@@ -1,5 +1,7 @@
 #include "profile/format.h"
 
+#include "profile/gpu_stacks.h"
+
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -111,12 +113,22 @@ Formatted format_samples(const Profile *profile, uint64_t samples) {
     return with_decimals(samples, profile->decimals, true);
 }
 
+const char *sample_noun(const Profile *profile) {
+    return profile_counts_stalls(profile) ? "stall sample" : "sample";
+}
+
+const char *event_beyond_noun(const Profile *profile) {
+    return profile_counts_stalls(profile) ? "" : profile->event;
+}
+
 Formatted format_amount(const Profile *profile, uint64_t amount, WeightUnit unit) {
     if (profile->decimals == 0) {
-        return format_weight(amount, unit);
+        return unit == UNIT_SAMPLES ? format_counted(amount, sample_noun(profile))
+                                    : format_weight(amount, unit);
     }
     Formatted result;
-    snprintf(result.text, sizeof result.text, "%.40s samples", format_samples(profile, amount).text);
+    snprintf(result.text, sizeof result.text, "%.40s %.16ss", format_samples(profile, amount).text,
+             sample_noun(profile));
     return result;
 }
 

@@ -24,6 +24,10 @@ Formatted format_amount(const Profile *profile, uint64_t amount, WeightUnit unit
 // "12.3%", "0.45%" or "<0.01%". Only nothing is "0%", and only everything is "100%".
 Formatted format_share(uint64_t part, uint64_t whole);
 
+// "sample", or for a GPU's "stall sample".
+const char *sample_noun(const Profile *profile);
+// The event's name, or "" where the noun has said it.
+const char *event_beyond_noun(const Profile *profile);
 // "microseconds", "bytes", "events"
 const char *unit_name(WeightUnit unit);
 // What the weights are amounts of: "time", "bytes", "samples", or an event's name, which is untrusted.

@@ -11,13 +11,19 @@ enum {
 };
 
 static const char *const measure_names[] = {[MEASURE_WEIGHT] = "time", [MEASURE_SAMPLES] = "samples", NULL};
-static const char *const frame_kind_names[] = {
-    [FRAME_CODE] = "code",         [FRAME_ROOT] = "root",
-    [FRAME_IDLE] = "idle",         [FRAME_GARBAGE_COLLECTOR] = "gc",
-    [FRAME_RUNTIME] = "runtime",   [FRAME_KERNEL] = "kernel",
-    [FRAME_JIT] = "jit",           [FRAME_INLINED] = "inlined",
-    [FRAME_GPU] = "gpu",           [FRAME_THREAD] = "thread",
-    [FRAME_OVERHEAD] = "overhead", NULL};
+static const char *const frame_kind_names[] = {[FRAME_CODE] = "code",
+                                               [FRAME_ROOT] = "root",
+                                               [FRAME_IDLE] = "idle",
+                                               [FRAME_GARBAGE_COLLECTOR] = "gc",
+                                               [FRAME_RUNTIME] = "runtime",
+                                               [FRAME_KERNEL] = "kernel",
+                                               [FRAME_JIT] = "jit",
+                                               [FRAME_INLINED] = "inlined",
+                                               [FRAME_GPU] = "gpu",
+                                               [FRAME_THREAD] = "thread",
+                                               [FRAME_OVERHEAD] = "overhead",
+                                               [FRAME_GPU_STALL] = "gpu-stall",
+                                               NULL};
 
 static void code_name(Field field, const char **name) {
     code_string(field, name);

@@ -9,7 +9,7 @@ flamewalk_library(viewer
         act_compare.c act_navigate.c act_panels.c act_pins.c act_place.c act_say.c act_search.c act_select.c act_shape.c
         act_split.c draw_split.c unrelated.c
         act_threads.c draw_threads.c radar.c
-        canvas.c card.c card_text.c floating.c flow.c panels.c sight.c widgets.c
+        canvas.c card.c card_stalls.c card_text.c floating.c flow.c panels.c sight.c widgets.c
         draw_bar.c draw_card.c draw_graph.c draw_guides.c draw_help.c draw_lists.c draw_loading.c draw_panels.c
         draw_changes.c draw_pins.c draw_pointers.c draw_room.c draw_versions.c
         act_time.c heat_view.c draw_heat.c draw_heat_cells.c

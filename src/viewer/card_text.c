@@ -1,5 +1,6 @@
 #include "viewer/card_text.h"
 
+#include "profile/gpu_stacks.h"
 #include "viewer/labels.h"
 #include "viewer/radar.h"
 #include "viewer/theme.h"
@@ -37,7 +38,7 @@ static void write_frame(CardText *text, const Font *font, const ProfileFrame *fr
     fit_line(font, path, strlen(path), INFINITY, &bounded);
     snprintf(place, sizeof place, frame->file[0] && frame->line ? "%s:%u" : "%s", bounded.text, frame->line);
     write_name(text, font, frame_display_name(frame));
-    write_place(text, font, place);
+    write_place(text, font, *place ? place : gpu_frame_description(frame));
 }
 
 static void write_block(CardText *text, const Font *font, const ProfileFrame *first, uint32_t count) {
@@ -112,6 +113,9 @@ static void write_costs(CardText *text, const Shape *shape, NodeRun run) {
     text->headings = (CardFigures){.share = {"share"}, .samples = {"samples"}};
     snprintf(text->headings.weight.text, sizeof text->headings.weight.text, "%.14s",
              quantity_name(tree->profile, tree->unit));
+    if (profile_counts_stalls(tree->profile)) {
+        text->headings.samples = (Formatted){"stalls"};
+    }
     text->has_weight = tree->unit != UNIT_SAMPLES;
 }
 
@@ -214,10 +218,14 @@ void card_text_write(CardText *text, const Font *font, const ViewerOptions *opti
         remark(text, font, "%s of it is inferred by stack repair.",
                format_share(shape->inferred[run.node], first->total).text);
     }
+    if (profile_counts_stalls(tree->profile)) {
+        remark(text, font, "These are GPU stall samples, not CPU time.");
+    }
+    card_stalls_write(&text->stalls, shape, run.node, node_run_last(run));
     snprintf(text->depth.text, sizeof text->depth.text, "Depth %u", first->depth);
     text->height = 2 * CARD_PADDING + (float)text->name_lines * CARD_NAME_PITCH + CARD_RULE_HEIGHT +
                    (float)(text->place_lines + 3 + text->remark_lines) * CARD_LINE_PITCH - 0.012F;
     const Spread *spread = run.folded ? NULL : spread_of(&shape->threads, first->frame);
     text->spread = spread ? *spread : (Spread){0};
-    text->height += explained_radar_height(&text->spread);
+    text->height += card_stalls_height(&text->stalls) + explained_radar_height(&text->spread);
 }

@@ -3,6 +3,7 @@
 
 #include "profile/format.h"
 #include "text/fit.h"
+#include "viewer/card_stalls.h"
 #include "viewer/viewer.h"
 
 #define CARD_WIDTH 0.78F
@@ -36,6 +37,7 @@ typedef struct CardText {
     const char *total_title, *self_title;
     Line remarks[CARD_REMARK_LINES];
     size_t remark_lines;
+    CardStalls stalls;
     Spread spread; // Its radar is at the foot.
     float height;  // Without buttons.
 } CardText;

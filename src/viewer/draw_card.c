@@ -19,7 +19,7 @@ static void draw_figures(const Canvas *canvas, float y, const char *title, const
     canvas_text(canvas, RIGHT, y, ON_PLATE, style, figures->samples.text);
 }
 
-static void draw_text(const Canvas *canvas, const CardText *text, Color swatch) {
+static void draw_text(const Canvas *canvas, const CardText *text, Color swatch, Color stall_color) {
     float y = -CARD_PADDING - CARD_NAME_SIZE / 2;
     canvas_fill(canvas, rect_around(LEFT + SWATCH_SIZE / 2, y, SWATCH_SIZE, SWATCH_SIZE), ON_PLATE, 0.005F,
                 swatch);
@@ -47,6 +47,8 @@ static void draw_text(const Canvas *canvas, const CardText *text, Color swatch) 
         canvas_text(canvas, LEFT, y - (float)(3 + i) * CARD_LINE_PITCH, ON_PLATE,
                     (TextStyle){SMALL_TEXT_SIZE, GUIDE_COLOR, 0}, text->remarks[i].text);
     }
+    draw_card_stalls(canvas, &text->stalls, y - (float)(3 + text->remark_lines) * CARD_LINE_PITCH,
+                     stall_color);
 }
 
 enum {
@@ -122,7 +124,8 @@ static Canvas draw_card(Viewer *viewer, const Card *card, Color edge, bool solid
                          explained_radar_height(&card->text.spread) + CARD_PADDING * 0.8F - card->text.height,
                          &card->text.spread);
     draw_text(&canvas, &card->text,
-              card->run.folded ? viewer->palette.folded.lit : viewer->palette.of_frame[frame].lit);
+              card->run.folded ? viewer->palette.folded.lit : viewer->palette.of_frame[frame].lit,
+              viewer->palette.stall_bar);
     return canvas;
 }
 

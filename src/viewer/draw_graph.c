@@ -17,6 +17,7 @@ static const float LABEL_PADDING_EMS = 0.3F;
 static const float SHORTEST_LABEL_EMS = 1.4F;
 static const float LAYER_PARALLAX = 0.06F;
 static const float RADAR_EMS = 1.2F;
+static const float DIVIDER_SHARE = 0.3F; // Of a row's height.
 static const float STUB_HEIGHT = 0.012F;
 
 // The frames from the root to the one that the user attends to, by row of the spans.
@@ -163,6 +164,11 @@ static void draw_span(const RowContext *row, uint32_t index) {
                  : function == row->selected_function ? SELECTION_COLOR
                                                       : POINTER_COLOR;
     Rect face = face_of(box->cell);
+    bool is_divider = !span->run.folded && palette->of_frame[function].is_divider;
+    if (is_divider) {
+        face = rect_around(rect_middle_x(face), rect_middle_y(face), rect_width(face),
+                           rect_height(face) * DIVIDER_SHARE);
+    }
     bool has_room_for_edge = rect_width(face) > 3 * OUTLINE_WIDTH;
     if (is_occurrence && !has_room_for_edge) {
         color = edge;
@@ -179,7 +185,8 @@ static void draw_span(const RowContext *row, uint32_t index) {
         canvas_outline(row->canvas, face, box->thickness + LAYER_STEP / 2, 0,
                        is_occurrence ? OUTLINE_WIDTH * 0.8F : OUTLINE_WIDTH / 2, edge);
     }
-    if (has_room_for_edge && box->cell.right > row->in_view.left && box->cell.left < row->in_view.right) {
+    if (has_room_for_edge && !is_divider && box->cell.right > row->in_view.left &&
+        box->cell.left < row->in_view.right) {
         draw_label(row, span, box);
     }
 }

@@ -3,6 +3,7 @@
 #include "analysis/function_table.h"
 #include "analysis/selector.h"
 #include "base/array.h"
+#include "profile/gpu_stacks.h"
 
 #include <cglm/util.h>
 #include <stdio.h>
@@ -49,12 +50,29 @@ static const FixedGroup GROUP_OF_KIND[] = {
     [FRAME_JIT] = {"JIT", {0.55F, 0.16F, 143}},
     [FRAME_INLINED] = {"inlined", {0.56F, 0.085F, 190}},
     [FRAME_THREAD] = {"command", {0.48F, 0.04F, 285}},
-    [FRAME_GPU] = {"GPU", {0.56F, 0.13F, 235}},
+    [FRAME_GPU] = {"GPU source", {0.56F, 0.1F, 215}},
     [FRAME_OVERHEAD] = {"profiler overhead", {0.53F, 0.06F, 110}},
+    [FRAME_GPU_STALL] = {"stall reason", {0.52F, 0.15F, 283}},
+};
+// GPU stacks name no modules, so their layers are told apart by language, in the hues of Intel's graphs.
+typedef enum Layer {
+    LAYER_PYTHON,
+    LAYER_CPP,
+    LAYER_C,
+    LAYER_DIVIDER,
+    LAYER_INSTRUCTION,
+} Layer;
+static const FixedGroup GROUP_OF_LAYER[] = {
+    [LAYER_PYTHON] = {"Python", {0.57F, 0.14F, 352}},
+    [LAYER_CPP] = {"C++", {0.57F, 0.115F, 100}},
+    [LAYER_C] = {"C", {0.51F, 0.15F, 27}},
+    [LAYER_DIVIDER] = {"divider", {0.78F, 0.005F, 265}},
+    [LAYER_INSTRUCTION] = {"GPU instruction", {0.54F, 0.125F, 155}},
 };
 static const FixedGroup NODE_GROUP = {"node", {0.5F, 0.05F, 235}};
 static const FixedGroup OTHER_GROUP = {"other", {0.5F, 0.035F, 165}};
 static const Tone FOLDED_TONE = {0.52F, 0.025F, 265};
+static const Tone STALL_BAR_TONE = {0.38F, 0.12F, 283};
 // Blue against orange, which all kinds of colour vision tell apart.
 static const Tone CHANGE_TONES[2 * CHANGE_STEPS + 1] = {
     {0.51F, 0.16F, 258}, {0.51F, 0.105F, 250}, {0.5F, 0.055F, 245}, {0.47F, 0.006F, 265},
@@ -114,10 +132,18 @@ static Tone shade_for(Tone tone, const char *name) {
     return tone;
 }
 
-static Member member_for(const Profile *profile, uint32_t index) {
+static Layer language_of(const char *name) {
+    return strncmp(name, "py::", 4) == 0 ? LAYER_PYTHON : strstr(name, "::") ? LAYER_CPP : LAYER_C;
+}
+
+static Member member_for(const Profile *profile, uint32_t index, bool has_gpu) {
     const ProfileFrame *frame = &profile->frames[index];
     Member member = {.frame = index};
-    if (frame->kind != FRAME_CODE || !frame->module[0]) {
+    if (frame_is_divider(frame) || frame_is_gpu_instruction(frame)) {
+        member.fixed = &GROUP_OF_LAYER[frame_is_divider(frame) ? LAYER_DIVIDER : LAYER_INSTRUCTION];
+    } else if (has_gpu && frame->kind == FRAME_CODE && !frame->module[0]) {
+        member.fixed = &GROUP_OF_LAYER[language_of(frame->name)];
+    } else if (frame->kind != FRAME_CODE || !frame->module[0]) {
         member.fixed = &GROUP_OF_KIND[frame->kind];
     } else if (strncmp(frame->module, "node:", 5) == 0) {
         member.fixed = &NODE_GROUP;
@@ -158,9 +184,10 @@ static bool add_areas(const Profile *profile, uint32_t file, FrameUse *areas, Er
     return true;
 }
 
-static uint32_t find_groups(const Profile *profile, Member *members, const FrameUse *areas, Group *groups) {
+static uint32_t find_groups(const Profile *profile, bool has_gpu, Member *members, const FrameUse *areas,
+                            Group *groups) {
     for (uint32_t i = 0; i < profile->frame_count; i++) {
-        members[i] = member_for(profile, i);
+        members[i] = member_for(profile, i, has_gpu);
     }
     qsort(members, profile->frame_count, sizeof *members, compare_members);
 
@@ -209,9 +236,29 @@ static void choose_tones(Group *groups, uint32_t count) {
     }
 }
 
+// A GPU stack's layers are listed from the foot up, and then the rest.
+static int compare_for_legend(const void *left, const void *right) {
+    static const FixedGroup *const upwards[] = {
+        &GROUP_OF_LAYER[LAYER_PYTHON],      &GROUP_OF_LAYER[LAYER_CPP],      &GROUP_OF_LAYER[LAYER_C],
+        &GROUP_OF_KIND[FRAME_KERNEL],       &GROUP_OF_LAYER[LAYER_DIVIDER],  &GROUP_OF_KIND[FRAME_GPU],
+        &GROUP_OF_LAYER[LAYER_INSTRUCTION], &GROUP_OF_KIND[FRAME_GPU_STALL],
+    };
+    const Group *a = left;
+    const Group *b = right;
+    for (size_t i = 0; a->fixed != b->fixed && i < COUNT_OF(upwards); i++) {
+        if (a->fixed == upwards[i] || b->fixed == upwards[i]) {
+            return a->fixed == upwards[i] ? -1 : 1;
+        }
+    }
+    return compare_areas(left, right);
+}
+
 static void fill_legend(Palette *palette, const Group *groups, uint32_t count) {
     LegendEntry *other = NULL;
-    for (const Group *group = groups; group < groups + count && group->area > 0; group++) {
+    for (const Group *group = groups; group < groups + count; group++) {
+        if (group->area == 0) {
+            continue;
+        }
         bool is_other = group->fixed == &OTHER_GROUP;
         if (group->fixed != &GROUP_OF_KIND[FRAME_ROOT] && !(is_other && other)) {
             LegendEntry *entry = &palette->legend[palette->legend_count++];
@@ -225,30 +272,39 @@ static void fill_legend(Palette *palette, const Group *groups, uint32_t count) {
         }
     }
 }
-_Static_assert(MODULE_TONE_COUNT + COUNT_OF(GROUP_OF_KIND) + 2 <= MAX_LEGEND_ENTRIES, "every hue is listed");
+_Static_assert(MODULE_TONE_COUNT + COUNT_OF(GROUP_OF_KIND) + COUNT_OF(GROUP_OF_LAYER) + 2 <=
+                   MAX_LEGEND_ENTRIES,
+               "every hue is listed");
 
 bool palette_build(Palette *palette, const Profile *const *profiles, uint32_t count, Error *error) {
     const Profile *profile = profiles[0];
     *palette = (Palette){.of_frame = calloc(profile->frame_count, sizeof(FrameColors)),
-                         .folded = colors_of(FOLDED_TONE)};
+                         .folded = colors_of(FOLDED_TONE),
+                         .stall_bar = color_of(STALL_BAR_TONE)};
     Member *members = calloc(profile->frame_count, sizeof *members);
     Group *groups = calloc(profile->frame_count, sizeof *groups);
     FrameUse *areas = calloc(profile->frame_count, sizeof *areas);
     bool ok = palette->of_frame && members && groups && areas;
+    bool has_gpu = false;
     for (uint32_t i = 0; ok && i < count; i++) {
+        has_gpu = has_gpu || profile_counts_stalls(profiles[i]);
         ok = add_areas(profiles[i], i, areas, error);
     }
     for (size_t i = 0; i < COUNT_OF(CHANGE_TONES); i++) {
         palette->changes[i] = colors_of(CHANGE_TONES[i]);
     }
     if (ok) {
-        uint32_t group_count = find_groups(profile, members, areas, groups);
+        uint32_t group_count = find_groups(profile, has_gpu, members, areas, groups);
         choose_tones(groups, group_count);
+        if (has_gpu) {
+            qsort(groups, group_count, sizeof *groups, compare_for_legend);
+        }
         fill_legend(palette, groups, group_count);
         for (const Group *group = groups; group < groups + group_count; group++) {
             for (uint32_t i = group->first; i < group->first + group->count; i++) {
                 uint32_t frame = members[i].frame;
                 palette->of_frame[frame] = colors_of(shade_for(group->tone, profile->frames[frame].name));
+                palette->of_frame[frame].is_divider = group->fixed == &GROUP_OF_LAYER[LAYER_DIVIDER];
             }
         }
     }

@@ -5,15 +5,16 @@
 #include "profile/call_tree.h"
 
 enum {
-    MAX_LEGEND_ENTRIES = 24,
+    MAX_LEGEND_ENTRIES = 28,
     CHANGE_STEPS = 3,
 };
 
 typedef struct FrameColors {
     Color plain;
-    Color lit;   // A caller of what is pointed at.
-    Color edge;  // Around such a caller.
-    Color muted; // A caller of everything in view.
+    Color lit;       // A caller of what is pointed at.
+    Color edge;      // Around such a caller.
+    Color muted;     // A caller of everything in view.
+    bool is_divider; // It is drawn as a line.
 } FrameColors;
 
 typedef struct LegendEntry {
@@ -25,8 +26,9 @@ typedef struct LegendEntry {
 typedef struct Palette {
     FrameColors *of_frame;
     FrameColors folded;
+    Color stall_bar;                           // Behind a card's text.
     FrameColors changes[2 * CHANGE_STEPS + 1]; // From much less, through no change, to much more.
-    LegendEntry legend[MAX_LEGEND_ENTRIES];    // Largest area first.
+    LegendEntry legend[MAX_LEGEND_ENTRIES];    // Largest area first, but for the layers of GPU stacks.
     uint32_t legend_count;
 } Palette;
 

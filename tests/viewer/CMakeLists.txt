@@ -9,5 +9,6 @@ flamewalk_test(heat_map SOURCES ../support/scheduled_profile.c LINKS test_viewer
 flamewalk_test(thread_panel SOURCES ../support/threaded_profile.c LINKS test_viewer_rig)
 flamewalk_test(frame_thread LINUX_ONLY LINKS test_viewer_rig
     "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=shape_build,--wrap=matches_find")
+flamewalk_test(gpu_stacks LINKS test_viewer_rig test_loading)
 flamewalk_test(flame_chart LINKS test_viewer_rig)
 flamewalk_threaded_tests(frame_thread heat_map undo views)

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "base/array.h"
 #include "profile/format.h"
+#include "profile/gpu_stacks.h"
 #include "profile/overhead.h"
 
 #include <stdlib.h>
@@ -33,6 +34,7 @@ typedef struct Folded {
     size_t step_count, step_capacity;
     Arena *leaves;
     bool has_two_counts; // On every line so far.
+    bool has_gpu_frames;
 } Folded;
 
 static FrameKind kind_of(Text name) {
@@ -64,8 +66,14 @@ static FrameKind kind_of(Text name) {
 static bool descend(Folded *folded, Text name, uint32_t *node) {
     uint32_t frame;
     Error *error = folded->lines.error;
-    return profile_builder_frame(folded->builder, &(FrameKey){.name = name, .kind = kind_of(name)}, &frame,
-                                 error) &&
+    FrameKey key = {.name = name, .kind = kind_of(name)};
+    if (key.kind == FRAME_GPU) {
+        const Profile *profile = profile_builder_peek(folded->builder);
+        folded->has_gpu_frames = true;
+        key.kind = names_stall_reason(name, &profile->frames[profile->nodes[*node].frame]) ? FRAME_GPU_STALL
+                                                                                           : FRAME_GPU;
+    }
+    return profile_builder_frame(folded->builder, &key, &frame, error) &&
            profile_builder_child(folded->builder, *node, frame, node, error);
 }
 
@@ -152,6 +160,42 @@ static bool read_rows(Folded *folded) {
     return !folded->lines.failed;
 }
 
+// Stall samples and CPU samples cannot be added, so a file that has both holds two events.
+static bool keep_one_event(Folded *folded, Reading *reading) {
+    const char *event = reading->source->event;
+    bool wants_stalls = !event || strcmp(event, STALL_EVENT) == 0;
+    reading->has_events = true;
+    if (!wants_stalls && strcmp(event, "cpu") != 0) {
+        return FAIL(reading->error, ERROR_BAD_INPUT,
+                    "it has no event '%.100s'; choose " STALL_EVENT ", or cpu for stacks with no GPU frame",
+                    event);
+    }
+    const Profile *profile = profile_builder_peek(folded->builder);
+    bool *reaches_gpu = calloc(profile->node_count, sizeof *reaches_gpu);
+    if (!reaches_gpu) {
+        return FAIL_OUT_OF_MEMORY(reading->error);
+    }
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        ProfileNode node = profile->nodes[i];
+        reaches_gpu[i] = reaches_gpu[node.parent] || frame_is_on_gpu(&profile->frames[node.frame]);
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < folded->row_count; i++) {
+        if (reaches_gpu[folded->rows[i].node] == wants_stalls) {
+            folded->rows[kept++] = folded->rows[i];
+        }
+    }
+    free(reaches_gpu);
+    if (!event && kept < folded->row_count) {
+        warnings_add(reading->warnings,
+                     "left out %s with no GPU frame, as CPU samples cannot be added to GPU stall samples; "
+                     "--event cpu shows those instead",
+                     format_counted(folded->row_count - kept, "line").text);
+    }
+    folded->row_count = kept;
+    return !wants_stalls || profile_builder_event(folded->builder, text_of(STALL_EVENT), reading->error);
+}
+
 // The least power of ten that makes every count whole, or the greatest that leaves room for their sum.
 static uint32_t choose_scale(const Folded *folded, uint32_t *out_decimals) {
     uint32_t scale = 1;
@@ -194,7 +238,7 @@ static bool add_samples(const Folded *folded, Reading *reading) {
 // Added in the same order, frames and nodes get the same indices.
 static bool copy_stacks(const Profile *from, ProfileBuilder *to, Error *error) {
     uint32_t index;
-    bool ok = true;
+    bool ok = profile_builder_event(to, text_of(from->event), error);
     for (uint32_t i = 1; ok && i < from->frame_count; i++) {
         FrameKey key = {.name = text_of(from->frames[i].name), .kind = from->frames[i].kind};
         ok = profile_builder_frame(to, &key, &index, error);
@@ -237,6 +281,7 @@ bool folded_read(Reading *reading) {
         .has_two_counts = true,
     };
     bool ok = folded.leaves ? lines_check_breaks(reading->input, reading->error) && read_rows(&folded) &&
+                                  (!folded.has_gpu_frames || keep_one_event(&folded, reading)) &&
                                   add_samples(&folded, reading)
                             : FAIL_OUT_OF_MEMORY(reading->error);
     lines_warn(&folded.lines, "a stack and a count", reading->warnings);
