@@ -45,15 +45,21 @@ static void close_down_to(const Builder *builder, Walk *walk, uint32_t height) {
     walk->height = height;
 }
 
-static void enter(const Builder *builder, Walk *walk, uint32_t leaf, uint64_t start) {
+// How many of the first `open` levels the stack passes through.
+static uint32_t shared_levels(const Builder *builder, uint32_t open, uint32_t leaf) {
     const ProfileNode *nodes = builder->chart->profile->nodes;
-    uint32_t height = builder->depths[leaf] + 1;
-    uint32_t open = start == walk->now ? walk->height : 0;
-    uint32_t shared = height;
+    uint32_t shared = builder->depths[leaf] + 1;
     for (uint32_t node = leaf; shared > 0 && (shared > open || builder->levels[shared - 1].node != node);
          node = nodes[node].parent) {
         shared--;
     }
+    return shared;
+}
+
+// Keeps `shared` levels, and opens the rest up to `height` with the leaf and its callers.
+static void enter(const Builder *builder, Walk *walk, uint32_t leaf, uint64_t start, uint32_t shared,
+                  uint32_t height) {
+    const ProfileNode *nodes = builder->chart->profile->nodes;
     close_down_to(builder, walk, shared);
     for (uint32_t depth = height, node = leaf; depth-- > shared; node = nodes[node].parent) {
         Level *level = &builder->levels[depth];
@@ -65,6 +71,32 @@ static void enter(const Builder *builder, Walk *walk, uint32_t leaf, uint64_t st
     walk->opened += height - shared;
     walk->height = height;
     walk->tallest = height > walk->tallest ? height : walk->tallest;
+}
+
+static bool is_bare_collection(const Builder *builder, uint32_t node) {
+    const Profile *profile = builder->chart->profile;
+    return builder->depths[node] == 1 &&
+           profile->frames[profile->nodes[node].frame].kind == FRAME_GARBAGE_COLLECTOR;
+}
+
+// V8 records a garbage collection with no stack, which would cut every long call to pieces. So it goes under
+// the calls that are open both before and after it.
+static void enter_sample(const Builder *builder, Walk *walk, uint32_t place, uint32_t last_place) {
+    const uint32_t *rows = builder->samples.rows;
+    const SampleColumns *columns = &builder->chart->profile->samples;
+    uint32_t leaf = columns->node[rows[place]];
+    uint64_t start = (uint64_t)columns->time_ns[rows[place]];
+    uint32_t open = start == walk->now ? walk->height : 0;
+    if (open == 0 || !is_bare_collection(builder, leaf)) {
+        enter(builder, walk, leaf, start, shared_levels(builder, open, leaf), builder->depths[leaf] + 1);
+    } else if (builder->levels[open - 1].node != leaf) {
+        while (place < last_place && columns->node[rows[place]] == leaf) {
+            place++;
+        }
+        uint32_t next = columns->node[rows[place]];
+        uint32_t shared = next == leaf ? 1 : shared_levels(builder, open, next);
+        enter(builder, walk, leaf, start, shared, shared + 1);
+    }
 }
 
 static Walk walk_thread(const Builder *builder, uint32_t thread, ChartItem *items) {
@@ -79,7 +111,7 @@ static Walk walk_thread(const Builder *builder, uint32_t thread, ChartItem *item
         end = end < builder->chart->end ? end : builder->chart->end;
         if (end > start && builder->is_kept[columns->node[row]] &&
             window_keeps(builder->window, columns, row)) {
-            enter(builder, &walk, columns->node[row], start);
+            enter_sample(builder, &walk, place, samples->starts[thread + 1] - 1);
             walk.now = end;
             walk.samples += (uint32_t)samples_in_row(columns, row);
         }
@@ -146,7 +178,7 @@ static bool survey_nodes(Builder *builder, const Filters *filters, bool hides_id
         uint32_t depth = builder->depths[node] = builder->depths[profile->nodes[node].parent] + 1;
         deepest = depth > deepest ? depth : deepest;
     }
-    builder->levels = calloc((size_t)deepest + 1, sizeof(Level));
+    builder->levels = calloc((size_t)deepest + 2, sizeof(Level));
     Recipe recipe = {.options.hide_idle = hides_idle, .filters = *filters};
     FilterEffect effects[MAX_FILTERS];
     Stacks stacks;

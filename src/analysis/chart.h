@@ -9,7 +9,8 @@ enum {
     CHART_INDEX_SIZE = 2048,
 };
 
-// One call: a run of a thread's samples, with no gap, whose stacks all pass through one node.
+// One call: a run of a thread's samples, with no gap, whose stacks all pass through one node. A garbage
+// collection with no stack does not end it, but lies within it.
 typedef struct ChartItem {
     uint64_t start, end; // Nanoseconds from the first sample. The end is later, and not included.
     uint32_t node;       // Of the profile.

@@ -16,6 +16,17 @@ static int compare_starts(const void *left, const void *right) {
     return (a->start > b->start) - (a->start < b->start);
 }
 
+// A garbage collection may lie within a marked call that is not on its stack. Returns how many are left.
+static uint32_t drop_nested(ChartItem *items, uint32_t count) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (kept == 0 || items[i].start >= items[kept - 1].end) {
+            items[kept++] = items[i];
+        }
+    }
+    return kept;
+}
+
 static bool gather(const Chart *chart, const uint8_t *standings, ChartMarks *marks) {
     size_t capacity = 0;
     uint64_t longest = 0;
@@ -41,8 +52,9 @@ static bool gather(const Chart *chart, const uint8_t *standings, ChartMarks *mar
             }
         }
         uint32_t first = marks->lane_starts[lane];
-        marks->lane_starts[lane + 1] = marks->count;
         qsort(marks->items + first, marks->count - first, sizeof(ChartItem), compare_starts);
+        marks->count = first + drop_nested(marks->items + first, marks->count - first);
+        marks->lane_starts[lane + 1] = marks->count;
     }
     return true;
 }

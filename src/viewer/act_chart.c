@@ -80,6 +80,7 @@ void chart_zoom_to(Viewer *viewer, ChartHit calls) {
 // The same stack, or else the same function. 0 if the graph has neither.
 static uint32_t node_in_graph(Viewer *viewer, const Graph *graph, uint32_t node, uint32_t depth) {
     const ProfileNode *nodes = viewer->chart.data->profile->nodes;
+    depth = nodes[node].parent == PROFILE_ROOT ? 1 : depth; // A garbage collection may be charted deeper.
     for (uint32_t i = depth, caller = node; i-- > 0; caller = nodes[caller].parent) {
         viewer->scratch_path[i] = nodes[caller].frame;
     }

@@ -8,6 +8,7 @@ static const float USUAL_SHARE = 0.7F;
 static const float TALL_SHARE = 1;
 static const float LABELS_WIDTH = 0.3F;
 static const float LEAST_HEIGHT = 6 * CHART_ROW_HEIGHT;
+static const float ZOOM_BUTTONS_WIDTH = 0.7F; // At the left of its bar.
 static const float PICK_REACH = 0.012F;
 static const double CALLERS_OF_TRUNK_SHOWN = 1;
 
@@ -152,10 +153,13 @@ float chart_covering_cost(const Viewer *viewer, Rect hidden) {
     }
     Rect cell;
     Rect own = chart_area(viewer);
+    Rect buttons = {viewer->graphs[0].placement.bar_left, own.bottom - CHART_BAR_HEIGHT,
+                    viewer->graphs[0].placement.bar_left + ZOOM_BUTTONS_WIDTH, own.bottom};
     own.bottom -= CHART_BAR_HEIGHT;
     bool hides_call = chart->data && chart_cell_of(&chart->layout, chart->picked, &cell) &&
                       rect_overlap_area(hidden, rect_grow(cell, CHART_ROW_HEIGHT)) > 0;
-    return (hides_call ? 100.0F : 0) + 40 * rect_overlap_area(hidden, own) / area;
+    return (hides_call ? 100.0F : 0) + (rect_overlap_area(hidden, buttons) > 0 ? 25.0F : 0) +
+           40 * rect_overlap_area(hidden, own) / area;
 }
 
 ChartItem chart_extent_of(const Chart *chart, ChartHit calls) {

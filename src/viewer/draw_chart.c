@@ -62,7 +62,7 @@ static void draw_box(const Painter *painter, Rect face, uint32_t frame, bool is_
     canvas_box(painter->canvas, face, THINNEST_BOX, color, BOX_FRAME);
 }
 
-// Calls of one function that only brief interruptions part, such as garbage collections. They share a label.
+// Calls of one function that only brief interruptions part, such as waits for a CPU. They share a label.
 typedef struct Series {
     Rect face;
     uint32_t frame;
@@ -158,9 +158,8 @@ void draw_chart(Viewer *viewer) {
     }
     const ChartLayout *layout = &chart->layout;
     bool has_matches = graph->matches && graph->matches->frames.count > 0;
-    Painter painter = {viewer, layout, &canvas,
-
-                       has_matches ? graph->matches->frames.has : NULL, selected_function(viewer)};
+    Painter painter = {viewer, layout, &canvas, has_matches ? graph->matches->frames.has : NULL,
+                       selected_function(viewer)};
     for (uint32_t i = 0; i < layout->lane_count; i++) {
         draw_head(&painter, &layout->lanes[i]);
     }

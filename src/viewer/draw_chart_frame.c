@@ -133,7 +133,6 @@ static void draw_chart_bar(Viewer *viewer, const Canvas *canvas) {
         double number;
         const char *label;
     } buttons[] = {
-
         {COMMAND_CHART_BACK, 0, NULL},      {COMMAND_CHART_RESET, 0, NULL},
         {COMMAND_CHART_STRETCH, 4, "+"},    {COMMAND_CHART_STRETCH, 0.25, "−"},
         {COMMAND_CHART_SCROLL, -page, "▲"}, {COMMAND_CHART_SCROLL, page, "▼"},

@@ -55,6 +55,25 @@ TEST(a_late_sample_leaves_no_gap_and_a_missed_one_does_whatever_the_unit) {
     }
 }
 
+TEST(a_garbage_collection_lies_under_the_calls_that_outlast_it) {
+    Profile profile = THREADS("m;a gc gc m;a gc m;b gc n . gc n gc");
+    for (uint32_t i = 0; i < profile.frame_count; i++) {
+        profile.frames[i].kind =
+            strcmp(profile.frames[i].name, "gc") == 0 ? FRAME_GARBAGE_COLLECTOR : profile.frames[i].kind;
+    }
+    Chart chart = build(&profile, (Filters){0});
+    assert_track(&chart, chart_track(&chart, 0, 1), "m 0-6, gc 6-7, n 7-8, gc 9-10, n 10-11, gc 11-12");
+    assert_track(&chart, chart_track(&chart, 0, 2), "a 0-4, gc 4-5, b 5-6");
+    assert_track(&chart, chart_track(&chart, 0, 3), "gc 1-3");
+    ChartMarks marks;
+    Error error;
+    require(
+        chart_marks_find(&chart, &(Selector){.kind = SELECT_PATTERN, .pattern = "^(a|gc)$"}, &marks, &error));
+    assert_track(&chart, chart_marks_track(&marks, 0), "a 0-4, gc 4-5, gc 6-7, gc 9-10, gc 11-12");
+    chart_marks_free(&marks);
+    finish(&chart, &profile);
+}
+
 TEST(the_pauses_of_a_trace_are_exact) {
     Profile profile = THREADS("m m m");
     profile.is_traced = true;
@@ -108,6 +127,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(calls_end_at_a_gap_or_another_stack_and_the_busiest_thread_is_first),
         cmocka_unit_test(a_late_sample_leaves_no_gap_and_a_missed_one_does_whatever_the_unit),
+        cmocka_unit_test(a_garbage_collection_lies_under_the_calls_that_outlast_it),
         cmocka_unit_test(the_pauses_of_a_trace_are_exact),
         cmocka_unit_test(samples_of_one_moment_and_endless_weights_do_no_harm),
         cmocka_unit_test(filters_the_time_range_and_the_threads_leave_gaps),
