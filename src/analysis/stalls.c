@@ -12,7 +12,7 @@ typedef struct StallSpan {
 
 static const StallReason REASONS[STALL_REASON_COUNT] = {
     {"active", "not stalled"},     {"control", "a branch"},           {"pipestall", "a busy pipeline"},
-    {"send", "sending a message"}, {"dist_acc", "an earlier result"}, {"sbid", "a load or a slow result"},
+    {"send", "sending a message"}, {"dist_acc", "an earlier result"}, {"sbid", "a load, usually"},
     {"sync", "a barrier"},         {"inst_fetch", "fetching code"},   {"tdr", "another thread"},
     {"other", "any other cause"},
 };

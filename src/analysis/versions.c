@@ -35,7 +35,10 @@ static bool name_mention(const Matching *matching, ProfileBuilder *names, Mentio
     for (size_t i = 0; i < name.length; i++) {
         buffer[i] = (char)(kept[i] == ';' ? ':' : kept[i]);
     }
-    FrameKey key = {.name = {buffer, name.length}, .line = mention->frame->kind == FRAME_ROOT};
+    // A stall reason may have the name of an instruction.
+    FrameKey key = {.name = {buffer, name.length},
+                    .line = mention->frame->kind == FRAME_ROOT,
+                    .column = mention->frame->kind == FRAME_GPU_STALL};
     return profile_builder_frame(names, &key, &mention->name, matching->error);
 }
 

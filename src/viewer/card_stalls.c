@@ -6,7 +6,7 @@
 
 static const StallReason NO_REASON = {"none", "no reason recorded"};
 static const float MEANING_INDENT = 0.155F;
-static const float COUNT_WIDTH = 0.14F;
+static const float COUNT_WIDTH = 0.175F; // As in the table above it.
 static const float BAR_HEIGHT_SHARE = 0.88F;
 
 static void add_row(CardStalls *stalls, const Profile *profile, StallShare share, uint64_t total) {

@@ -66,7 +66,9 @@ static bool add_forms(Labels *labels, LabelForms *forms, const ProfileFrame *fra
     char text[LONGEST_SHORTENED_NAME];
     snprintf(text, length + 1, "%s", name);
     bool ok = add_form(labels, forms, text);
-    for (int shortening = 0; ok && shortening < SHORTENING_COUNT; shortening++) {
+    // Shortened as a function, the file "gemm.cpp" would be "cpp".
+    bool is_gpu_file = frame->kind == FRAME_GPU && !strstr(text, "::") && strchr(text, '.');
+    for (int shortening = 0; ok && !is_gpu_file && shortening < SHORTENING_COUNT; shortening++) {
         size_t shorter = shorten(text, (Shortening)shortening);
         ok = shorter == length || add_form(labels, forms, text);
         length = shorter;

@@ -31,7 +31,8 @@ typedef struct Group {
 
 typedef struct FrameUse {
     double area;
-    uint32_t files; // As in LegendEntry.
+    uint32_t files;  // As in LegendEntry.
+    bool is_process; // Its name or id, at the foot of a GPU stack.
 } FrameUse;
 
 typedef struct Member {
@@ -136,11 +137,13 @@ static Layer language_of(const char *name) {
     return strncmp(name, "py::", 4) == 0 ? LAYER_PYTHON : strstr(name, "::") ? LAYER_CPP : LAYER_C;
 }
 
-static Member member_for(const Profile *profile, uint32_t index, bool has_gpu) {
+static Member member_for(const Profile *profile, uint32_t index, bool has_gpu, bool is_process) {
     const ProfileFrame *frame = &profile->frames[index];
     Member member = {.frame = index};
     if (frame_is_divider(frame) || frame_is_gpu_instruction(frame)) {
         member.fixed = &GROUP_OF_LAYER[frame_is_divider(frame) ? LAYER_DIVIDER : LAYER_INSTRUCTION];
+    } else if (has_gpu && is_process) {
+        member.fixed = &GROUP_OF_KIND[FRAME_THREAD];
     } else if (has_gpu && frame->kind == FRAME_CODE && !frame->module[0]) {
         member.fixed = &GROUP_OF_LAYER[language_of(frame->name)];
     } else if (frame->kind != FRAME_CODE || !frame->module[0]) {
@@ -184,10 +187,23 @@ static bool add_areas(const Profile *profile, uint32_t file, FrameUse *areas, Er
     return true;
 }
 
+// iaprof starts each stack with a command and its process id.
+static void mark_processes(const Profile *profile, FrameUse *uses) {
+    for (uint32_t i = 1; i < profile->node_count; i++) {
+        ProfileNode node = profile->nodes[i];
+        ProfileNode caller = profile->nodes[node.parent];
+        const char *name = profile->frames[node.frame].name;
+        if (node.parent != PROFILE_ROOT && caller.parent == PROFILE_ROOT &&
+            !name[strspn(name, "0123456789")]) {
+            uses[node.frame].is_process = uses[caller.frame].is_process = true;
+        }
+    }
+}
+
 static uint32_t find_groups(const Profile *profile, bool has_gpu, Member *members, const FrameUse *areas,
                             Group *groups) {
     for (uint32_t i = 0; i < profile->frame_count; i++) {
-        members[i] = member_for(profile, i, has_gpu);
+        members[i] = member_for(profile, i, has_gpu, areas[i].is_process);
     }
     qsort(members, profile->frame_count, sizeof *members, compare_members);
 
@@ -287,7 +303,10 @@ bool palette_build(Palette *palette, const Profile *const *profiles, uint32_t co
     bool ok = palette->of_frame && members && groups && areas;
     bool has_gpu = false;
     for (uint32_t i = 0; ok && i < count; i++) {
-        has_gpu = has_gpu || profile_counts_stalls(profiles[i]);
+        if (profile_counts_stalls(profiles[i])) {
+            has_gpu = true;
+            mark_processes(profiles[i], areas);
+        }
         ok = add_areas(profiles[i], i, areas, error);
     }
     for (size_t i = 0; i < COUNT_OF(CHANGE_TONES); i++) {

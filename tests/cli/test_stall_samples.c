@@ -59,16 +59,18 @@ TEST(they_are_neither_merged_nor_compared_with_cpu_samples) {
                   "measures gpu-stalls, so --merge cannot add them");
     expect_status(FLAMEWALK("diff", cpu, gpu), 1, "gpu-synthetic.folded counts GPU stall samples and");
     expect_status(FLAMEWALK("diff", gpu, cpu, "--scale", "share"), 1, "--no-compare");
-    expect_in_output(FLAMEWALK("top", "--merge", gpu, gpu), "28,360 stall samples");
 }
 
-TEST(two_gpu_runs_are_compared) {
+TEST(two_gpu_runs_are_compared_or_merged) {
     Path folder = scratch_create();
     Path before = scratch_write(&folder, "before", STALLS);
     Path after =
         scratch_write(&folder, "after", STALLS "run;-;a.cl_[G];blur_[G];mov_[g];send_[g];0x20_[g] 900\n");
     expect_in_output(FLAMEWALK("diff", before.text, after.text), "after: 1,000 stall samples\n");
     expect_in_output(FLAMEWALK("diff", before.text, after.text, "--json"), "\"event\": \"gpu-stalls\"");
+    // The instruction "send" and the reason "send" stay two functions.
+    expect_in_output(FLAMEWALK("diff", before.text, after.text), " of 13 functions");
+    expect_in_output(FLAMEWALK("top", "--merge", before.text, after.text), "1,100 stall samples");
     Path pair = scratch_write(&folder, "pair", "a;-;f_[G];mov_[g];sbid_[g] 3 5\na;g 7 7\n");
     expect_in_output(FLAMEWALK("diff", pair.text), "(before): 3 stall samples\n");
     expect_in_output(FLAMEWALK("diff", pair.text), "(after): 5 stall samples\n");
@@ -80,7 +82,7 @@ int main(void) {
         cmocka_unit_test(top_labels_them_and_sums_the_reasons),
         cmocka_unit_test(a_file_with_both_kinds_holds_two_events),
         cmocka_unit_test(they_are_neither_merged_nor_compared_with_cpu_samples),
-        cmocka_unit_test(two_gpu_runs_are_compared),
+        cmocka_unit_test(two_gpu_runs_are_compared_or_merged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

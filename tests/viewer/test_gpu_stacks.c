@@ -2,7 +2,7 @@
 #include "formats/loading.h"
 #include "viewer/rig.h"
 
-#define LAUNCH "app;py::step;nn::launch;ioctl_[k];-;a.cl_[G];"
+#define LAUNCH "app;41;py::step;nn::launch;ioctl;sys_ioctl_[k];-;a.cl_[G];"
 
 static Rig *gpu_rig(void) {
     return rig_create(load_cleanly(text_bytes(
@@ -57,8 +57,9 @@ static const char *legend_of(const Rig *rig) {
 
 TEST(each_layer_has_a_colour_and_the_divider_is_a_line) {
     Rig *rig = gpu_rig();
-    assert_string_equal(legend_of(rig),
-                        "Python, C++, C, kernel, divider, GPU source, GPU instruction, stall reason");
+    assert_string_equal(
+        legend_of(rig),
+        "Python, C++, C, kernel, divider, GPU source, GPU instruction, stall reason, command");
     for (uint32_t i = 0; i < rig->profile.frame_count; i++) {
         assert_int_equal(rig->viewer->palette.of_frame[i].is_divider,
                          strcmp(rig->profile.frames[i].name, "-") == 0);
