@@ -2,6 +2,7 @@
 // legend.
 #include "analysis/time_text.h"
 #include "base/array.h"
+#include "profile/gpu_stacks.h"
 #include "viewer/draw.h"
 
 #include <stdio.h>
@@ -329,7 +330,8 @@ static void flow_legend(Flow *flow) {
         flow_space(flow, GROUP_GAP);
     }
     // A fixed width, so that the bar keeps its height as the figure changes.
-    Rect rest = flow_take_rest(flow, THICKNESS_NOTE_WIDTH, LEGEND_PITCH);
+    Rect rest = flow_take_rest(
+        flow, THICKNESS_NOTE_WIDTH * (profile_counts_stalls(graph->tree->profile) ? 1.4F : 1), LEGEND_PITCH);
     if (flow->canvas && (graph->panes[0].is_layer || graph->panes[0].scale.self_time != SELF_UNKNOWN)) {
         double self = graph->largest_self / (shape->comparison ? shape->comparison->resolution : 1);
         snprintf(note, sizeof note, "Thickness: self%s, up to %s",

@@ -283,7 +283,7 @@ static void fill_legend(Palette *palette, const Group *groups, uint32_t count) {
             entry->color = color_of(group->tone);
             entry->files = group->files;
             other = is_other ? entry : other;
-        } else if (is_other) {
+        } else if (is_other && other) {
             other->files |= group->files;
         }
     }
