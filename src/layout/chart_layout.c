@@ -1,11 +1,14 @@
 #include "layout/chart_layout.h"
 
+#include "base/memory.h"
+
 // A cell is from this to twice as wide: 0.2 to 0.4 degrees.
 static const float NARROWEST_CELL = 0.007F;
 
 enum {
     FEWEST_CLOSED_ROWS = 2,
     SPANS_PAST_CELLS = 5,
+    MOST_ITEMS_FETCHED = 1024,
 };
 
 static float position_of(WeightRange range, uint64_t time) {
@@ -33,12 +36,34 @@ static uint32_t first_starting_from(const ChartTrack *track, uint32_t low, uint6
     return low;
 }
 
+// The search for each cell starts from the last one's result, so it would meet its cache misses one at a
+// time.
+static void fetch_ahead(const ChartTrack *track, uint32_t first, WeightRange range, uint32_t cell_bits) {
+    uint64_t end_time = weight_range_weight_at(range, 1);
+    uint32_t end = first_starting_from(track, first, end_time);
+    if (end - first <= MOST_ITEMS_FETCHED) {
+        for (uint32_t i = first; i < end; i += 2) {
+            PREFETCH(&track->items[i]);
+        }
+        return;
+    }
+    uint32_t bits = cell_bits > track->index_bits ? cell_bits : track->index_bits;
+    for (uint64_t step = range.origin >> bits; track->index && step <= end_time >> bits; step++) {
+        uint64_t entry = (step << (bits - track->index_bits)) - track->index_first;
+        if (entry < CHART_INDEX_SIZE && track->index[entry] > 0) {
+            PREFETCH(&track->items[track->index[entry] - 1]);
+            PREFETCH(&track->items[track->index[entry]]);
+        }
+    }
+}
+
 uint32_t chart_track_spans(ChartTrack track, WeightRange range, uint32_t cell_bits, ChartSpan *out_spans) {
     const ChartItem *items = track.items;
     uint64_t cell = (uint64_t)1 << cell_bits;
     // Only the last item to start before the range's first cell can reach into the range.
     uint32_t first = first_starting_from(&track, 0, range.origin & ~(cell - 1));
     first = first > 0 ? first_starting_from(&track, 0, items[first - 1].start & ~(cell - 1)) : 0;
+    fetch_ahead(&track, first, range, cell_bits);
     uint32_t count = 0;
     for (uint32_t end; first < track.count && weight_range_position(range, items[first].start) < 1;
          first = end) {

@@ -90,7 +90,7 @@ TEST(samples_of_one_moment_and_endless_weights_do_no_harm) {
     Chart chart = build(&profile, (Filters){0});
     ChartTrack track = chart_track(&chart, 0, 1);
     assert_true(track.count == 2 && track.items[0].end == 1000000);
-    assert_true(track.items[1].end == chart.end && chart.end > 1e18 && chart.end < INT64_MAX);
+    assert_true(track.items[1].end == chart.end && chart.end > INT64_MAX / 10 && chart.end < INT64_MAX);
     finish(&chart, &profile);
 }
 
