@@ -9,7 +9,7 @@ layout(location = 1) flat in vec4 rectangle;
 layout(location = 2) flat in vec4 paint;
 layout(location = 0) out vec4 out_color;
 
-const float MARGIN_TEXELS = 6.0; // Under half of GLYPH_ATLAS_PADDING.
+const float MARGIN_TEXELS = 2.0; // With the quad's own margin, half of GLYPH_ATLAS_PADDING.
 const float INVISIBLE = 0.004;
 const float COARSEST_TEXEL = 8.0; // As in src/render/atlas_texture.c.
 const float FILTER_VARIANCE = 0.11; // Of thorough_coverage, in square pixels.

@@ -55,7 +55,7 @@ typedef struct DrawGlyph {
 // Glyph coverage, a byte a pixel. The size never changes. Glyphs stand GLYPH_ATLAS_PADDING pixels apart,
 // which bounds the mip levels that the renderer may use.
 enum {
-    GLYPH_ATLAS_PADDING = 16
+    GLYPH_ATLAS_PADDING = 20
 };
 typedef struct AtlasImage {
     const uint8_t *pixels;

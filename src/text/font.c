@@ -12,7 +12,7 @@ enum {
     ATLAS_SIZE = 2048,
     PIXELS_PER_EM = 72,
     // Filtering spreads a small glyph past its outline, so its quad takes in part of the padding.
-    QUAD_MARGIN = GLYPH_ATLAS_PADDING / 2,
+    QUAD_MARGIN = 8,
     MAX_GLYPHS = 1024,
     CODE_POINT_LIMIT = 0x10000, // The font has nothing of use beyond it.
     WHITE_SQUARE = 0x25A1,
