@@ -32,12 +32,11 @@ static void fill_view_menu(Flow *flow) {
     if (flow->graph->tree->profile->samples.time_ns) {
         flow_heading(flow, "Over time");
         flow_command(flow, COMMAND_HEAT_MAP);
+        if (chart_has_times(flow->viewer)) {
+            flow_command(flow, COMMAND_CHART);
+        }
     }
     flow_split_menu(flow);
-    if (chart_has_times(flow->viewer)) {
-        flow_heading(flow, "Over time");
-        flow_command(flow, COMMAND_CHART);
-    }
 }
 
 static void fill_place_menu(Flow *flow) {

@@ -358,7 +358,8 @@ TEST(a_scene_follows_its_functions_into_a_new_recording) {
         after.frames[i].line += 20;
     }
     PathStore paths = {(uint32_t[]){1, 2, 1, 3}, 4, 4};
-    Scene scene = {.filters = {1, .items = {{.selector = {SELECT_FUNCTION, .frame = 3}}}}, .pin_count = 2};
+    Scene scene = {.filters = {.count = 1, .items = {{.selector = {SELECT_FUNCTION, .frame = 3}}}},
+                   .pin_count = 2};
     scene.graphs[0] =
         (GraphSetup){true, {.scope = SCOPE_CALLEES, .scope_frame = 3}, .view = {.range.length = 9}};
     scene.pins[0] = (Pin){.path = {0, 2}, .figures = {300, 300, 1, 1, 400}, .note = "stays"};
