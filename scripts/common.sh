@@ -77,3 +77,10 @@ build() {
     say "building in $root/$1"
     quietly cmake --build "$root/$1" --parallel "$jobs" "${@:2}"
 }
+
+# Runs a command without address randomisation, where the machine allows that.
+at_fixed_addresses() {
+    local launcher=(setarch "$(uname -m)" --addr-no-randomize)
+    "${launcher[@]}" true 2>/dev/null || launcher=()
+    "${launcher[@]}" "$@"
+}
