@@ -93,7 +93,7 @@ DrawGlyph glyph_at(vec3s center, float half_size, Color color) {
 }
 
 DrawShape square_at(vec3s center, float half_size, Color color) {
-    return (DrawShape){center, color, vec3_of(half_size, 0, 0), 0, vec3_of(0, half_size, 0), 0};
+    return (DrawShape){center, color, vec3_of(half_size, 0, 0), 0, vec3_of(0, half_size, 0), 0, 0};
 }
 
 DrawBox tile_at(vec3s front, float half_size, Color color, BoxStyle style) {

@@ -117,7 +117,7 @@ TEST(a_ring_has_its_area_and_hides_nothing_in_its_hole) {
 
 TEST(a_hairline_is_equally_bright_all_along) {
     DrawShape line = {
-        vec3_of(0, 0, -1), WHITE, vec3_of(0.45F, 0.02F, 0), 0, vec3_of(-0.00004F, 0.001F, 0), 0};
+        vec3_of(0, 0, -1), WHITE, vec3_of(0.45F, 0.02F, 0), 0, vec3_of(-0.00004F, 0.001F, 0), 0, 0};
     const Image *image = stage_draw(*state, &(DrawList){.shapes = &line, .shape_count = 1});
     for (int x = 10; x < 90; x++) {
         assert_near(light_in(image, (Region){x, 0, x + 1, 100}), 0.2, 0.04);

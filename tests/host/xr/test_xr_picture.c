@@ -32,9 +32,13 @@ static void compose(Picture *picture) {
             .half_size = vec3_of(0.15F * distance, 0.1F * distance, 0.01F),
         };
     }
-    picture->ring = (DrawShape){vec3_of(0.4F, 1.3F, -1),   {250, 200, 0, 160},
-                                vec3_of(0.15F, 0.03F, 0),  0.1F,
-                                vec3_of(-0.03F, 0.15F, 0), 0.03F};
+    picture->ring = (DrawShape){vec3_of(0.4F, 1.3F, -1),
+                                {250, 200, 0, 160},
+                                vec3_of(0.15F, 0.03F, 0),
+                                0.1F,
+                                vec3_of(-0.03F, 0.15F, 0),
+                                0.03F,
+                                0};
     picture->glyph = (DrawGlyph){vec3_of(-0.5F, 1.6F, -1),
                                  {235, 235, 235, 255},
                                  vec3_of(0.15F, 0, 0),
