@@ -5,10 +5,11 @@
 #include "analysis/filter.h"
 #include "analysis/function_table.h"
 #include "analysis/shown.h"
+#include "analysis/stalls.h"
 #include "analysis/thread_spread.h"
 
 enum {
-    MAX_STEPS = 12,
+    MAX_STEPS = 13,
     SKYLINE_COLUMNS = 96,
 };
 
@@ -19,6 +20,7 @@ typedef enum StepKind {
     STEP_CALLEES,  // From the outermost call of `frame` on. Other samples are dropped.
     STEP_CALLERS,  // From the outermost call of `frame` back to the root. Other samples are dropped.
     STEP_SUBTREE,  // From the last frame of `path` on, of the stacks that start with all of it.
+    STEP_JOIN,     // Without the frames that name a thread, so that threads share their stacks.
 } StepKind;
 
 typedef struct Step {
@@ -63,6 +65,7 @@ typedef struct Shape {
     Comparison *comparison; // NULL for one version.
     ShownVersions shown;    // Only split_build fills it in.
     ThreadSpreads threads;  // Of each function. All zeros for one thread, and in a comparison.
+    StallIndex stalls;      // All zeros but for GPU stall samples, and in a comparison.
 } Shape;
 
 // The profile must outlive the shape; the recipe need not. On failure there is nothing to free.

@@ -3,6 +3,7 @@
 #include "analysis/access_text.h"
 #include "analysis/time_text.h"
 #include "base/array.h"
+#include "profile/gpu_stacks.h"
 #include "viewer/draw.h"
 
 #include <stdio.h>
@@ -274,6 +275,9 @@ static void flow_chips(Flow *flow) {
     if (key->lens.is_inverted && key->lens.scope == SCOPE_WHOLE) {
         flow_chip(flow, "Inverted", SELECTION_COLOR, COMMAND_INVERT, 0);
     }
+    if (key->lens.joins_threads) {
+        flow_chip(flow, "Threads joined", SELECTION_COLOR, COMMAND_JOIN_THREADS, 0);
+    }
     if (key->lens.collapses_recursion) {
         flow_chip(flow, "Recursion collapsed", SELECTION_COLOR, COMMAND_COLLAPSE, 0);
     }
@@ -345,7 +349,8 @@ static void flow_legend(Flow *flow) {
         flow_space(flow, GROUP_GAP);
     }
     // A fixed width, so that the bar keeps its height as the figure changes.
-    Rect rest = flow_take_rest(flow, THICKNESS_NOTE_WIDTH, LEGEND_PITCH);
+    Rect rest = flow_take_rest(
+        flow, THICKNESS_NOTE_WIDTH * (profile_counts_stalls(graph->tree->profile) ? 1.4F : 1), LEGEND_PITCH);
     if (flow->canvas && (graph->panes[0].is_layer || graph->panes[0].scale.self_time != SELF_UNKNOWN)) {
         double self = graph->largest_self / (shape->comparison ? shape->comparison->resolution : 1);
         snprintf(note, sizeof note, "Thickness: self%s, up to %s",

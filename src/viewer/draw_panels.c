@@ -25,6 +25,10 @@ static void fill_view_menu(Flow *flow) {
     flow_heading(flow, "Also");
     flow_command(flow, COMMAND_COLLAPSE);
     flow_command(flow, COMMAND_IDLE);
+    if (flow->viewer->threads.has_name_frames) {
+        flow_heading(flow, "Threads");
+        flow_command(flow, COMMAND_JOIN_THREADS);
+    }
     if (flow->viewer->plot.file_count > 0) {
         flow_heading(flow, "Addresses");
         flow_command(flow, COMMAND_PLOT);
@@ -32,12 +36,11 @@ static void fill_view_menu(Flow *flow) {
     if (flow->graph->tree->profile->samples.time_ns) {
         flow_heading(flow, "Over time");
         flow_command(flow, COMMAND_HEAT_MAP);
+        if (chart_has_times(flow->viewer)) {
+            flow_command(flow, COMMAND_CHART);
+        }
     }
     flow_split_menu(flow);
-    if (chart_has_times(flow->viewer)) {
-        flow_heading(flow, "Over time");
-        flow_command(flow, COMMAND_CHART);
-    }
 }
 
 static void fill_place_menu(Flow *flow) {
