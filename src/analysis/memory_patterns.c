@@ -78,7 +78,7 @@ static bool cut_regions(Survey *survey, const MemoryRegions *regions) {
 }
 
 static inline void *find_again(SparseTable *table, SparseKey key, uint32_t *last) {
-    if (*last != NO_ITEM) {
+    if (table->items && *last != NO_ITEM) {
         SparseKey *item = (void *)((char *)table->items + *last * table->item_size);
         if (item->number == key.number && item->owner == key.owner) {
             return item;

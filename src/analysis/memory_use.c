@@ -193,6 +193,9 @@ static inline void count_access(SharingSearch *search, uint8_t side, MemorySpan 
     SharedRange *ranges = search->sharing->items;
     for (uint32_t counted = NO_ITEM; span.start < span.end;) {
         const TouchedBlock *block = sparse_find(&search->blocks, block_key(span.start));
+        if (!block) {
+            return;
+        }
         uint64_t base = span.start - span.start % WORD_BITS;
         const uint64_t *word = block->bits[span.start % BLOCK_SIZE / WORD_BITS];
         uint64_t bits = take_word(&span) & word[0] & word[1];

@@ -47,7 +47,7 @@ static bool make_room(StrideTally *tally) {
         uint64_t count = tally->slots[i].count - 1;
         least_but_one = count < least_but_one ? count : least_but_one;
     }
-    return rebuild(tally, tally->size, least_but_one + 1);
+    return rebuild(tally, MAX_STRIDES * SLOTS_PER_STRIDE, least_but_one + 1);
 }
 
 bool stride_tally_end_run(StrideTally *tally) {

@@ -46,7 +46,7 @@ static bool repair(Profile *profile, Error *error) {
 
 static bool analyse(const Profile *profile, SourceExcerpt *excerpt, Error *error) {
     const Recipe recipe = {
-        .filters = {1, {{.hides = true, .selector = {SELECT_PATTERN, 0, "f19."}}}},
+        .filters = {.count = 1, .items = {{.hides = true, .selector = {SELECT_PATTERN, 0, "f19."}}}},
         .step_count = 4,
         .steps = {{STEP_CALLEES, .frame = 1},
                   {.kind = STEP_COLLAPSE},

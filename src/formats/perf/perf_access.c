@@ -138,7 +138,7 @@ bool perf_places_note(PerfPlaces *places, const PerfAccess *access, Error *error
         return true;
     }
     if ((place.name == NO_ITEM && (place.name = memo_add(&places->names, key)) == NO_ITEM) ||
-        !ARRAY_RESERVE(places->seen, places->capacity, places->count + 1)) {
+        !ARRAY_RESERVE(places->seen, places->capacity, places->count + 1) || !places->seen) {
         return FAIL_OUT_OF_MEMORY(error);
     }
     places->seen[places->count++] = place;
