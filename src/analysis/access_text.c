@@ -15,7 +15,8 @@ Formatted format_address(uint64_t address) {
 
 Formatted format_address_span(MemorySpan span) {
     Formatted result;
-    snprintf(result.text, sizeof result.text, "0x%" PRIx64 " to 0x%" PRIx64, span.start, span.end - 1);
+    snprintf(result.text, sizeof result.text,
+             span.end > 0 ? "0x%" PRIx64 " to 0x%" PRIx64 : "0x%" PRIx64 " and up", span.start, span.end - 1);
     return result;
 }
 

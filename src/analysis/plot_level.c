@@ -26,27 +26,30 @@ static void count_in(PlotCell *cell, size_t row, AccessKind kind, bool is_lit) {
     }
     cell->loads += (kind & ACCESS_LOAD) != 0;
     cell->stores += (kind & ACCESS_STORE) != 0;
-    cell->lit_kinds |= (uint8_t)(is_lit ? kind | ANY_LIT : 0);
+    cell->lit_kinds |= is_lit ? (uint32_t)kind | ANY_LIT : 0;
 }
 
 // An access that is taller than a cell counts in all whose middles it covers.
 static void bin_column(Binner *binner, RowSpan rows, PlotCell *cells) {
-    const SampleColumns *samples = binner->samples;
+    const SampleColumns samples = *binner->samples;
+    const PlotBand *bands = binner->axis->bands;
+    const uint8_t *looks = binner->looks;
+    const SampleWindow *window = binner->window;
     const double per_place = 1 / binner->grid->cell_height;
     const double bottom = binner->grid->bottom;
     const double row_count = binner->grid->rows;
     const MemorySpan span = binner->span;
     for (size_t row = rows.first; row < rows.end; row++) {
-        uint64_t address = samples->address[row];
+        uint64_t address = samples.address[row];
         if (address < span.start || address >= span.end) {
             continue;
         }
-        NodeLook look = binner->looks[samples->node[row]];
-        if (look == NODE_DROPPED || (binner->window && !window_keeps(binner->window, samples, row))) {
+        NodeLook look = looks[samples.node[row]];
+        if (look == NODE_DROPPED || (window && !window_keeps(window, binner->samples, row))) {
             continue;
         }
-        const PlotBand *band = &binner->axis->bands[start_find(&binner->finder, address)];
-        Access access = samples->access[row];
+        const PlotBand *band = &bands[start_find(&binner->finder, address)];
+        Access access = samples.access[row];
         double low = (band_place_of(band, address) - bottom) * per_place;
         double height = (access_size(access) > 0 ? access_size(access) : 1) * band->per_byte * per_place;
         if (height <= 1) {
@@ -61,6 +64,24 @@ static void bin_column(Binner *binner, RowSpan rows, PlotCell *cells) {
             count_in(&cells[cell], row, access_kind(access), look == NODE_LIT);
         }
     }
+}
+
+// Most columns are all lit or all unlit, which their stacks alone tell. False if this one is neither.
+static bool relight_column(const Binner *binner, RowSpan rows, const PlotCell *counted, PlotCell *cells) {
+    const uint32_t *nodes = binner->samples->node;
+    uint32_t seen = 0;
+    for (size_t row = rows.first; row < rows.end && seen != (NODE_LIT | NODE_UNLIT); row++) {
+        seen |= binner->looks[nodes[row]];
+    }
+    if (seen == (NODE_LIT | NODE_UNLIT)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < binner->grid->rows; i++) {
+        uint32_t kinds = (counted[i].loads ? ACCESS_LOAD : 0U) | (counted[i].stores ? ACCESS_STORE : 0U);
+        cells[i] = counted[i];
+        cells[i].lit_kinds = seen == NODE_LIT && counted[i].accesses > 0 ? kinds | ANY_LIT : 0;
+    }
+    return true;
 }
 
 static void bin_sheet(const PlotAxis *axis, const PlotQuery *query, uint32_t sheet, const uint8_t *looks,
@@ -82,8 +103,12 @@ static void bin_sheet(const PlotAxis *axis, const PlotQuery *query, uint32_t she
         .span = span,
     };
     for (uint32_t column = 0; profile->samples.address && column < grid->columns; column++) {
-        bin_column(&binner, plot_column_accesses(grid, profile, column),
-                   &level->cells[plot_cell_index(grid, sheet, column, 0)]);
+        RowSpan rows = plot_column_accesses(grid, profile, column);
+        uint32_t first = plot_cell_index(grid, sheet, column, 0);
+        if (!query->sibling ||
+            !relight_column(&binner, rows, &query->sibling->cells[first], &level->cells[first])) {
+            bin_column(&binner, rows, &level->cells[first]);
+        }
     }
 }
 
@@ -121,9 +146,9 @@ static uint32_t find_patches(const PlotGrid *grid, const PlotCell *cells, const 
             }
             patch.top = (uint16_t)row;
             uint16_t *number = &starting_at[patch.bottom];
-            PlotPatch *before = *number != NO_PATCH && grid->cell_accesses > 1 ? &patches[*number] : NULL;
-            if (before && before->right == column && before->top == row && looks_same(*before, patch)) {
-                before->right++;
+            if (*number != NO_PATCH && grid->cell_accesses > 1 && patches[*number].right == column &&
+                patches[*number].top == row && looks_same(patches[*number], patch)) {
+                patches[*number].right++;
             } else {
                 *number = count;
                 patches[count++] = patch;

@@ -38,12 +38,14 @@ typedef struct PlotQuery {
     PlotLight light;
     uint32_t call_rows;
     int32_t depth_shift; // From the depths that suit the view.
+    // A level that differs only in its light and its rows of calls, which saves most of the work; or NULL.
+    const struct PlotLevel *sibling;
 } PlotQuery;
 
 typedef struct PlotCell {
     uint32_t accesses, loads, stores;
     uint32_t first_access;
-    uint8_t lit_kinds; // Of the lit accesses, with one more bit if there are any.
+    uint32_t lit_kinds; // Of the lit accesses, with one more bit if there are any.
 } PlotCell;
 
 // A rectangle of cells that look the same.
@@ -77,10 +79,11 @@ typedef struct PlotLevel {
     PlotCall calls[MAX_PLOT_COLUMNS * MAX_CALL_ROWS];
 } PlotLevel;
 
+// They can be joined as bits.
 typedef enum NodeLook {
-    NODE_DROPPED,
-    NODE_UNLIT,
-    NODE_LIT,
+    NODE_DROPPED = 0,
+    NODE_UNLIT = 1,
+    NODE_LIT = 2,
 } NodeLook;
 
 bool plot_level_build(const PlotAxis *axis, const PlotQuery *query, PlotLevel *level, Error *error);

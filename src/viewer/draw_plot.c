@@ -143,7 +143,7 @@ static void draw_shared(const Viewer *viewer, const Canvas *canvas) {
     Rect pane = plot_pane_rect(plot, aliasing_pane(viewer));
     for (uint32_t i = 0; shared && i < shared->count;) {
         float bottom = plot_y_of(plot, plot_axis_place_of(&plot->axis, shared->items[i].span.start));
-        float top = bottom;
+        float top;
         do {
             top = plot_y_of(plot, plot_axis_place_of(&plot->axis, shared->items[i++].span.end));
         } while (i < shared->count &&

@@ -102,13 +102,16 @@ static bool is_same_grid(const PlotGrid *a, const PlotGrid *b) {
            a->rows == b->rows;
 }
 
+static bool has_same_cells(const BinnedLevel *binned, const PlotQuery *query) {
+    return binned && is_same_grid(&binned->query.grid, &query->grid) &&
+           filters_equal(&binned->query.filters, &query->filters) &&
+           memcmp(binned->query.profiles, query->profiles, sizeof query->profiles) == 0;
+}
+
 static bool answers(const BinnedLevel *binned, const PlotQuery *query) {
-    const PlotQuery *own = binned ? &binned->query : NULL;
-    return own && is_same_grid(&own->grid, &query->grid) && binned->path_hash == hash_of(&query->light) &&
-           selector_equal(&own->light.selector, &query->light.selector) &&
-           own->call_rows == query->call_rows && own->depth_shift == query->depth_shift &&
-           filters_equal(&own->filters, &query->filters) &&
-           memcmp(own->profiles, query->profiles, sizeof own->profiles) == 0;
+    return has_same_cells(binned, query) && binned->path_hash == hash_of(&query->light) &&
+           selector_equal(&binned->query.light.selector, &query->light.selector) &&
+           binned->query.call_rows == query->call_rows && binned->query.depth_shift == query->depth_shift;
 }
 
 static void adopt(PlotView *plot, const BinnedLevel *binned) {
@@ -144,6 +147,9 @@ bool plot_request(Viewer *viewer) {
     while (spare == plot->latest || spare == plot->previous || spare == plot->whole) {
         spare++;
     }
+    query.sibling = has_same_cells(plot->latest, &query)  ? &plot->latest->level
+                    : has_same_cells(plot->whole, &query) ? &plot->whole->level
+                                                          : NULL;
     spare->query = query;
     spare->path_hash = hash_of(&query.light);
     worker_start(viewer->worker, &(Job){.kind = JOB_PLOT, .axis = &plot->axis, .binned = spare});

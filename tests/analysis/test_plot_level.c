@@ -112,6 +112,21 @@ TEST(filters_drop_accesses_and_a_selected_box_does_not) {
     end(plot);
 }
 
+TEST(a_level_that_is_lit_from_its_sibling_equals_one_made_afresh) {
+    Plot *plot = begin(copying_profile(COPYING_ACCESSES), 100, 40);
+    PlotLevel *others = calloc(2, sizeof *others);
+    Error error;
+    require(others && plot_level_build(&plot->axis, &plot->query, &others[0], &error));
+    plot->query.light.selector = (Selector){SELECT_PATTERN, .pattern = "copy"};
+    require(plot_level_build(&plot->axis, &plot->query, &others[1], &error));
+    plot->query.sibling = &others[0];
+    build(plot);
+    assert_memory_equal(plot->level.cells, others[1].cells, sizeof others->cells);
+    assert_true(plot->level.has_shade[SHADE_UNLIT] && plot->level.has_shade[ACCESS_LOAD]);
+    free(others);
+    end(plot);
+}
+
 TEST(a_call_that_is_shorter_than_a_column_shows_as_mixed_until_it_is_zoomed_to) {
     ListedAccess accesses[400];
     for (size_t i = 0; i < COUNT_OF(accesses); i++) {
@@ -158,6 +173,7 @@ int main(void) {
         cmocka_unit_test(a_busy_variable_beside_a_large_one_still_has_height),
         cmocka_unit_test(every_access_is_in_one_cell_and_every_cell_in_one_patch),
         cmocka_unit_test(filters_drop_accesses_and_a_selected_box_does_not),
+        cmocka_unit_test(a_level_that_is_lit_from_its_sibling_equals_one_made_afresh),
         cmocka_unit_test(a_call_that_is_shorter_than_a_column_shows_as_mixed_until_it_is_zoomed_to),
         cmocka_unit_test(a_box_is_read_from_text_or_refused),
     };
