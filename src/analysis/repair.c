@@ -4,7 +4,6 @@
 #include "profile/samples.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct Copy {
     uint32_t round; // The copy is of the thread with this number.
@@ -123,27 +122,17 @@ static bool repair_threads(Repair *repair, SampleColumns *repaired) {
     return ok;
 }
 
-// Leaves `*ok` as it is unless memory runs out. A column that the profile lacks stays NULL.
-static void *copy_column(const void *column, size_t length, size_t item_size, bool *ok) {
-    void *copy = column ? malloc((length + 1) * item_size) : NULL;
-    *ok = *ok && (copy || !column);
-    return copy ? memcpy(copy, column, length * item_size) : NULL;
-}
-
 static bool allocate(Repair *repair, SampleColumns *out_samples) {
     const Profile *profile = repair->profile;
     const SampleColumns *samples = &profile->samples;
     size_t length = samples->length;
-    bool ok = true;
-    out_samples->length = length;
-    out_samples->node = calloc(length + 1, sizeof *samples->node);
-    out_samples->restored = calloc(length + 1, sizeof *samples->restored);
-    out_samples->weight = copy_column(samples->weight, length, sizeof *samples->weight, &ok);
-    out_samples->count = copy_column(samples->count, length, sizeof *samples->count, &ok);
-    out_samples->time_ns = copy_column(samples->time_ns, length, sizeof *samples->time_ns, &ok);
-    out_samples->thread = copy_column(samples->thread, length, sizeof *samples->thread, &ok);
-    out_samples->address = copy_column(samples->address, length, sizeof *samples->address, &ok);
-    out_samples->access = copy_column(samples->access, length, sizeof *samples->access, &ok);
+    bool ok = samples_allocate_like(samples, out_samples);
+    for (; ok && out_samples->length < length; out_samples->length++) {
+        samples_copy_row(out_samples, out_samples->length, samples, out_samples->length);
+    }
+    if (!out_samples->restored) {
+        out_samples->restored = calloc(length + 1, sizeof *samples->restored);
+    }
     repair->builder = profile_builder_create();
     repair->copies = calloc(profile->node_count, sizeof *repair->copies);
     repair->pending = calloc(profile->node_count, sizeof *repair->pending);

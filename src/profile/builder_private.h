@@ -1,0 +1,30 @@
+#pragma once
+
+#include "profile/builder.h"
+#include "profile/hash_index.h"
+
+// A frame's strings, as indices of interned ones.
+typedef struct FrameStrings {
+    uint32_t name, file, module;
+} FrameStrings;
+
+typedef struct NodeLinks {
+    uint32_t depth;
+    uint32_t first_child; // Or the root. Most nodes have one child, so only later ones are hashed.
+} NodeLinks;
+
+struct ProfileBuilder {
+    Profile profile;
+    size_t frame_capacity, node_capacity;
+    size_t sample_node_capacity, weight_capacity, count_capacity, time_capacity, sample_thread_capacity;
+    size_t address_capacity, access_capacity, thread_capacity, line_hit_capacity, range_capacity;
+    bool lacks_times;
+
+    Text *strings;
+    size_t string_capacity;
+    FrameStrings *frame_strings;
+    size_t frame_strings_capacity;
+    NodeLinks *links;
+    size_t link_capacity;
+    HashIndex string_index, frame_index, node_index, thread_index, line_index;
+};
