@@ -62,5 +62,7 @@ const char *demo_name(const ProfileSource *source) {
 void demo_open_view(const Sources *sources, Scene *scene) {
     const void *content = sources->count > 0 ? sources->items[0].bytes.data : NULL;
     scene->heat.is_open = content == demo_parcels.data;
-    scene->opens_thread_panel = content == demo_thumbnails.data;
+    if (content == demo_thumbnails.data) {
+        scene->thread_panel = (ThreadPanelSetup){true, LIST_OF_UNEVEN};
+    }
 }

@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+const char *const thread_list_names[] = {
+    [LIST_OF_TYPES] = "types", [LIST_OF_THREADS] = "threads", [LIST_OF_UNEVEN] = "uneven", NULL};
 const char *const arrangement_names[] = {"side", "layers", "merged", NULL};
 const char *const coloring_names[] = {"usual", "module", "self", "total", "depth", NULL};
 

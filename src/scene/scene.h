@@ -122,6 +122,21 @@ typedef struct ChartSetup {
     uint32_t open_thread; // From 1: the one whose lane shows every depth. 0 for none.
 } ChartSetup;
 
+// What the thread panel lists.
+typedef enum ThreadList {
+    LIST_OF_TYPES,
+    LIST_OF_THREADS,
+    LIST_OF_UNEVEN,
+} ThreadList;
+
+// "types", "threads", "uneven", NULL.
+extern const char *const thread_list_names[];
+
+typedef struct ThreadPanelSetup {
+    bool is_open;
+    ThreadList list; // Only while it is open.
+} ThreadPanelSetup;
+
 typedef Figures PinFigures;
 
 // A finding. It keeps the way that its frame was being looked at, so that it can be shown again.
@@ -152,8 +167,8 @@ typedef struct Scene {
     GraphSetup graphs[MAX_GRAPHS];
     Filters filters;
     bool shows_idle, repairs_stacks;
-    bool hides_radars;       // On frames.
-    bool opens_thread_panel; // The viewer clears it as it starts, and no workspace keeps it.
+    bool hides_radars; // On frames.
+    ThreadPanelSetup thread_panel;
     Selector search;
     HeatSetup heat;
     ChartSetup chart;

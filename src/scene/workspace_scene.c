@@ -317,6 +317,11 @@ void code_scene(const Field *root, Workspace *workspace) {
     if (field_is_there(MEMBER("chart"), scene->chart.is_open)) {
         code_chart(code_object(MEMBER("chart")), &scene->chart);
     }
+    ThreadPanelSetup *panel = &scene->thread_panel;
+    if (field_is_there(MEMBER("thread_panel"), panel->is_open)) {
+        panel->is_open = true;
+        panel->list = (ThreadList)code_choice(MEMBER("thread_panel"), thread_list_names, panel->list);
+    }
     Field pins = code_list(MEMBER("pins"), &scene->pin_count, 0, MAX_PINS);
     for (uint32_t i = 0; i < scene->pin_count; i++) {
         code_pin(field_next_item(&pins), workspace, &scene->pins[i]);

@@ -47,12 +47,33 @@ bool threads_set_up(Viewer *viewer, Error *error) {
     }
     threads->list = roster_count(roster, GROUP_TYPE) > 1 ? LIST_OF_TYPES : LIST_OF_THREADS;
     count_kept(threads, &viewer->scene.filters.window.threads);
-    if (viewer->scene.opens_thread_panel) {
-        viewer->scene.opens_thread_panel = false;
-        threads->list = LIST_OF_UNEVEN;
-        panel_open(viewer, PANEL_THREADS);
-    }
+    threads_restore(viewer);
     return true;
+}
+
+void threads_commit(Viewer *viewer) {
+    ThreadPanelSetup *setup = &viewer->scene.thread_panel;
+    PendingChange *changes = &viewer->changes;
+    bool is_open = viewer->panels[PANEL_THREADS].is_open;
+    ThreadList list = is_open ? viewer->threads.list : LIST_OF_TYPES;
+    if (!viewer->threads.kept || (setup->is_open == is_open && setup->list == list)) {
+        return;
+    }
+    // Another tab is not worth a step of its own.
+    changes->amends = changes->amends || (!changes->is_pending && setup->is_open == is_open);
+    changes->is_pending = true;
+    setup->is_open = is_open;
+    setup->list = list;
+}
+
+void threads_restore(Viewer *viewer) {
+    const ThreadPanelSetup *setup = &viewer->scene.thread_panel;
+    if (setup->is_open && viewer->threads.kept) {
+        viewer->threads.list = setup->list;
+        panel_open(viewer, PANEL_THREADS);
+    } else {
+        panel_close(viewer, PANEL_THREADS);
+    }
 }
 
 void threads_free(ThreadsState *threads) {

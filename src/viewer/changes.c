@@ -17,6 +17,7 @@ void changes_commit(Viewer *viewer) {
         }
     }
     chart_commit(viewer);
+    threads_commit(viewer);
     if (changes->is_pending && history_record(&viewer->history, &viewer->scene, changes->amends)) {
         changes->is_unsaved = viewer->links_are_stale = true;
     }
@@ -67,6 +68,7 @@ void changes_restore(Viewer *viewer, const Scene *scene) {
         }
     }
     chart_restore(viewer);
+    threads_restore(viewer);
     viewer->awaited.is_active = false;
     viewer->changes.is_unsaved = viewer->links_are_stale = true;
 }

@@ -84,14 +84,16 @@ static void close_for_good(Viewer *viewer) {
     viewer->changes.is_pending = viewer->changes.amends = true;
 }
 
-bool chart_request(Viewer *viewer) {
-    const Scene *scene = &viewer->scene;
-    if (!scene->chart.is_open) {
-        return false;
-    }
-    if (!chart_has_times(viewer)) {
+void chart_check_times(Viewer *viewer) {
+    if (viewer->scene.chart.is_open && !chart_has_times(viewer)) {
         notify(viewer, NO_CHART_MESSAGE);
         close_for_good(viewer);
+    }
+}
+
+bool chart_request(Viewer *viewer) {
+    const Scene *scene = &viewer->scene;
+    if (!scene->chart.is_open || !chart_has_times(viewer)) {
         return false;
     }
     if (!viewer->chart.data || !is_key_for(scene, &viewer->chart.built_by)) {

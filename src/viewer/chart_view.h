@@ -54,6 +54,8 @@ typedef struct ChartView {
 // chart_derive.c. The chart is of the first graph's file, or of its last version.
 bool chart_has_times(const Viewer *viewer);
 bool chart_job_run(Job *job);
+// Closes it, with a notice, if a flag or a workspace has opened it on a profile with no times.
+void chart_check_times(Viewer *viewer);
 // Starts a job if the chart or its marks lag behind, and returns whether it did. The worker must be idle.
 bool chart_request(Viewer *viewer);
 void chart_take(Viewer *viewer, const Job *job);

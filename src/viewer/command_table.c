@@ -4,8 +4,6 @@ static const char *const OFF_ON[] = {"off", "on", NULL};
 static const char *const ORDERS[] = {[ORDER_BY_WEIGHT] = "weight", [ORDER_BY_NAME] = "name", NULL};
 static const char *const MEASURES[] = {"cost", "depth", NULL};
 static const char *const HEAT_PLACES[] = {[HEAT_UNDER_GRAPH] = "graph", [HEAT_ON_DESK] = "desk", NULL};
-static const char *const THREAD_LISTS[] = {
-    [LIST_OF_TYPES] = "types", [LIST_OF_THREADS] = "threads", [LIST_OF_UNEVEN] = "uneven", NULL};
 static const char *const COSTS[] = {"self", "total", NULL};
 static const char *const MENUS[] = {[MENU_VIEW] = "view",   [MENU_PLACE] = "place",     [MENU_SAVE] = "save",
                                     [MENU_FRAME] = "frame", [MENU_COMPARE] = "compare", NULL};
@@ -158,7 +156,7 @@ static const ViewerCommand COMMANDS[COMMAND_COUNT] = {
 
     [COMMAND_THREADS] = {"threads", "Threads", SWITCH,
         .run = act_threads, .is_on = shows_threads, .phrase = "thread panel"},
-    [COMMAND_THREAD_LIST] = {"thread-list", .argument = ARGUMENT_CHOICE, .choices = THREAD_LISTS,
+    [COMMAND_THREAD_LIST] = {"thread-list", .argument = ARGUMENT_CHOICE, .choices = thread_list_names,
         .run = act_thread_list, .is_on = shows_thread_list},
     [COMMAND_THREADS_SCROLL] = {"threads-scroll", .argument = ARGUMENT_NUMBER,
         .run = act_threads_scroll, .is_available = can_scroll_threads},

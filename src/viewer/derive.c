@@ -198,6 +198,9 @@ static void find_links(Viewer *viewer) {
 }
 
 void derive_collect(Viewer *viewer) {
+    // Before the history's first step, so that there is nothing to undo.
+    heat_check_times(viewer);
+    chart_check_times(viewer);
     const Job *job = worker_collect(viewer->worker);
     if (job && job->kind == JOB_SOURCE) {
         source_take(viewer, job);

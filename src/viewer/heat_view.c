@@ -46,14 +46,18 @@ static void give_up(Viewer *viewer, const char *reason) {
     viewer->changes.is_pending = viewer->changes.amends = true;
 }
 
+void heat_check_times(Viewer *viewer) {
+    const HeatSetup *setup = &viewer->scene.heat;
+    bool awaits_tree = viewer->scene.graphs[setup->graph].is_open && !viewer->graphs[setup->graph].tree;
+    if (setup->is_open && !awaits_tree && !heat_graph(viewer)) {
+        give_up(viewer, "this profile has no sample times");
+    }
+}
+
 bool heat_request(Viewer *viewer) {
     HeatView *view = &viewer->heat;
     const Graph *graph = heat_graph(viewer);
     if (!graph) {
-        // As after --heat-map.
-        if (viewer->scene.heat.is_open && viewer->graphs[0].tree) {
-            give_up(viewer, "this profile has no sample times");
-        }
         return false;
     }
     fill_key(viewer, graph, &view->asked);

@@ -42,6 +42,8 @@ typedef struct HeatView {
 // heat_view.c
 // NULL if the map is closed, or its profile has no times.
 const Graph *heat_graph(const Viewer *viewer);
+// Closes it, with a notice, if a flag or a workspace has opened it on a profile with no times.
+void heat_check_times(Viewer *viewer);
 // Sets an idle worker on the cells if they lag behind the scene, and returns whether they do.
 bool heat_request(Viewer *viewer);
 void heat_take(Viewer *viewer, const Job *job);

@@ -2,17 +2,12 @@
 #pragma once
 
 #include "analysis/thread_roster.h"
+#include "scene/scene.h"
 #include "viewer/flow.h"
 
 enum {
     THREAD_ROWS = 7
 };
-
-typedef enum ThreadList {
-    LIST_OF_TYPES,
-    LIST_OF_THREADS,
-    LIST_OF_UNEVEN,
-} ThreadList;
 
 typedef struct ThreadsState {
     ThreadRoster roster; // Empty for several files, whose threads have nothing to do with each other.
@@ -30,6 +25,9 @@ typedef struct ThreadsState {
 // act_threads.c
 bool threads_set_up(Viewer *viewer, Error *error);
 void threads_free(ThreadsState *threads);
+// Writes the panel's state to the scene, and takes it from there.
+void threads_commit(Viewer *viewer);
+void threads_restore(Viewer *viewer);
 void threads_follow_scene(Viewer *viewer);
 uint32_t thread_list_length(const Viewer *viewer, const Graph *graph);
 CommandAction act_threads, act_thread_list, act_threads_scroll, act_thread, act_hide_thread, act_thread_group,

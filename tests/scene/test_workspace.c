@@ -195,6 +195,9 @@ static void make_scene(Maker *maker, Scene *scene) {
                      .marked_count = below(maker, MAX_MARKED_SURFACES + 1)};
     scene->repairs_stacks = below(maker, 2);
     scene->hides_radars = below(maker, 2);
+    if (below(maker, 2)) {
+        scene->thread_panel = (ThreadPanelSetup){true, (ThreadList)below(maker, 3)};
+    }
     scene->heat = (HeatSetup){below(maker, 2), 0, any_range(maker), .place = (HeatPlace)below(maker, 3)};
     if (scene->heat.place == HEAT_BY_USER) {
         scene->heat.board = (Board){any_pose(maker), between(maker, SMALLEST_SCALE, LARGEST_SCALE)};
@@ -300,6 +303,8 @@ static void expect_same_scene(const PathStore stores[2], const Scene *a, const S
     assert_memory_equal(&a->room_origin, &b->room_origin, 7 * sizeof(float));
     assert_true(filters_equal(&a->filters, &b->filters) && a->shows_idle == b->shows_idle);
     assert_int_equal(a->hides_radars, b->hides_radars);
+    assert_int_equal(a->thread_panel.is_open, b->thread_panel.is_open);
+    assert_int_equal(a->thread_panel.list, b->thread_panel.list);
     assert_string_equal(a->room_anchor.text, b->room_anchor.text);
     assert_int_equal(a->repairs_stacks, b->repairs_stacks);
     assert_true(a->heat.is_open == b->heat.is_open && a->heat.place == b->heat.place &&

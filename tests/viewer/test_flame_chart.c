@@ -162,6 +162,8 @@ TEST(a_profile_with_no_times_says_so) {
         }
         assert_non_null(strstr(rig->viewer->notice, "no sample times"));
         assert_false(rig->viewer->scene.chart.is_open);
+        rig_step(rig);
+        assert_false(history_can_undo(&rig->viewer->history));
     }
     free(scene);
     rig_destroy(rig);

@@ -164,6 +164,8 @@ TEST(a_profile_with_no_times_says_so) {
     rig_restart(rig, viewer_scene(rig->viewer));
     assert_contains(rig->viewer->notice, "heat map cannot be made");
     assert_false(rig->viewer->scene.heat.is_open);
+    rig_step(rig);
+    assert_false(history_can_undo(&rig->viewer->history));
     Error error;
     assert_false(viewer_check_command("time 2:1", &error));
     assert_contains(error.message, "`time`: the range '2:1' is empty");

@@ -100,6 +100,22 @@ TEST(the_uneven_list_leads_to_the_function) {
     rig_destroy(rig);
 }
 
+TEST(the_panel_comes_back_with_the_scene_and_by_undo) {
+    Rig *rig = rig_create(planted_groups());
+    rig_command(rig, "threads");
+    rig_command(rig, "thread-list uneven");
+    rig_command(rig, "undo");
+    assert_false(rig->viewer->panels[PANEL_THREADS].is_open);
+    rig_command(rig, "redo");
+    rig_restart(rig, viewer_scene(rig->viewer));
+    assert_true(rig->viewer->panels[PANEL_THREADS].is_open);
+    assert_int_equal(rig->viewer->threads.list, LIST_OF_UNEVEN);
+    assert_false(history_can_undo(&rig->viewer->history));
+    rig_command(rig, "dismiss threads");
+    assert_false(viewer_scene(rig->viewer)->thread_panel.is_open);
+    rig_destroy(rig);
+}
+
 TEST(a_thousand_threads_are_a_few_pinches_long) {
     Rig *rig =
         rig_create(threaded_profile((PlantedWork[]){{"w", 1, 1000, "a", 10}, {"w", 9, 1, "b", 5000}, {0}}));
@@ -157,6 +173,7 @@ int main(void) {
         cmocka_unit_test(scripts_name_them_and_the_filter_reaches_every_graph),
         cmocka_unit_test(radars_stand_on_frames_the_card_and_the_table),
         cmocka_unit_test(the_uneven_list_leads_to_the_function),
+        cmocka_unit_test(the_panel_comes_back_with_the_scene_and_by_undo),
         cmocka_unit_test(a_thousand_threads_are_a_few_pinches_long),
         cmocka_unit_test(joined_threads_share_their_stacks),
         cmocka_unit_test(a_profile_without_threads_and_a_comparison_say_so),
