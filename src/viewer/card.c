@@ -9,8 +9,13 @@ static const float GAP_STEP = 0.075F;
 static const float FOLLOW_STRIDE = 0.3F;
 // A card is placed again once walking has changed its apparent size by this factor.
 static const float SIZE_TOLERANCE = 1.5F;
+// The bar's buttons lie within this of its left end.
+static const float TOOLS_WIDTH = 1.95F;
+static const float SLIDE_STEP = 0.22F;
+static const float BEFORE_FURNITURE = 0.75F;
 enum {
-    GAP_COUNT = 8
+    GAP_COUNT = 8,
+    SLIDE_COUNT = 10,
 };
 
 // What a place for a card is judged by.
@@ -40,13 +45,16 @@ static Rect shadow_on_graph(const Site *site, Rect rect) {
     return bounds;
 }
 
-static bool hides_frame(const Site *site, Rect rect) {
-    return rect_overlap_area(shadow_on_graph(site, rect), rect_grow(site->frame, ROW_HEIGHT / 4)) > 0;
+static bool shades_frame(const Site *site, Rect shadow) {
+    return rect_overlap_area(shadow, rect_grow(site->frame, ROW_HEIGHT / 4)) > 0;
 }
 
-static bool hides_pin(const Site *site, Rect rect) {
+static bool hides_frame(const Site *site, Rect rect) {
+    return shades_frame(site, shadow_on_graph(site, rect));
+}
+
+static bool shades_pin(const Site *site, Rect shadow) {
     const Scene *scene = &site->viewer->scene;
-    Rect shadow = scene->pin_count > 0 ? shadow_on_graph(site, rect) : RECT_OF_NOTHING;
     for (const Pin *pin = scene->pins; pin < scene->pins + scene->pin_count; pin++) {
         if (pin->graph == site->graph->index &&
             rect_overlap_area(shadow,
@@ -57,15 +65,26 @@ static bool hides_pin(const Site *site, Rect rect) {
     return false;
 }
 
+// The graph is then too low to hold a card.
+static bool is_under_chart(const Site *site) {
+    return site->graph->index == 0 && site->viewer->scene.chart.is_open;
+}
+
 static float cost_of(const Site *site, Rect rect) {
     float area = rect_width(rect) * rect_height(rect);
+    Rect shadow = shadow_on_graph(site, rect);
     Rect bar = {site->graph->placement.bar_left, -BAR_HEIGHT, site->graph->placement.bar_right, 0};
-    return (hides_frame(site, rect) ? 1000.0F : 0) + (hides_pin(site, rect) ? 8.0F : 0) +
-           (site->graph->index == 0 ? chart_covering_cost(site->viewer, shadow_on_graph(site, rect)) : 0) +
-           (rect_overlap_area(rect_grow(rect, SIDE_GAP / 2), site->other_card) > 0 ? 30.0F : 0) +
-           (panels_overlap(site->viewer, &site->viewpoint, rect) > 0 ? 40.0F : 0) +
-           (rect_overlap_area(shadow_on_graph(site, rect), bar) > 0 ? 10.0F : 0) +
-           200 * (1 - rect_overlap_area(rect, site->viewpoint.bounds) / area);
+    Rect tools = {bar.left, bar.bottom, fminf(bar.left + TOOLS_WIDTH, bar.right), bar.top};
+    float cost = (shades_frame(site, shadow) ? 1000.0F : 0) + (shades_pin(site, shadow) ? 8.0F : 0) +
+                 (rect_overlap_area(rect_grow(rect, SIDE_GAP / 2), site->other_card) > 0 ? 30.0F : 0) +
+                 (panels_overlap(site->viewer, &site->viewpoint, rect) > 0 ? 40.0F : 0) +
+                 (rect_overlap_area(shadow, bar) > 0 ? 10.0F : 0) +
+                 200 * (1 - rect_overlap_area(rect, site->viewpoint.bounds) / area);
+    if (is_under_chart(site)) {
+        cost +=
+            chart_covering_cost(site->viewer, shadow) + (rect_overlap_area(shadow, tools) > 0 ? 25.0F : 0);
+    }
+    return cost;
 }
 
 // Above the frame if there is room, which leaves its lit callers in view, and as near to it as can be.
@@ -73,16 +92,20 @@ static Rect best_rect(const Site *site, vec2s anchor, float height) {
     Rect bounds = site->viewpoint.bounds;
     Rect best = {0};
     float best_cost = INFINITY;
-    for (int candidate = 0; candidate < 4 * GAP_COUNT; candidate++) {
+    int slides = is_under_chart(site) ? SLIDE_COUNT : 1;
+    for (int candidate = 0; candidate < 4 * GAP_COUNT * slides; candidate++) {
         bool to_the_left = candidate & 1;
         bool below = candidate & 2;
-        int gaps = 1 + candidate / 4;
-        float left = to_the_left ? anchor.x - SIDE_GAP - CARD_WIDTH : anchor.x + SIDE_GAP;
+        int gaps = 1 + candidate / 4 % GAP_COUNT;
+        int steps = candidate / (4 * GAP_COUNT);
+        float slide = (float)steps * SLIDE_STEP;
+        float left = to_the_left ? anchor.x - SIDE_GAP - CARD_WIDTH - slide : anchor.x + SIDE_GAP + slide;
         float kept_left = fmaxf(fminf(left, bounds.right - CARD_WIDTH), bounds.left);
         float bottom = below ? anchor.y - (float)gaps * GAP_STEP - height : anchor.y + (float)gaps * GAP_STEP;
         Rect rect = {kept_left, bottom, kept_left + CARD_WIDTH, bottom + height};
-        float cost = cost_of(site, rect) + (float)gaps + (below ? 2.5F : 0) + (to_the_left ? 0.1F : 0) +
-                     fabsf(kept_left - left);
+        float cost =
+            (float)gaps + (below ? 2.5F : 0) + (to_the_left ? 0.1F : 0) + fabsf(kept_left - left) + 8 * slide;
+        cost += cost < best_cost ? cost_of(site, rect) : 0;
         if (cost < best_cost) {
             best = rect;
             best_cost = cost;
@@ -109,6 +132,10 @@ static void place(const Viewer *viewer, Card *card, Site site, float x) {
     // Room is kept for the buttons, so that selecting does not move the card.
     Rect rect = best_rect(&site, anchor, card->text.height + CARD_BUTTONS_HEIGHT);
     float distance = floating_distance(viewer, &site.viewpoint, rect);
+    // Below the bar it may meet furniture, which rays do not know of.
+    if (shadow_on_graph(&site, rect).bottom < -BAR_HEIGHT) {
+        distance *= BEFORE_FURNITURE;
+    }
     card->panel = floating_at(&site.viewpoint, rect, distance);
     card->placed = true;
     card->viewing_distance = distance_from_head(viewer, card);

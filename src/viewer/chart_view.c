@@ -8,7 +8,7 @@ static const float USUAL_SHARE = 0.7F;
 static const float TALL_SHARE = 1;
 static const float LABELS_WIDTH = 0.3F;
 static const float LEAST_HEIGHT = 6 * CHART_ROW_HEIGHT;
-static const float ZOOM_BUTTONS_WIDTH = 0.7F; // At the left of its bar.
+static const float BUTTONS_WIDTH = 1.2F; // At the left of its bar.
 static const float PICK_REACH = 0.012F;
 static const double CALLERS_OF_TRUNK_SHOWN = 1;
 
@@ -94,7 +94,11 @@ bool chart_update(Viewer *viewer) {
     Graph *graph = &viewer->graphs[0];
     float share = !setup->is_open || !graph->tree ? 0 : setup->is_tall ? TALL_SHARE : USUAL_SHARE;
     viewer->selected_card.placed = viewer->selected_card.placed && share == graph->lent_share;
+    bool has_opened = share > 0 && graph->lent_share == 0;
     graph_lend_rows(graph, share);
+    if (has_opened) {
+        panels_leave_chart(viewer);
+    }
     if (!setup->is_open) {
         chart_release(viewer);
     }
@@ -153,9 +157,9 @@ float chart_covering_cost(const Viewer *viewer, Rect hidden) {
     }
     Rect cell;
     Rect own = chart_area(viewer);
+    own.left = 0; // With the lanes' labels.
     Rect buttons = {viewer->graphs[0].placement.bar_left, own.bottom - CHART_BAR_HEIGHT,
-                    viewer->graphs[0].placement.bar_left + ZOOM_BUTTONS_WIDTH, own.bottom};
-    own.bottom -= CHART_BAR_HEIGHT;
+                    viewer->graphs[0].placement.bar_left + BUTTONS_WIDTH, own.bottom};
     bool hides_call = chart->data && chart_cell_of(&chart->layout, chart->picked, &cell) &&
                       rect_overlap_area(hidden, rect_grow(cell, CHART_ROW_HEIGHT)) > 0;
     return (hides_call ? 100.0F : 0) + (rect_overlap_area(hidden, buttons) > 0 ? 25.0F : 0) +

@@ -45,7 +45,8 @@ static void draw_label(const Painter *painter, uint32_t frame, Rect face, Interv
                 rect_middle_y(face), THINNEST_BOX + LAYER_STEP, (TextStyle){size, TEXT_COLOR, 0}, line.text);
 }
 
-static void draw_box(const Painter *painter, Rect face, uint32_t frame, bool is_one_call) {
+// Returns whether a label would read on it.
+static bool draw_box(const Painter *painter, Rect face, uint32_t frame, bool is_one_call) {
     const FrameColors *colors = &painter->viewer->palette.of_frame[frame];
     bool is_wide = rect_width(face) > 3 * OUTLINE_WIDTH;
     // The shaded edges of a thin box darken all of it.
@@ -53,13 +54,13 @@ static void draw_box(const Painter *painter, Rect face, uint32_t frame, bool is_
     if (painter->is_match && painter->is_match[frame]) {
         color = MATCH_COLOR;
     }
-    if (frame == painter->selected_function && is_wide && is_one_call) {
+    bool is_filled = frame == painter->selected_function && !(is_wide && is_one_call);
+    if (frame == painter->selected_function && !is_filled) {
         canvas_outline(painter->canvas, face, THINNEST_BOX + LAYER_STEP / 2, 0, OUTLINE_WIDTH * 0.8F,
                        SELECTION_COLOR);
-    } else if (frame == painter->selected_function) {
-        color = SELECTION_COLOR;
     }
-    canvas_box(painter->canvas, face, THINNEST_BOX, color, BOX_FRAME);
+    canvas_box(painter->canvas, face, THINNEST_BOX, is_filled ? SELECTION_COLOR : color, BOX_FRAME);
+    return !is_filled;
 }
 
 // Calls of one function that only brief interruptions part, such as waits for a CPU. They share a label.
@@ -97,7 +98,11 @@ static void draw_row(const Painter *painter, const ChartRow *row) {
         if (span + 1 < end && rect_width(face) > 3 * OUTLINE_WIDTH) {
             face.right = glm_min(face.right, cell_of(painter, span + 1, 0, 0).left - CALL_GAP);
         }
-        draw_box(painter, face, frame, is_one_call);
+        if (!draw_box(painter, face, frame, is_one_call)) {
+            end_series(painter, series, sight.shared);
+            series = (Series){.frame = 0};
+            continue;
+        }
         bool has_own_label = is_one_call && rect_width(face) > OWN_LABEL_WIDTH;
         if (frame != series.frame || face.left > series.face.right + LONGEST_INTERRUPTION || has_own_label) {
             end_series(painter, series, sight.shared);

@@ -56,10 +56,27 @@ void panels_give_way(Viewer *viewer, const Viewpoint *viewpoint, Rect rect) {
     }
 }
 
+static Rect chart_as_seen(const Viewer *viewer, const Viewpoint *viewpoint) {
+    Rect area = chart_area(viewer);
+    area = (Rect){0, area.bottom - CHART_BAR_HEIGHT, area.right, area.top};
+    return viewer->scene.chart.is_open ? ribbon_as_seen(viewpoint, &viewer->graphs[0].ribbon, area)
+                                       : RECT_OF_NOTHING;
+}
+
+void panels_leave_chart(Viewer *viewer) {
+    Viewpoint viewpoint = viewpoint_of(viewer->input);
+    Rect chart = chart_as_seen(viewer, &viewpoint);
+    for (Panel *panel = viewer->panels; panel < viewer->panels + PANEL_FIND; panel++) {
+        panel->is_placed =
+            panel->is_placed &&
+            rect_overlap_area(chart, floating_as_seen(&viewpoint, &panel->place, panel->rect)) == 0;
+    }
+}
+
 // What a panel should leave in view.
 typedef struct Surrounds {
     Viewpoint viewpoint;
-    Rect card, frame, bar;
+    Rect card, frame, bar, chart;
     vec2s wanted;
 } Surrounds;
 
@@ -68,7 +85,8 @@ static float cost_of(const Viewer *viewer, const Surrounds *around, Rect rect) {
     return hypotf(rect_middle_x(rect) - around->wanted.x, rect_middle_y(rect) - around->wanted.y) +
            40 * (panels_overlap(viewer, &around->viewpoint, spaced) +
                  rect_overlap_area(spaced, around->card)) +
-           15 * rect_overlap_area(spaced, around->frame) + 6 * rect_overlap_area(spaced, around->bar);
+           15 * rect_overlap_area(spaced, around->frame) + 6 * rect_overlap_area(spaced, around->bar) +
+           12 * rect_overlap_area(spaced, around->chart);
 }
 
 static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const PanelDesign *design,
@@ -85,6 +103,7 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
     around.bar = ribbon_as_seen(viewpoint, &graph->ribbon,
                                 (Rect){placement->bar_left, -BAR_HEIGHT, placement->bar_right, 0});
     around.card = card->shown ? floating_as_seen(viewpoint, &card->panel, card_rect(card)) : around.card;
+    around.chart = design->id < PANEL_FIND ? chart_as_seen(viewer, viewpoint) : RECT_OF_NOTHING;
     FrameBox box;
     const Graph *selected = &viewer->graphs[viewer->selected.graph];
     if (viewer->selected.active && graph_box_near(selected, viewer->selected.run, viewer->selected.x, &box)) {

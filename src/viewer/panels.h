@@ -89,9 +89,11 @@ void panel_open(Viewer *viewer, PanelId panel);
 void panel_close(Viewer *viewer, PanelId panel);
 // Nothing if it is closed.
 void panel_draw(Viewer *viewer, const Graph *graph, const PanelDesign *design);
-// How much of a rectangle of the view the open panels cover.
+// Those that stay, and that the newly opened chart lies behind, are placed again.
+void panels_leave_chart(Viewer *viewer);
 // Turns the panels that give way about the head, until they are clear of the rectangle.
 void panels_give_way(Viewer *viewer, const Viewpoint *viewpoint, Rect rect);
+// How much of a rectangle of the view the open panels cover.
 float panels_overlap(const Viewer *viewer, const Viewpoint *viewpoint, Rect rect);
 
 void typing_begin(Viewer *viewer, TypingTarget target, uint32_t pin);

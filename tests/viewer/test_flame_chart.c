@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "support/timed_profile.h"
 #include "viewer/rig.h"
 
@@ -149,6 +150,25 @@ TEST(a_thousand_lanes_scroll_and_open) {
     rig_destroy(rig);
 }
 
+static bool is_behind_card(const Rig *rig, vec3s point) {
+    return card_is_hit(&rig->viewer->selected_card, ray_towards(rig->input.head.position, point));
+}
+
+TEST(the_card_leaves_the_buttons_of_both_bars_free) {
+    static const char *const selections[] = {"select main", "select parse", "select lex", "select work"};
+    Rig *rig = begin();
+    for (size_t i = 0; i < COUNT_OF(selections); i++) {
+        rig_command(rig, "clear");
+        rig_command(rig, selections[i]);
+        assert_true(rig->viewer->selected_card.shown);
+        assert_false(is_behind_card(rig, rig_button(rig, COMMAND_UNDO)) ||
+                     is_behind_card(rig, rig_button(rig, COMMAND_THREADS)) ||
+                     is_behind_card(rig, rig_button(rig, COMMAND_HELP)) ||
+                     is_behind_card(rig, rig_button(rig, COMMAND_CHART_CALL)));
+    }
+    rig_destroy(rig);
+}
+
 TEST(a_profile_with_no_times_says_so) {
     Rig *rig = rig_create_in_room(sample_profile(SMALL_PROFILE));
     Scene *scene = calloc(1, sizeof *scene);
@@ -177,6 +197,7 @@ int main(void) {
         cmocka_unit_test(gestures_move_the_chart_and_leave_the_graph_alone),
         cmocka_unit_test(it_follows_the_search_filters_and_time_range_and_is_restored),
         cmocka_unit_test(a_thousand_lanes_scroll_and_open),
+        cmocka_unit_test(the_card_leaves_the_buttons_of_both_bars_free),
         cmocka_unit_test(a_profile_with_no_times_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
