@@ -37,6 +37,9 @@ bool split_check(const Split *split, const Profile *profile, TimeRange window, E
             return FAIL(error, ERROR_BAD_INPUT, "the run ends at %.3f s, and a range starts at %.3f s",
                         (double)end_of_run(profile) / 1e9, (double)range.from_ns / 1e9);
         }
+        if (split->kind == SPLIT_SLICES && range.to_ns - range.from_ns < (int64_t)split->slice_count) {
+            return FAIL(error, ERROR_BAD_INPUT, "the time is too short for %u slices", split->slice_count);
+        }
     }
     return true;
 }

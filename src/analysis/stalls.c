@@ -11,9 +11,9 @@ typedef struct StallSpan {
 } StallSpan;
 
 static const StallReason REASONS[STALL_REASON_COUNT] = {
-    {"active", "not stalled"},     {"control", "a branch"},           {"pipestall", "a busy pipeline"},
+    {"active", "not stalled"},     {"control", "a branch"},           {"pipestall", "its turn to run"},
     {"send", "sending a message"}, {"dist_acc", "an earlier result"}, {"sbid", "a load, usually"},
-    {"sync", "a barrier"},         {"inst_fetch", "fetching code"},   {"tdr", "another thread"},
+    {"sync", "a barrier"},         {"inst_fetch", "fetching code"},   {"tdr", "a pixel shader"},
     {"other", "any other cause"},
 };
 

@@ -63,7 +63,7 @@ static bool choose_screen(const Arguments *arguments, Screen *screen, Error *err
     return true;
 }
 
-// A narrow view looks down a little, to take in the root and the toolbar.
+// A narrow view looks down a little, to take in the root and the toolbar, or else up to the flame chart.
 static Pose start_pose(const Stage *stage) {
     // A scene from a headset has its places in that session's world, where the room lay elsewhere.
     Scene scene = stage->scene;
@@ -80,7 +80,8 @@ static Pose start_pose(const Stage *stage) {
     }
     if (stage->screen.is_device && is_upright) {
         Ribbon ribbon = ribbon_of(&placement);
-        vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2, 4 * ROW_HEIGHT, 0);
+        float y = scene.chart.is_open ? placement_area(&placement).top - 8 * ROW_HEIGHT : 4 * ROW_HEIGHT;
+        vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2, y, 0);
         pose = pose_looking_at(pose.position, ribbon_point_to_world(&ribbon, target));
     }
     return pose;

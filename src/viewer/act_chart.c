@@ -235,8 +235,8 @@ void act_chart_scroll(Invocation invocation) {
 void act_chart_range(Invocation invocation) {
     Viewer *viewer = invocation.viewer;
     WeightRange range = viewer->chart.navigation.target.range;
-    viewer->scene.filters.window.time =
-        (TimeRange){(int64_t)range.origin, (int64_t)weight_range_weight_at(range, 1)};
+    invocation.graph = &viewer->graphs[0];
+    keep_range(invocation, (TimeRange){(int64_t)range.origin, (int64_t)weight_range_weight_at(range, 1)});
     viewer->scene.chart.view = (View){0};
-    reshape_all(viewer);
+    viewer->changes.is_pending = true;
 }

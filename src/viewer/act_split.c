@@ -125,6 +125,14 @@ bool has_part(Invocation invocation) {
 
 void act_part(Invocation invocation) {
     const ShownVersion *part = &invocation.graph->shape->shown.items[(uint32_t)invocation.number - 1];
+    const Split *split = &invocation.graph->setup->lens.split;
+    // A thread is known by its place in one file, and in another version that place is some other thread's.
+    if (split->kind == SPLIT_CLUSTERS && split->file == 0 && invocation.viewer->options.version_count > 1) {
+        notify(invocation.viewer,
+               "A cluster is of one version, so it cannot filter a comparison. --thread NAME picks a thread "
+               "in each.");
+        return;
+    }
     set_window(invocation.viewer, invocation.graph, &part->window);
     act_unsplit(invocation);
 }

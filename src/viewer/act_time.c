@@ -27,17 +27,21 @@ bool can_set_time(Invocation invocation) {
            !time_range_is_whole(graph_window(invocation.viewer, invocation.graph)->time);
 }
 
+void keep_range(Invocation invocation, TimeRange range) {
+    if (compares_ranges(invocation.graph)) {
+        act_unsplit(invocation);
+    }
+    set_range(invocation.viewer, invocation.graph, range);
+    invocation.viewer->heat.awaits_second = false;
+}
+
 void act_time(Invocation invocation) {
     TimeRange range = {0};
     Error problem;
     if (*invocation.text && !has_times(invocation)) {
         notify(invocation.viewer, "This profile has no sample times, so it has no ranges to choose from.");
     } else if (!*invocation.text || time_range_parse(text_of(invocation.text), &range, &problem)) {
-        if (compares_ranges(invocation.graph)) {
-            act_unsplit(invocation);
-        }
-        set_range(invocation.viewer, invocation.graph, range);
-        invocation.viewer->heat.awaits_second = false;
+        keep_range(invocation, range);
     }
 }
 

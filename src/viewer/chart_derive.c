@@ -7,8 +7,9 @@ static bool make_chart(Job *job) {
     const Profile *repaired = &job->repairs->profiles[job->version];
     const Profile *profile =
         job->key.repairs_stacks && repaired->nodes ? repaired : job->options->versions[job->version].profile;
+    Filters filters = filters_of_file(&job->key.filters, job->key.lens.split.file);
     Chart *chart = malloc(sizeof *chart);
-    if (!chart || !chart_build(profile, &job->key.filters, !job->key.shows_idle, chart, &job->error)) {
+    if (!chart || !chart_build(profile, &filters, !job->key.shows_idle, chart, &job->error)) {
         free(chart);
         return chart ? false : FAIL_OUT_OF_MEMORY(&job->error);
     }
@@ -101,6 +102,7 @@ bool chart_request(Viewer *viewer) {
                    .options = &viewer->options,
                    .repairs = &viewer->repairs,
                    .version = graph_file(viewer, viewer->graphs)};
+        job.key.lens.split.file = scene->graphs[0].lens.split.file;
         job.key.filters = scene->filters;
         job.key.shows_idle = scene->shows_idle;
         job.key.repairs_stacks = scene->repairs_stacks;

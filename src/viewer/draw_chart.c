@@ -162,7 +162,8 @@ void draw_chart(Viewer *viewer) {
         return;
     }
     const ChartLayout *layout = &chart->layout;
-    bool has_matches = graph->matches && graph->matches->frames.count > 0;
+    const ChartMarks *found = chart->marks[MARKS_OF_SEARCH];
+    bool has_matches = graph->matches && graph->matches->frames.count > 0 && (!found || found->count > 0);
     Painter painter = {viewer, layout, &canvas, has_matches ? graph->matches->frames.has : NULL,
                        selected_function(viewer)};
     for (uint32_t i = 0; i < layout->lane_count; i++) {

@@ -64,6 +64,8 @@ uint32_t heat_cell_on_ray(const HeatView *view, Ray ray);
 void heat_hold_begin(Viewer *viewer, const Target *target, Ray ray);
 void heat_hold_move(Viewer *viewer, Grip grip, float distance, Ray ray);
 void heat_hold_end(Viewer *viewer, Grip grip, bool is_completed);
+// It takes the place of two ranges that are being compared.
+void keep_range(Invocation invocation, TimeRange range);
 CommandAction act_time, act_heat_map, act_heat_compare, act_heat_zoom, act_heat_place;
 CommandTest can_set_time, shows_heat_map, is_heat_map_on, can_compare_range, compares_range, can_zoom_heat,
     is_heat_zoomed;

@@ -164,6 +164,52 @@ TEST(nothing_is_linked_between_unrelated_graphs) {
     rig_destroy(rig);
 }
 
+TEST(the_chart_follows_only_its_own_file) {
+    Rig *rig = show_unrelated(phased_profile(), phased_profile());
+    const ChartView *chart = &rig->viewer->chart;
+    rig_command(rig, "graph 2");
+    rig_command(rig, "time 2:3");
+    rig_command(rig, "hide warm");
+    rig_command(rig, "chart");
+    assert_true(chart->data->begin == 0 && chart->data->end == 4000000000);
+    rig_command(rig, "chart-stretch 2");
+    rig_command(rig, "chart-range");
+    assert_string_equal(rig_row(rig, 0, 1), "main 2000000");
+    assert_string_equal(rig_row(rig, 1, 1), "main 3000000");
+    rig_destroy(rig);
+}
+
+TEST(keeping_the_charts_time_ends_a_comparison_of_ranges) {
+    Rig *rig = rig_create(phased_profile());
+    rig_command(rig, "compare-ranges 0:1 3:4");
+    rig_command(rig, "chart");
+    rig_command(rig, "chart-stretch 2");
+    rig_command(rig, "chart-range");
+    assert_null(first_graph(rig)->shape->comparison);
+    assert_string_equal(rig_row(rig, 0, 1), "main 2000000");
+    rig_destroy(rig);
+}
+
+TEST(one_versions_cluster_does_not_filter_the_others) {
+    Rig *rig = rig_compare((Profile[]){planted_groups(), planted_groups()}, 2, SCALE_ABSOLUTE, 0);
+    rig_command(rig, "spread-clusters");
+    rig_command(rig, "part 1");
+    assert_contains(rig->viewer->notice, "cannot filter a comparison");
+    assert_true(thread_set_keeps_all(&rig->viewer->scene.filters.window.threads));
+    rig_destroy(rig);
+}
+
+// A workspace cannot hold a range of no length.
+TEST(no_slice_is_shorter_than_a_nanosecond) {
+    Rig *rig = rig_create(phased_profile());
+    rig_command(rig, "time :0.000000003");
+    rig_command(rig, "slices 4");
+    assert_contains(rig->viewer->notice, "too short for 4 slices");
+    rig_command(rig, "slices 3");
+    assert_int_equal(first_graph(rig)->pane_count, 3);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slices_are_made_changed_and_undone_by_pinch),
@@ -173,6 +219,10 @@ int main(void) {
         cmocka_unit_test(a_profile_without_times_or_threads_says_so),
         cmocka_unit_test(unrelated_graphs_start_in_view_and_keep_their_places),
         cmocka_unit_test(nothing_is_linked_between_unrelated_graphs),
+        cmocka_unit_test(the_chart_follows_only_its_own_file),
+        cmocka_unit_test(keeping_the_charts_time_ends_a_comparison_of_ranges),
+        cmocka_unit_test(one_versions_cluster_does_not_filter_the_others),
+        cmocka_unit_test(no_slice_is_shorter_than_a_nanosecond),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
