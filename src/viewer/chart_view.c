@@ -157,13 +157,13 @@ float chart_covering_cost(const Viewer *viewer, Rect hidden) {
     }
     Rect cell;
     Rect own = chart_area(viewer);
-    own.left = 0; // With the lanes' labels.
+    Rect labels = {0, own.bottom, own.left, own.top};
     Rect buttons = {viewer->graphs[0].placement.bar_left, own.bottom - CHART_BAR_HEIGHT,
                     viewer->graphs[0].placement.bar_left + BUTTONS_WIDTH, own.bottom};
     bool hides_call = chart->data && chart_cell_of(&chart->layout, chart->picked, &cell) &&
                       rect_overlap_area(hidden, rect_grow(cell, CHART_ROW_HEIGHT)) > 0;
     return (hides_call ? 100.0F : 0) + (rect_overlap_area(hidden, buttons) > 0 ? 25.0F : 0) +
-           40 * rect_overlap_area(hidden, own) / area;
+           (rect_overlap_area(hidden, labels) > 0 ? 25.0F : 0) + 40 * rect_overlap_area(hidden, own) / area;
 }
 
 ChartItem chart_extent_of(const Chart *chart, ChartHit calls) {
