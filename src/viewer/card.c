@@ -15,7 +15,7 @@ static const float SLIDE_STEP = 0.22F;
 static const float BEFORE_FURNITURE = 0.75F;
 enum {
     GAP_COUNT = 8,
-    SLIDE_COUNT = 10,
+    SLIDE_COUNT = 9,
 };
 
 // What a place for a card is judged by.
@@ -92,12 +92,14 @@ static Rect best_rect(const Site *site, vec2s anchor, float height) {
     Rect bounds = site->viewpoint.bounds;
     Rect best = {0};
     float best_cost = INFINITY;
-    int slides = is_under_chart(site) ? SLIDE_COUNT : 1;
-    for (int candidate = 0; candidate < 4 * GAP_COUNT * slides; candidate++) {
+    int places = GAP_COUNT + (is_under_chart(site) ? SLIDE_COUNT : 0);
+    for (int candidate = 0; candidate < 4 * places; candidate++) {
         bool to_the_left = candidate & 1;
         bool below = candidate & 2;
-        int gaps = 1 + candidate / 4 % GAP_COUNT;
-        int steps = candidate / (4 * GAP_COUNT);
+        // It moves away from the frame, or else along it.
+        int place = 1 + candidate / 4;
+        int gaps = place <= GAP_COUNT ? place : 1;
+        int steps = place <= GAP_COUNT ? 0 : place - GAP_COUNT;
         float slide = (float)steps * SLIDE_STEP;
         float left = to_the_left ? anchor.x - SIDE_GAP - CARD_WIDTH - slide : anchor.x + SIDE_GAP + slide;
         float kept_left = fmaxf(fminf(left, bounds.right - CARD_WIDTH), bounds.left);
