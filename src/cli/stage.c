@@ -65,7 +65,7 @@ static bool choose_screen(const Arguments *arguments, Screen *screen, Error *err
     return true;
 }
 
-// A narrow view looks down a little, to take in the root and the toolbar, or else at the memory plot.
+// A narrow view looks down a little, to take in the root and the toolbar, or else up to the chart or plot.
 static Pose start_pose(const Stage *stage) {
     // A scene from a headset has its places in that session's world, where the room lay elsewhere.
     Scene scene = stage->scene;
@@ -83,8 +83,10 @@ static Pose start_pose(const Stage *stage) {
     if (stage->screen.is_device && is_upright) {
         Ribbon ribbon = ribbon_of(&placement);
         float plot_foot = stage->viewer ? viewer_plot_foot(stage->viewer) : 0;
-        vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2,
-                               plot_foot > 0 ? plot_foot + HALF_NARROW_VIEW : 4 * ROW_HEIGHT, 0);
+        float y = scene.chart.is_open ? placement_area(&placement).top - 8 * ROW_HEIGHT
+                  : plot_foot > 0     ? plot_foot + HALF_NARROW_VIEW
+                                      : 4 * ROW_HEIGHT;
+        vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2, y, 0);
         pose = pose_looking_at(pose.position, ribbon_point_to_world(&ribbon, target));
     }
     return pose;
