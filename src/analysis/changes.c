@@ -1,6 +1,7 @@
 #include "analysis/changes.h"
 
 #include "analysis/changes_depth.h"
+#include "base/array.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -123,7 +124,7 @@ static int compare_changes(const void *first_pointer, const void *second_pointer
     }
     order = order ? order : larger_first(first->total_change, second->total_change);
     order = order ? order : strcmp(name_of(first), name_of(second));
-    return order ? order : (first->frame > second->frame) - (first->frame < second->frame);
+    return order ? order : ORDER_OF(first->frame, second->frame);
 }
 
 static void rank(Changes *changes, uint32_t frame_count) {
@@ -144,7 +145,7 @@ static int compare_moves(const void *first_pointer, const void *second_pointer) 
     const Move *first = first_pointer;
     const Move *second = second_pointer;
     int order = larger_first(first->notability, second->notability);
-    return order ? order : (first->row > second->row) - (first->row < second->row);
+    return order ? order : ORDER_OF(first->row, second->row);
 }
 
 // Notable is a long way times much cost.

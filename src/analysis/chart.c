@@ -209,8 +209,7 @@ static void find_extent(const Builder *builder) {
 static int compare_lanes(const void *left, const void *right) {
     const ChartLane *a = left;
     const ChartLane *b = right;
-    return a->busy != b->busy ? (a->busy > b->busy ? -1 : 1)
-                              : (a->thread > b->thread) - (a->thread < b->thread);
+    return a->busy != b->busy ? (a->busy > b->busy ? -1 : 1) : ORDER_OF(a->thread, b->thread);
 }
 
 // Searching a long track from afar would miss the cache at every step.

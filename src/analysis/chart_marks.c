@@ -13,7 +13,7 @@ typedef enum Standing {
 static int compare_starts(const void *left, const void *right) {
     const ChartItem *a = left;
     const ChartItem *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    return ORDER_OF(a->start, b->start);
 }
 
 // A garbage collection may lie within a marked call that is not on its stack. Returns how many are left.

@@ -1,5 +1,6 @@
 #include "analysis/function_table.h"
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "profile/samples.h"
 
@@ -68,20 +69,16 @@ static void add_stacks(const Profile *profile, const Stack *stacks, FunctionTabl
     }
 }
 
-static int compare_numbers(uint64_t first, uint64_t second) {
-    return (first > second) - (first < second);
-}
-
 static int compare_rows(const void *first_pointer, const void *second_pointer) {
     const FunctionRow *first = first_pointer;
     const FunctionRow *second = second_pointer;
-    int order = compare_numbers(second->self, first->self);
-    order = order ? order : compare_numbers(second->total, first->total);
+    int order = ORDER_OF(second->self, first->self);
+    order = order ? order : ORDER_OF(second->total, first->total);
     order = order ? order : strcmp(first->frame->name, second->frame->name);
     order = order ? order : strcmp(first->frame->file, second->frame->file);
-    order = order ? order : compare_numbers(first->frame->line, second->frame->line);
-    order = order ? order : compare_numbers(first->frame->column, second->frame->column);
-    return order ? order : (first->frame > second->frame) - (first->frame < second->frame);
+    order = order ? order : ORDER_OF(first->frame->line, second->frame->line);
+    order = order ? order : ORDER_OF(first->frame->column, second->frame->column);
+    return order ? order : ORDER_OF(first->frame, second->frame);
 }
 
 static void keep_sampled_rows(const Profile *profile, FunctionTable *table) {

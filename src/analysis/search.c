@@ -15,7 +15,7 @@ static int compare_found(const void *first_pointer, const void *second_pointer) 
     if (a->total != b->total) {
         return a->total > b->total ? -1 : 1;
     }
-    return a->start != b->start ? (a->start < b->start ? -1 : 1) : (a->node > b->node) - (a->node < b->node);
+    return a->start != b->start ? (a->start < b->start ? -1 : 1) : ORDER_OF(a->node, b->node);
 }
 
 static bool find_outermost(const CallTree *tree, Matches *matches) {

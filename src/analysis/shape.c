@@ -2,6 +2,7 @@
 
 #include "analysis/comparison.h"
 #include "analysis/stacks.h"
+#include "base/array.h"
 
 #include <stdlib.h>
 
@@ -118,7 +119,7 @@ static void keep_rows_in_tree(Shape *shape) {
 static int compare_totals(const void *first_pointer, const void *second_pointer) {
     const RankedRow *a = first_pointer;
     const RankedRow *b = second_pointer;
-    return a->total != b->total ? (a->total > b->total ? -1 : 1) : (a->row > b->row) - (a->row < b->row);
+    return a->total != b->total ? (a->total > b->total ? -1 : 1) : ORDER_OF(a->row, b->row);
 }
 
 static bool index_table(Shape *shape) {

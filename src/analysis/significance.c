@@ -1,5 +1,7 @@
 #include "analysis/significance.h"
 
+#include "base/array.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -98,7 +100,7 @@ static int heaviest_first(const void *first_pointer, const void *second_pointer)
     const Test *first = first_pointer;
     const Test *second = second_pointer;
     int order = (first->samples < second->samples) - (first->samples > second->samples);
-    return order ? order : (first->index > second->index) - (first->index < second->index);
+    return order ? order : ORDER_OF(first->index, second->index);
 }
 
 static int compare_numbers(const void *first, const void *second) {
@@ -172,7 +174,7 @@ static void favour_heavy(Test *tests, size_t count) {
 static int compare_tests(const void *first_pointer, const void *second_pointer) {
     const Test *first = first_pointer;
     const Test *second = second_pointer;
-    return (first->p > second->p) - (first->p < second->p);
+    return ORDER_OF(first->p, second->p);
 }
 
 // Benjamini and Hochberg's step-up procedure.

@@ -1,5 +1,6 @@
 #include "analysis/stalls.h"
 
+#include "base/array.h"
 #include "profile/gpu_stacks.h"
 
 #include <stdlib.h>
@@ -17,7 +18,8 @@ static const StallReason REASONS[STALL_REASON_COUNT] = {
     {"other", "any other cause"},
 };
 
-const StallReason *stall_reason_of(const ProfileFrame *frame) {
+// Of a FRAME_GPU_STALL. One that iaprof does not list is "other".
+static const StallReason *stall_reason_of(const ProfileFrame *frame) {
     const StallReason *reason = REASONS;
     for (; reason < REASONS + STALL_REASON_COUNT - 1; reason++) {
         size_t length = strlen(reason->name);
@@ -31,8 +33,7 @@ const StallReason *stall_reason_of(const ProfileFrame *frame) {
 static int compare_spans(const void *first_pointer, const void *second_pointer) {
     const StallSpan *a = first_pointer;
     const StallSpan *b = second_pointer;
-    return a->reason != b->reason ? (a->reason < b->reason ? -1 : 1)
-                                  : (a->start > b->start) - (a->start < b->start);
+    return a->reason != b->reason ? (a->reason < b->reason ? -1 : 1) : ORDER_OF(a->start, b->start);
 }
 
 // Only a stack's first reason counts, so that spans never overlap. Returns how many there are.

@@ -29,9 +29,6 @@ typedef struct StallBreakdown {
     StallShare shares[STALL_REASON_COUNT];
 } StallBreakdown;
 
-// Of a FRAME_GPU_STALL. One that iaprof does not list is "other".
-const StallReason *stall_reason_of(const ProfileFrame *frame);
-
 bool stall_index_build(const CallTree *tree, StallIndex *out_index, Error *error);
 void stall_index_free(StallIndex *index);
 // Of the width from `start` up to `end`, which a node or a run of siblings covers. It allocates nothing.

@@ -1,5 +1,6 @@
 #include "analysis/thread_clusters.h"
 
+#include "base/array.h"
 #include "profile/samples.h"
 
 #include <stdlib.h>
@@ -18,8 +19,7 @@ typedef struct Cut {
 static int compare_costs(const void *first_pointer, const void *second_pointer) {
     const ThreadCost *a = first_pointer;
     const ThreadCost *b = second_pointer;
-    return a->cost != b->cost ? (a->cost > b->cost ? -1 : 1)
-                              : (a->thread > b->thread) - (a->thread < b->thread);
+    return a->cost != b->cost ? (a->cost > b->cost ? -1 : 1) : ORDER_OF(a->thread, b->thread);
 }
 
 // The squared error of a split is a constant less the sum of this over its clusters.

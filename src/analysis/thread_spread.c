@@ -1,6 +1,7 @@
 #include "analysis/thread_spread.h"
 
 #include "analysis/thread_types.h"
+#include "base/array.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,8 +62,7 @@ static int compare_ranked(const void *first_pointer, const void *second_pointer)
     if (a->excess != b->excess) {
         return a->excess > b->excess ? -1 : 1;
     }
-    return a->total != b->total ? (a->total > b->total ? -1 : 1)
-                                : (a->artifact > b->artifact) - (a->artifact < b->artifact);
+    return a->total != b->total ? (a->total > b->total ? -1 : 1) : ORDER_OF(a->artifact, b->artifact);
 }
 
 static void rank(const ThreadQuery *query, ThreadSpreads *spreads, Ranked *ranked) {

@@ -9,6 +9,11 @@ typedef struct Text {
     size_t length;
 } Text;
 
+// Unlike isdigit, for any byte and in any locale.
+static inline bool is_digit(char byte) {
+    return byte >= '0' && byte <= '9';
+}
+
 static inline Text text_of(const char *string) {
     return (Text){string, strlen(string)};
 }

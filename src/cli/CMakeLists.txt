@@ -1,6 +1,6 @@
 flamewalk_library(cli
     SOURCES arguments.c commands.c demos.c event_log.c frame_loop.c help.c load_profile.c print.c progress_bar.c
-        real_room.c show.c stage.c subject.c suggest.c
+        profile_flags.c profile_json.c real_room.c show.c stage.c subject.c suggest.c
         bench.c bench_handover.c bench_range.c bench_walk.c remoting_flags.c watchdog.c
         export.c export_names.c export_picture.c report.c report_figures.c report_markdown.c report_picture.c
         diff_json.c diff_report.c diff_sheet.c diff_text.c load_versions.c
@@ -8,7 +8,7 @@ flamewalk_library(cli
         command_convert.c
         command_demo.c
         command_diff.c
-        command_doctor.c
+        command_doctor.c checkup.c checkup_json.c checkup_text.c
         command_generate.c generate_completion.c generate_man.c
         command_memory.c memory_json.c memory_text.c
         command_snapshot.c

@@ -1,5 +1,6 @@
 #include "cli/bench.h"
 
+#include "base/array.h"
 #include "base/clock.h"
 #include "base/pose.h"
 #include "cli/bench_range.h"
@@ -136,7 +137,7 @@ static bool walk(Bench *bench, Error *error) {
 static int compare_times(const void *first, const void *second) {
     double a = *(const double *)first;
     double b = *(const double *)second;
-    return (a > b) - (a < b);
+    return ORDER_OF(a, b);
 }
 
 // By nearest rank.

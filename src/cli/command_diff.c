@@ -1,6 +1,7 @@
 #include "cli/diff_report.h"
 #include "profile/format.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {

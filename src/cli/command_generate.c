@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "cli/generate.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static const struct {

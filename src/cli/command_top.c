@@ -3,6 +3,7 @@
 #include "analysis/time_text.h"
 #include "cli/load_profile.h"
 #include "cli/print.h"
+#include "cli/profile_json.h"
 #include "profile/format.h"
 #include "profile/gpu_stacks.h"
 

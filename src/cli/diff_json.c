@@ -1,6 +1,7 @@
 #include "cli/diff_report.h"
 
 #include "cli/print.h"
+#include "cli/profile_json.h"
 #include "profile/format.h"
 
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 #include "profile/format.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static void append(Sentence *sentence, const char *text) {
     size_t used = strlen(sentence->text);

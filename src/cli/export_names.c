@@ -5,6 +5,7 @@
 #include "viewer/labels.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 enum {
     LONGEST_PATH = MESSAGE_SIZE - 32, // Leaves room for a picture's suffix.

@@ -1,6 +1,7 @@
 // In all three shells, a first word that is no command begins the arguments of `view`.
 #include "cli/generate.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define NOTICE "# Written by `flamewalk generate`.\n"

@@ -4,6 +4,7 @@
 #include "viewer/commands.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 // Plain ASCII, which every formatter reads. `\&` keeps a line from being taken for a request.
 static void print_roff(FILE *stream, const char *text) {

@@ -1,5 +1,6 @@
 #include "cli/memory_report.h"
 #include "cli/print.h"
+#include "cli/profile_json.h"
 
 #include <inttypes.h>
 

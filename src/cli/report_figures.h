@@ -3,6 +3,8 @@
 
 #include "cli/subject.h"
 
+#include <stdio.h>
+
 // What follows the report's title.
 void report_write_totals(FILE *stream, const Subject *subject, uint32_t pin_count);
 // Items of a pin's list.

@@ -5,6 +5,7 @@
 #include "host/headless/headless_host.h"
 #include "layout/placing.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {

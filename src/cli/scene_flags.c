@@ -1,5 +1,7 @@
 #include "cli/scene_flags.h"
 
+#include <stdio.h>
+
 const Option option_place = {
     .name = "--place", .choices = place_kind_names, .help = "Where the graph starts"};
 const Option option_order = {.name = "--order",

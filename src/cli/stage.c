@@ -37,7 +37,7 @@ const Option option_device = {
 static bool parse_side(const char **cursor, uint32_t *out_side) {
     char *end;
     unsigned long side = strtoul(*cursor, &end, 10);
-    bool ok = **cursor >= '0' && **cursor <= '9' && side >= SMALLEST_SIDE && side <= LARGEST_SIDE;
+    bool ok = is_digit(**cursor) && side >= SMALLEST_SIDE && side <= LARGEST_SIDE;
     *cursor = end;
     *out_side = (uint32_t)side;
     return ok;

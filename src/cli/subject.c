@@ -4,6 +4,7 @@
 #include "viewer/labels.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 Sources sources_of_operands(const Arguments *arguments) {
     if (arguments->operand_count > 0 && arguments_has(arguments, &option_merge)) {
@@ -128,7 +129,7 @@ void subject_free(Subject *subject) {
     loaded_versions_free(&subject->versions);
 }
 
-ViewerOptions subject_fill_options(const Subject *subject, ViewerOptions options) {
+static ViewerOptions fill_options(const Subject *subject, ViewerOptions options) {
     const LoadedVersions *versions = &subject->versions;
     const LoadedProfile *last = subject_last(subject);
     options.profile = &last->profile;
@@ -145,7 +146,7 @@ ViewerOptions subject_fill_options(const Subject *subject, ViewerOptions options
 }
 
 Viewer *subject_create_viewer(const Subject *subject, ViewerOptions options, Error *error) {
-    options = subject_fill_options(subject, options);
+    options = fill_options(subject, options);
     Viewer *viewer = viewer_create(&options, error);
     if (!viewer) {
         error_add_context(error, "%s",

@@ -36,9 +36,7 @@ bool subject_load(const Arguments *arguments, const Sources *sources, Progress *
                   Subject *out_subject, Error *error);
 void subject_free(Subject *subject);
 
-// Sets the options' profiles, names and scale.
-ViewerOptions subject_fill_options(const Subject *subject, ViewerOptions options);
-// Fills them in first. The subject must outlive the viewer.
+// Sets the options' profiles, names and scale. The subject must outlive the viewer.
 Viewer *subject_create_viewer(const Subject *subject, ViewerOptions options, Error *error);
 
 static inline bool subject_is_comparison(const Subject *subject) {

@@ -1,4 +1,5 @@
 #include "cli/print.h"
+#include "cli/profile_json.h"
 #include "cli/threads_report.h"
 #include "profile/format.h"
 

@@ -3,6 +3,7 @@
 #include "base/descriptor.h"
 #include "base/file.h"
 
+#include <stdio.h>
 #include <zlib.h>
 
 enum {
@@ -21,8 +22,9 @@ bool file_reference_make(const char *workspace_path, const char *path, Arena *st
     return (out_reference->relative && out_reference->absolute) || FAIL_OUT_OF_MEMORY(error);
 }
 
-bool file_reference_find(const char *workspace_path, FileReference reference, EntryKind kind,
-                         Location *out_found) {
+// Tries the relative path, the absolute one, and then its name beside the workspace.
+static bool find_file(const char *workspace_path, FileReference reference, EntryKind kind,
+                      Location *out_found) {
     const char *slash = strrchr(reference.absolute, '/');
     const char *folders[] = {workspace_path, "", workspace_path};
     const char *paths[] = {reference.relative, reference.absolute, slash ? slash + 1 : reference.absolute};
@@ -38,7 +40,7 @@ bool file_reference_find(const char *workspace_path, FileReference reference, En
 bool file_reference_renew(const char *workspace_path, FileReference *reference, EntryKind kind,
                           Arena *strings, const char **out_path, Error *error) {
     Location found;
-    bool is_found = file_reference_find(workspace_path, *reference, kind, &found);
+    bool is_found = find_file(workspace_path, *reference, kind, &found);
     bool ok = !is_found || file_reference_make(workspace_path, found.text, strings, reference, error);
     *out_path = is_found ? reference->absolute : NULL;
     return ok;
@@ -47,8 +49,7 @@ bool file_reference_renew(const char *workspace_path, FileReference *reference, 
 bool file_reference_leads_to(const char *workspace_path, FileReference reference, const char *path) {
     Location found;
     return file_is_same(reference.absolute, path) ||
-           (file_reference_find(workspace_path, reference, ENTRY_FILE, &found) &&
-            file_is_same(found.text, path));
+           (find_file(workspace_path, reference, ENTRY_FILE, &found) && file_is_same(found.text, path));
 }
 
 static bool hash_file(Fingerprint *print, const char *path, uLong *crc) {

@@ -8,9 +8,6 @@
 // `workspace_path` is absolute, in all of these.
 bool file_reference_make(const char *workspace_path, const char *path, Arena *strings,
                          FileReference *out_reference, Error *error);
-// Tries the relative path, the absolute one, and then its name beside the workspace.
-bool file_reference_find(const char *workspace_path, FileReference reference, EntryKind kind,
-                         Location *out_found);
 // Finds it, and makes the reference anew. The path is NULL if it is nowhere, and the reference then stays:
 // the file may be there another time.
 bool file_reference_renew(const char *workspace_path, FileReference *reference, EntryKind kind,

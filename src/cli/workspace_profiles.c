@@ -5,6 +5,7 @@
 #include "base/thread.h"
 #include "cli/demos.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static bool find_demo(const WorkspaceSession *session, const char *name, ProfileSource *out_source,

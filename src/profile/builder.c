@@ -274,7 +274,7 @@ static int compare_lines(const void *first_pointer, const void *second_pointer) 
     if (first->frame != second->frame) {
         return first->frame < second->frame ? -1 : 1;
     }
-    return (first->line > second->line) - (first->line < second->line);
+    return ORDER_OF(first->line, second->line);
 }
 
 Profile profile_builder_finish(ProfileBuilder *builder, WeightUnit unit) {

@@ -1,5 +1,6 @@
 #include "profile/call_tree.h"
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "profile/samples.h"
 
@@ -77,8 +78,8 @@ static int compare_siblings(const void *first_pointer, const void *second_pointe
     const ProfileFrame *b = second->frame;
     int order = strcmp(a->name, b->name);
     order = order ? order : strcmp(a->file, b->file);
-    order = order ? order : (a->line > b->line) - (a->line < b->line);
-    return order ? order : (a > b) - (a < b);
+    order = order ? order : ORDER_OF(a->line, b->line);
+    return order ? order : ORDER_OF(a, b);
 }
 
 // Until its children are appended, all its weight is its own, and `first_child` is a node of the profile.

@@ -1,12 +1,12 @@
 #include "text/shorten.h"
 
-#include <stdbool.h>
+#include "base/text.h"
+
 #include <string.h>
 
 static bool is_name_character(char character) {
     return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z') ||
-           (character >= '0' && character <= '9') || character == '_' || character == '$' ||
-           (unsigned char)character >= 0x80;
+           is_digit(character) || character == '_' || character == '$' || (unsigned char)character >= 0x80;
 }
 
 // The brackets of `operator()` and `operator<<` are a part of the name. Returns the end of such a name.
@@ -66,7 +66,7 @@ static bool is_suffix(const char *part) {
             return true;
         }
     }
-    return !*part || (*part >= '0' && *part <= '9');
+    return !*part || is_digit(*part);
 }
 
 static void keep_last_parts(char *name, bool with_class) {

@@ -4,15 +4,10 @@
 #include "analysis/selector.h"
 #include "base/array.h"
 #include "profile/gpu_stacks.h"
+#include "viewer/tone.h"
 
-#include <cglm/util.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-// Oklab in polar form, where equal lightness looks equal: one text colour then reads on every hue.
-typedef struct Tone {
-    float lightness, chroma, hue_degrees;
-} Tone;
 
 typedef struct FixedGroup {
     const char *name;
@@ -87,33 +82,12 @@ enum {
     MODULE_TONE_COUNT = COUNT_OF(MODULE_TONES)
 };
 
-static uint8_t encode_srgb(float linear) {
-    linear = glm_clamp_zo(linear);
-    float encoded = linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
-    return (uint8_t)lroundf(encoded * 255);
-}
-
-// The matrices are Björn Ottosson's definition of Oklab.
-static Color color_of(Tone tone) {
-    float a = tone.chroma * cosf(glm_rad(tone.hue_degrees));
-    float b = tone.chroma * sinf(glm_rad(tone.hue_degrees));
-    float long_cone = powf(tone.lightness + 0.3963378F * a + 0.2158038F * b, 3);
-    float medium_cone = powf(tone.lightness - 0.1055613F * a - 0.0638542F * b, 3);
-    float short_cone = powf(tone.lightness - 0.0894842F * a - 1.2914855F * b, 3);
-    return (Color){
-        encode_srgb(4.0767417F * long_cone - 3.3077116F * medium_cone + 0.2309699F * short_cone),
-        encode_srgb(-1.268438F * long_cone + 2.6097574F * medium_cone - 0.3413194F * short_cone),
-        encode_srgb(-0.0041961F * long_cone - 0.7034186F * medium_cone + 1.7076147F * short_cone),
-        255,
-    };
-}
-
 static FrameColors colors_of(Tone tone) {
     return (FrameColors){
-        .plain = color_of(tone),
-        .lit = color_of((Tone){tone.lightness + 0.06F, tone.chroma * 1.2F, tone.hue_degrees}),
-        .edge = color_of((Tone){0.82F, tone.chroma * 0.7F, tone.hue_degrees}),
-        .muted = color_of((Tone){tone.lightness - 0.11F, tone.chroma * 0.55F, tone.hue_degrees}),
+        .plain = tone_color(tone),
+        .lit = tone_color((Tone){tone.lightness + 0.06F, tone.chroma * 1.2F, tone.hue_degrees}),
+        .edge = tone_color((Tone){0.82F, tone.chroma * 0.7F, tone.hue_degrees}),
+        .muted = tone_color((Tone){tone.lightness - 0.11F, tone.chroma * 0.55F, tone.hue_degrees}),
     };
 }
 
@@ -158,7 +132,7 @@ static Member member_for(const Profile *profile, uint32_t index, bool has_gpu, b
 
 static int compare_names(Text a, Text b) {
     int order = memcmp(a.data, b.data, a.length < b.length ? a.length : b.length);
-    return order ? order : (a.length > b.length) - (a.length < b.length);
+    return order ? order : ORDER_OF(a.length, b.length);
 }
 
 static int compare_members(const void *left, const void *right) {
@@ -280,7 +254,7 @@ static void fill_legend(Palette *palette, const Group *groups, uint32_t count) {
             LegendEntry *entry = &palette->legend[palette->legend_count++];
             Text name = is_other ? text_of(OTHER_GROUP.name) : group->name;
             snprintf(entry->name, sizeof entry->name, "%.*s", (int)name.length, name.data);
-            entry->color = color_of(group->tone);
+            entry->color = tone_color(group->tone);
             entry->files = group->files;
             other = is_other ? entry : other;
         } else if (is_other && other) {
@@ -296,7 +270,7 @@ bool palette_build(Palette *palette, const Profile *const *profiles, uint32_t co
     const Profile *profile = profiles[0];
     *palette = (Palette){.of_frame = calloc(profile->frame_count, sizeof(FrameColors)),
                          .folded = colors_of(FOLDED_TONE),
-                         .stall_bar = color_of(STALL_BAR_TONE)};
+                         .stall_bar = tone_color(STALL_BAR_TONE)};
     Member *members = calloc(profile->frame_count, sizeof *members);
     Group *groups = calloc(profile->frame_count, sizeof *groups);
     FrameUse *areas = calloc(profile->frame_count, sizeof *areas);

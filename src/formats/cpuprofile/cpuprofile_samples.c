@@ -1,6 +1,7 @@
 // Gives each sample of a .cpuprofile its stack and its duration.
 #include "formats/cpuprofile/cpuprofile.h"
 
+#include "base/array.h"
 #include "formats/stand_in.h"
 #include "profile/format.h"
 
@@ -120,7 +121,7 @@ static int compare_times(const void *first_pointer, const void *second_pointer) 
     if (first->time_ns != second->time_ns) {
         return first->time_ns < second->time_ns ? -1 : 1;
     }
-    return (first->position > second->position) - (first->position < second->position);
+    return ORDER_OF(first->position, second->position);
 }
 
 static void sort_by_time(TimedSample *samples, size_t count) {
@@ -135,7 +136,7 @@ static void sort_by_time(TimedSample *samples, size_t count) {
 static int compare_gaps(const void *first_pointer, const void *second_pointer) {
     int64_t first = *(const int64_t *)first_pointer;
     int64_t second = *(const int64_t *)second_pointer;
-    return (first > second) - (first < second);
+    return ORDER_OF(first, second);
 }
 
 // Of two or more sorted samples. `gaps` is room to work in.

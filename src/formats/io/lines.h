@@ -21,10 +21,6 @@ static inline bool is_blank(char byte) {
     return byte == ' ' || byte == '\t' || byte == '\r';
 }
 
-static inline bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static inline Text text_between(const char *start, const char *end) {
     return (Text){start, (size_t)(end - start)};
 }

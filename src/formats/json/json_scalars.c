@@ -111,10 +111,6 @@ bool json_read_string(JsonReader *json, Text *out_text) {
     return json_expect(json, JSON_STRING) && json_scan_string(json, out_text);
 }
 
-static inline bool is_digit(char byte) {
-    return byte >= '0' && byte <= '9';
-}
-
 static char *skip_digits(char *cursor) {
     while (is_digit(*cursor)) {
         cursor++;

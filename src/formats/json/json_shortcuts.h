@@ -26,7 +26,7 @@ static inline bool json_take_count(JsonReader *json, uint64_t *out_count) {
     char *start = json->input->cursor;
     char *cursor = start;
     uint64_t count = 0;
-    for (; *cursor >= '0' && *cursor <= '9'; cursor++) {
+    for (; is_digit(*cursor); cursor++) {
         count = count * 10 + (uint64_t)(*cursor - '0');
     }
     bool ends_here = *cursor == ',' || *cursor == ']' || *cursor == '}';

@@ -15,7 +15,7 @@ static Bytes take(ProtobufReader *reader, size_t size) {
     return taken;
 }
 
-bool protobuf_next_varint(ProtobufReader *reader, uint64_t *out_value) {
+static bool next_varint(ProtobufReader *reader, uint64_t *out_value) {
     *out_value = 0;
     for (size_t i = 0; i < reader->rest.size && i < LONGEST_VARINT; i++) {
         uint8_t byte = reader->rest.data[i];
@@ -30,7 +30,7 @@ bool protobuf_next_varint(ProtobufReader *reader, uint64_t *out_value) {
 
 bool protobuf_next_header(ProtobufReader *reader, ProtobufField *out_field) {
     uint64_t tag;
-    if (!protobuf_next_varint(reader, &tag)) {
+    if (!next_varint(reader, &tag)) {
         return false;
     }
     *out_field = (ProtobufField){.number = tag >> 3, .type = (WireType)(tag & 7)};
@@ -38,7 +38,7 @@ bool protobuf_next_header(ProtobufReader *reader, ProtobufField *out_field) {
     if (out_field->type == WIRE_EIGHT_BYTES || out_field->type == WIRE_FOUR_BYTES) {
         out_field->value = out_field->type == WIRE_EIGHT_BYTES ? 8 : 4;
     } else if ((out_field->type != WIRE_VARINT && out_field->type != WIRE_LENGTH) ||
-               !protobuf_next_varint(reader, &out_field->value)) {
+               !next_varint(reader, &out_field->value)) {
         return fail(reader);
     }
     out_field->content = (Bytes){before.data, before.size - reader->rest.size};
@@ -69,7 +69,7 @@ bool protobuf_read_varints(Bytes message, uint64_t *values, size_t count) {
 }
 
 bool protobuf_next_item(ProtobufList *list, uint64_t *out_value) {
-    while (!protobuf_next_varint(&list->items, out_value)) {
+    while (!next_varint(&list->items, out_value)) {
         ProtobufField field;
         if (list->items.failed) {
             return fail(&list->message);

@@ -29,7 +29,6 @@ typedef struct ProtobufField {
 } ProtobufField;
 
 // All are false at the end, which is not a failure.
-bool protobuf_next_varint(ProtobufReader *reader, uint64_t *out_value);
 bool protobuf_next_field(ProtobufReader *reader, ProtobufField *out_field);
 // Stops before the content of any field but a varint.
 bool protobuf_next_header(ProtobufReader *reader, ProtobufField *out_field);
