@@ -25,9 +25,6 @@ static void add_up(const Profile *profile, const Recipe *recipe, NodeState *stat
         uint64_t weight = options.measure == MEASURE_SAMPLES ? count : samples->weight[i];
         stacks->whole += weight;
         stacks->idle += state->is_idle ? weight : 0;
-        if (state->is_idle && options.hide_idle) {
-            continue;
-        }
         if (i < in_time.first || i >= in_time.end) {
             stacks->window_effect.removed_by_time += weight;
             continue;
@@ -38,6 +35,10 @@ static void add_up(const Profile *profile, const Recipe *recipe, NodeState *stat
         }
         if (!access_box_holds(window->accesses, samples, i)) {
             stacks->window_effect.removed_by_access += weight;
+            continue;
+        }
+        if (state->is_idle && options.hide_idle) {
+            stacks->window_effect.idle_within += weight;
             continue;
         }
         if (state->row_after == 0) {

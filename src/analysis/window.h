@@ -35,6 +35,7 @@ typedef struct SampleWindow {
 // In the measure that was asked for. A sample that fails several counts for the first.
 typedef struct WindowEffect {
     uint64_t removed_by_time, removed_by_thread, removed_by_access;
+    uint64_t idle_within; // What was hidden of the rest.
 } WindowEffect;
 
 typedef struct RowSpan {

@@ -94,6 +94,10 @@ static bool check_complete(const Command *command, const Arguments *arguments, E
         return FAIL(error, ERROR_USAGE, "%s needs %s", command->name, command->operands);
     }
     if (arguments->operand_count > command->max_operands && !allows_more_files(command, arguments)) {
+        if (command->max_operands > 1) {
+            return FAIL(error, ERROR_USAGE, "unexpected argument '%s'; %s takes at most %zu files",
+                        arguments->operands[command->max_operands], command->name, command->max_operands);
+        }
         return FAIL(error, ERROR_USAGE, "unexpected argument '%s'%s",
                     arguments->operands[command->max_operands], hint_at_more_files(command));
     }

@@ -65,8 +65,9 @@ void flow_legend(Flow *flow) {
         flow_space(flow, GROUP_GAP);
     }
     flow_radar_legend(flow, LEGEND_PITCH);
-    if (shape->idle > 0 && !graph->shaped_by.shows_idle) {
-        snprintf(note, sizeof note, "%s idle is hidden", format_share(shape->idle, shape->whole).text);
+    if (shape->window_effect.idle_within > 0) {
+        snprintf(note, sizeof note, "%s idle is hidden",
+                 format_share(shape->window_effect.idle_within, shape->whole).text);
         flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, LEGEND_PITCH, INFINITY, note);
         flow_space(flow, GROUP_GAP);
     }

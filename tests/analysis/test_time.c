@@ -67,6 +67,19 @@ TEST(a_shape_holds_the_window_and_accounts_for_the_rest) {
     profile_free(&profile);
 }
 
+TEST(idle_time_outside_the_range_is_removed_with_it) {
+    Profile profile = scheduled_profile(RUN, COUNT_OF(RUN));
+    Recipe recipe = {.options = {MEASURE_SAMPLES, .hide_idle = true},
+                     .filters.window.time = {MS(1400), MS(1700)}};
+    Shape shape;
+    require(shape_build(&profile, &recipe, &shape, &(Error){0}));
+    assert_int_equal(shape.tree.nodes[0].total, 200);
+    assert_int_equal(shape.window_effect.idle_within, 100);
+    assert_int_equal(shape.window_effect.removed_by_time, 3060 - 300);
+    shape_free(&shape);
+    profile_free(&profile);
+}
+
 TEST(rates_are_those_of_the_range) {
     Profile profiles[] = {scheduled_profile(&(Phase){"work", 0, 1000, 1}, 1),
                           scheduled_profile(&(Phase){"work", 0, 2000, 1}, 1)};

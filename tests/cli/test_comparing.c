@@ -55,7 +55,8 @@ TEST(no_version_is_overwritten) {
          "would overwrite an input");
     play("", FLAMEWALK("app.folded", "v1/app.folded", "--workspace", "v1/app.folded"), 2,
          "would overwrite an input");
-    play("", FLAMEWALK("view", "1", "2", "3", "4", "5", "6", "7"), 2, "unexpected argument '7'");
+    play("", FLAMEWALK("view", "1", "2", "3", "4", "5", "6", "7"), 2,
+         "unexpected argument '7'; view takes at most 6 files");
     write_small_profile(&HERE);
     play("picture v1/app.folded\n", SNAPSHOT("v1/app.folded", "app.cpuprofile", "app.folded"), 1,
          "v1/app.folded would overwrite an input");

@@ -41,7 +41,7 @@ TEST(pinches_filter_by_cluster_type_and_thread) {
     rig_press(rig, COMMAND_THREADS);
     rig_press_numbered(rig, COMMAND_THREAD_GROUP, 2);
     assert_string_equal(rig_row(rig, 0, 2), "parse 3000");
-    assert_string_equal(chip(rig), "Only the middling threads: 4.0% removed");
+    assert_string_equal(chip(rig), "Only the middling threads: 97.4% removed");
     rig_press_numbered(rig, COMMAND_THREAD_TOGGLE, IO_GROUP);
     assert_string_equal(rig_row(rig, 0, 2), "parse 3000, poll 600");
     assert_contains(chip(rig), "15 of 16 threads");

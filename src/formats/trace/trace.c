@@ -105,9 +105,10 @@ bool trace_add_samples(Trace *trace) {
         reading->is_traced = true;
         return trace_add_spans(trace);
     }
-    return FAIL(reading->error, ERROR_BAD_INPUT,
-                "the trace has no samples and no spans; record with the category "
-                "disabled-by-default-v8.cpu_profiler, as the Performance panel does");
+    return FAIL(
+        reading->error, ERROR_BAD_INPUT,
+        "the trace has no samples and no spans; record with the category "
+        "disabled-by-default-v8.cpu_profiler, as the Performance panel does; Node.js also needs --cpu-prof");
 }
 
 void trace_piece_free(TracePiece *piece) {
