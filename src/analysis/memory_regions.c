@@ -64,20 +64,16 @@ static bool join_buckets(const Bucket *buckets, size_t count, MemoryRegions *reg
         region_count += starts_region(buckets, i);
     }
     regions->items = calloc(region_count + 1, sizeof *regions->items);
-    regions->starts = calloc(region_count + 1, sizeof *regions->starts);
-    if (!regions->items || !regions->starts) {
+    if (!regions->items) {
         return FAIL_OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < count; i++) {
         const Bucket *bucket = &buckets[i];
         if (starts_region(buckets, i)) {
-            regions->starts[regions->count] = bucket->span.start;
-            regions->items[regions->count++] =
-                (MemoryRegion){.start = bucket->span.start, .place = regions->axis_size};
+            regions->items[regions->count++] = (MemoryRegion){.start = bucket->span.start};
         }
         MemoryRegion *region = &regions->items[regions->count - 1];
         region->end = bucket->span.end > region->end ? bucket->span.end : region->end;
-        regions->axis_size = region->place + (region->end - region->start);
         counts_add(&region->counts, bucket->counts);
         counts_add(&regions->counts, bucket->counts);
     }
@@ -180,7 +176,6 @@ bool memory_regions_find(const Profile *profile, const Progress *progress, Memor
 
 void memory_regions_free(MemoryRegions *regions) {
     free(regions->items);
-    free(regions->starts);
     *regions = (MemoryRegions){0};
 }
 
@@ -190,30 +185,4 @@ uint32_t start_search(const uint64_t *starts, uint32_t count, uint64_t address) 
         low += starts[low + count / 2] <= address ? count / 2 : 0;
     }
     return low;
-}
-
-uint64_t memory_place_of(const MemoryRegions *regions, uint64_t address) {
-    const MemoryRegion *region = &regions->items[start_search(regions->starts, regions->count, address)];
-    address = address < region->end ? address : region->end;
-    return region->place + (address > region->start ? address - region->start : 0);
-}
-
-uint32_t memory_region_at_place(const MemoryRegions *regions, uint64_t place) {
-    uint32_t low = 0;
-    for (uint32_t count = regions->count; count > 1; count -= count / 2) {
-        low += regions->items[low + count / 2].place <= place ? count / 2 : 0;
-    }
-    return low;
-}
-
-uint64_t memory_address_at(const MemoryRegions *regions, uint64_t place) {
-    const MemoryRegion *region = &regions->items[memory_region_at_place(regions, place)];
-    return place < regions->axis_size ? region->start + (place - region->place) : region->end;
-}
-
-MemorySpan memory_span_between(const MemoryRegions *regions, uint64_t first_place, uint64_t end_place) {
-    uint64_t start = memory_address_at(regions, first_place);
-    end_place = end_place < regions->axis_size ? end_place : regions->axis_size;
-    return (MemorySpan){start,
-                        end_place > first_place ? memory_address_at(regions, end_place - 1) + 1 : start};
 }

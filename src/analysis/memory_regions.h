@@ -1,5 +1,5 @@
-// The addresses that a profile touches, clustered into regions and laid end to end on one axis. After Gralka
-// et al., "Visual Exploration of Memory Traces and Call Stacks".
+// The addresses that a profile touches, clustered into regions. After Gralka et al., "Visual Exploration of
+// Memory Traces and Call Stacks".
 #pragma once
 
 #include "base/progress.h"
@@ -24,7 +24,6 @@ typedef struct AccessCounts {
 
 typedef struct MemoryRegion {
     uint64_t start, end; // From the first byte touched to just past the last.
-    uint64_t place;      // Of `start` on the axis: the size of all the regions below it.
     AccessCounts counts;
     // "stack", or the largest of the globals in it: "a, b and 3 more". "" if unknown. Untrusted.
     char label[REGION_LABEL_SIZE];
@@ -32,9 +31,7 @@ typedef struct MemoryRegion {
 
 typedef struct MemoryRegions {
     MemoryRegion *items; // By address.
-    uint64_t *starts;    // Theirs again, for searching.
     uint32_t count;
-    uint64_t axis_size; // In bytes.
     AccessCounts counts;
 } MemoryRegions;
 
@@ -72,23 +69,3 @@ static inline uint32_t start_find(StartFinder *finder, uint64_t address) {
     }
     return *guess;
 }
-
-// All that follow need at least one region.
-static inline StartFinder memory_regions_finder(const MemoryRegions *regions) {
-    return (StartFinder){.starts = regions->starts, .count = regions->count};
-}
-
-// For loops over the accesses that the regions were found from.
-static inline uint64_t memory_place_of_access(const MemoryRegions *regions, StartFinder *finder,
-                                              uint64_t address) {
-    const MemoryRegion *region = &regions->items[start_find(finder, address)];
-    return region->place + (address - region->start);
-}
-
-// Of any address. One in a gap has the place where the regions on both sides meet.
-uint64_t memory_place_of(const MemoryRegions *regions, uint64_t address);
-// A place past the axis is in the last region, and its address is that region's end.
-uint32_t memory_region_at_place(const MemoryRegions *regions, uint64_t place);
-uint64_t memory_address_at(const MemoryRegions *regions, uint64_t place);
-// The addresses from one place up to another, with any gaps between them.
-MemorySpan memory_span_between(const MemoryRegions *regions, uint64_t first_place, uint64_t end_place);

@@ -140,13 +140,11 @@ static void check_region(Scope *scope, const MemoryPatterns *patterns, uint32_t 
     assert_int_equal(accesses, region->counts.accesses);
 }
 
-static void check_starts_and_places(const Profile *profile, const MemoryRegions *regions) {
+static void check_starts(const Profile *profile, const MemoryRegions *regions) {
     uint64_t sorted[MOST_ACCESSES];
     memcpy(sorted, profile->samples.address, profile->samples.length * sizeof *sorted);
     qsort(sorted, profile->samples.length, sizeof *sorted, ascending);
-    StartFinder finder = memory_regions_finder(regions);
     uint32_t count = 0;
-    uint64_t base = 0;
     for (size_t i = 0; i < profile->samples.length; i++) {
         if (sorted[i] == 0) {
             continue;
@@ -154,15 +152,8 @@ static void check_starts_and_places(const Profile *profile, const MemoryRegions 
         if (i == 0 || sorted[i] - sorted[i - 1] > 20000) {
             require(count < regions->count);
             assert_int_equal(regions->items[count].start, sorted[i]);
-            base += count > 0 ? regions->items[count - 1].end - regions->items[count - 1].start : 0;
             count++;
         }
-        require(count > 0);
-        uint64_t place = base + sorted[i] - regions->items[count - 1].start;
-        assert_int_equal(memory_place_of_access(regions, &finder, sorted[i]), place);
-        assert_int_equal(memory_place_of(regions, sorted[i]), place);
-        assert_int_equal(memory_address_at(regions, place), sorted[i]);
-        assert_int_equal(memory_region_at_place(regions, place), count - 1);
     }
     assert_int_equal(regions->count, count);
 }
@@ -175,7 +166,7 @@ TEST(random_traces_agree_with_brute_force) {
         Profile profile = random_accesses(&random, 1 + random_below(&random, MOST_ACCESSES));
         MemoryRegions regions = regions_of(&profile);
         MemoryPatterns patterns = patterns_of(&profile, &regions);
-        check_starts_and_places(&profile, &regions);
+        check_starts(&profile, &regions);
         Scope scope = {.profile = &profile, .regions = &regions};
         for (size_t row = 0; row < profile.samples.length; row++) {
             scope.parts[row] = part_of(&profile, &regions, profile.samples.address[row]);
@@ -192,7 +183,7 @@ TEST(random_traces_agree_with_brute_force) {
     assert_true(joined > 30 && parted > 30);
 }
 
-TEST(a_gap_of_20000_joins_and_the_axis_skips_larger_ones) {
+TEST(a_gap_of_20000_joins_and_a_larger_one_parts) {
     const ListedAccess accesses[] = {{"f", 1000, ACCESS_LOAD, 8},
                                      {"f", 21000, ACCESS_LOAD, 8},
                                      {"f", 41001, ACCESS_STORE, 4},
@@ -200,14 +191,8 @@ TEST(a_gap_of_20000_joins_and_the_axis_skips_larger_ones) {
     Profile profile = access_profile(accesses, COUNT_OF(accesses), NULL, 0);
     MemoryRegions regions = regions_of(&profile);
     assert_int_equal(regions.count, 3);
-    assert_int_equal(regions.axis_size, 20008 + 4 + 1);
-    assert_int_equal(memory_place_of(&regions, 5), 0);
-    assert_int_equal(memory_place_of(&regions, 30000), 20008);
-    assert_int_equal(memory_address_at(&regions, 1000000), UINT64_MAX);
-    MemorySpan span = memory_span_between(&regions, 10, 20008);
-    assert_int_equal(span.start, 1010);
-    assert_int_equal(span.end, 21008);
-    assert_int_equal(memory_span_between(&regions, 10, 20009).end, 41002);
+    assert_int_equal(regions.items[0].end, 21008);
+    assert_int_equal(regions.items[2].end, UINT64_MAX);
     MemoryPatterns patterns = patterns_of(&profile, &regions);
     assert_int_equal(patterns.regions[2].pattern.lines, 1);
     memory_patterns_free(&patterns);
@@ -272,7 +257,7 @@ TEST(a_stride_outlasts_any_amount_of_noise) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_traces_agree_with_brute_force),
-        cmocka_unit_test(a_gap_of_20000_joins_and_the_axis_skips_larger_ones),
+        cmocka_unit_test(a_gap_of_20000_joins_and_a_larger_one_parts),
         cmocka_unit_test(labels_name_the_largest_ranges),
         cmocka_unit_test(a_stride_outlasts_any_amount_of_noise),
     };
