@@ -42,7 +42,17 @@ static bool name_mention(const Matching *matching, ProfileBuilder *names, Mentio
     return profile_builder_frame(names, &key, &mention->name, matching->error);
 }
 
+// A memory trace names the functions of its program, and of no library.
+static bool are_memory_traces(const Matching *matching) {
+    size_t count = 0;
+    while (count < matching->profile_count && matching->profiles[count].unit == UNIT_ACCESSES) {
+        count++;
+    }
+    return count == matching->profile_count;
+}
+
 static bool identify(Matching *matching) {
+    bool has_lone_binaries = are_memory_traces(matching);
     ProfileBuilder *names = profile_builder_create();
     char *buffer = malloc(MAX_NAME_SIZE + STEM_SIZE);
     bool ok = (names && buffer) || FAIL_OUT_OF_MEMORY(matching->error);
@@ -50,7 +60,8 @@ static bool identify(Matching *matching) {
     for (uint32_t version = 0; version < matching->profile_count; version++) {
         const Profile *profile = &matching->profiles[version];
         for (uint32_t i = 0; ok && i < profile->frame_count; i++, mention++) {
-            *mention = (Mention){.frame = &profile->frames[i], .version = version};
+            *mention = (Mention){
+                .frame = &profile->frames[i], .version = version, .is_in_lone_binary = has_lone_binaries};
             ok = name_mention(matching, names, mention, buffer);
         }
     }

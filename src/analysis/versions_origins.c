@@ -45,6 +45,8 @@ static bool number_origin(Origins *origins, Mention *mention) {
         key.kind = FRAME_KERNEL; // Whatever its image is called, and whatever is built as a module.
     } else if (frame->kind == FRAME_JIT) {
         key.kind = FRAME_JIT;
+    } else if (mention->is_in_lone_binary) {
+        key.name = text_of("(program)");
     } else {
         key.name = base_stem(path_base(text_of(frame->module), &folder), stem);
     }

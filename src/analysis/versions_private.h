@@ -31,6 +31,7 @@ typedef struct Mention {
     uint32_t origin;   // The same for its script or binary in every version.
     int64_t position;  // In its script: the line, then the column. 0 if it does not tell functions apart.
     uint32_t function; // The result.
+    bool is_in_lone_binary; // No version has more than one, so their names do not matter.
 } Mention;
 
 // Mentions are in order of version. Both of these fill in one field of each.

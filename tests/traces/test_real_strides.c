@@ -64,11 +64,26 @@ TEST(a_variable_has_its_readers) {
     free(text);
 }
 
+TEST(two_builds_have_the_same_functions_whatever_their_files_are_called) {
+    static const char renamed[] = TRACES_DIR "/renamed";
+    cJSON *report =
+        json_output_of(FLAMEWALK("diff", trace, trace, "--binary", binary, "--binary", renamed, "--json"));
+    const cJSON *function;
+    int walks = 0;
+    cJSON_ArrayForEach(function, cJSON_GetObjectItem(report, "functions")) {
+        assert_near(number_of(function, "total_change"), 0, 0);
+        walks += strcmp(text_in(function, "name"), "walk_rows") == 0;
+    }
+    assert_int_equal(walks, 1);
+    cJSON_Delete(report);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rows_have_a_stride_of_8_and_columns_of_2048),
         cmocka_unit_test(strides_need_no_symbols),
         cmocka_unit_test(a_variable_has_its_readers),
+        cmocka_unit_test(two_builds_have_the_same_functions_whatever_their_files_are_called),
     };
     return file_exists(trace) ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }
