@@ -50,6 +50,23 @@ static void drop_groups(char *name, char open, char close) {
     *kept = '\0';
 }
 
+// C++ gives a return type only to a template function, as in `void sort<int>(int*)`.
+static void drop_return_type(char *name) {
+    const char *start = name;
+    for (const char *cursor = name; cursor && *cursor && skip_operator(cursor) == cursor;) {
+        bool opens_arguments = *cursor == '(' && cursor > name && !strchr(" :", cursor[-1]);
+        if (opens_arguments) {
+            start = cursor[-1] == '>' ? start : name;
+            memmove(name, start, strlen(start) + 1);
+            return;
+        }
+        start = *cursor == ' ' ? cursor + 1 : start;
+        cursor = *cursor == '<'   ? skip_group(cursor, '<', '>')
+                 : *cursor == '(' ? skip_group(cursor, '(', ')')
+                                  : cursor + 1;
+    }
+}
+
 static size_t separator_length(const char *cursor) {
     if (cursor[0] == ':' && cursor[1] == ':') {
         return 2;
@@ -93,6 +110,11 @@ static void keep_last_parts(char *name, bool with_class) {
 
 size_t shorten(char *name, Shortening shortening) {
     if (shortening == DROP_ARGUMENTS) {
+        char *clone = strstr(name, " [clone .");
+        if (clone && clone > name) {
+            *clone = '\0';
+        }
+        drop_return_type(name);
         drop_groups(name, '(', ')');
     } else if (shortening == DROP_TEMPLATES) {
         drop_groups(name, '<', '>');

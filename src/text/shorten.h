@@ -4,7 +4,7 @@
 #include <stddef.h>
 
 typedef enum Shortening {
-    DROP_ARGUMENTS,  // f(int) const -> f
+    DROP_ARGUMENTS,  // void f<T>(int) const [clone .isra.0] -> f<T>
     DROP_TEMPLATES,  // vector<int>::at -> vector::at
     DROP_NAMESPACES, // std::vector::at -> vector::at
     DROP_CLASS,      // vector::at -> at
