@@ -23,6 +23,7 @@
     "     3: 0000000000001200     0 FUNC    LOCAL  DEFAULT   15 odd\n"                                       \
     "     4: 0000000000001300    64 FUNC    LOCAL  DEFAULT   15 even(int, char) [clone .cold]\n"             \
     "     5: 0000000000003000 0x20000 OBJECT GLOBAL DEFAULT  26 table\n"                                     \
+    "     6: 0000000000001400    64 FUNC    GLOBAL DEFAULT   15 malloc\n"                                    \
     "0x0000000000001100: /src/inline.h:3\n"                                                                  \
     " (inlined by) /src/app.cc:12 (discriminator 1)\n"
 
@@ -184,6 +185,19 @@ TEST(other_formats_have_no_use_for_a_binary) {
     profile_free(&profile);
 }
 
+TEST(a_heap_that_was_begun_before_the_program_is_found_by_its_later_headers) {
+    Profile profile;
+    require(
+        load("I  04001000,3\n S 06000008,8\nI  04001003,3\nI  05001000,5\n S 1fff000100,8\nI  05001400,4\n"
+             " S 07000648,8\n S 06011ec8,8\n S 06013f08,8\n",
+             LISTING, &profile, &(Warnings){0}, &(Error){0}));
+    const NamedRange *heap = profile_range_at(&profile, 0x6012000);
+    require(heap);
+    assert_true(heap->kind == RANGE_HEAP && heap->start == 0x6011000 && heap->end == 0x6014000);
+    assert_null(profile_range_at(&profile, 0x7000648));
+    profile_free(&profile);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(accesses_keep_their_order_kind_size_and_names),
@@ -198,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_log_without_accesses_says_how_to_record),
         cmocka_unit_test(symbols_that_do_not_fit_are_refused),
         cmocka_unit_test(other_formats_have_no_use_for_a_binary),
+        cmocka_unit_test(a_heap_that_was_begun_before_the_program_is_found_by_its_later_headers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,8 @@
 
 enum {
     PAGE_SIZE = 4096,
+    WORD_SIZE = 8,
+    BLOCK_ALIGNMENT = 2 * WORD_SIZE,
     // Locals lie below the lowest call, and the arguments and environment above the highest.
     MAIN_STACK_MARGIN = 8 * 1024 * 1024,
     THREAD_STACK_MARGIN = 64 * 1024,
@@ -18,6 +20,7 @@ typedef enum Toucher {
     BY_PROGRAM,
     BY_LOADER,
     BY_ALLOCATOR,
+    BY_SPLITTING, // An allocator wrote what may be a header, but not at the page's start.
 } Toucher;
 
 typedef struct Page {
@@ -74,6 +77,17 @@ static bool note_page(Pages *pages, uint64_t start, Toucher first) {
 }
 
 // An allocator's first act on fresh memory is to write a block's header, in the first two words of a page.
+// Later headers lie one word below a multiple of two.
+static Toucher toucher_of_page(Toucher toucher, uint64_t offset, Access access) {
+    if (toucher != BY_ALLOCATOR) {
+        return toucher;
+    }
+    return access_kind(access) != ACCESS_STORE     ? BY_PROGRAM
+           : offset <= WORD_SIZE                   ? BY_ALLOCATOR
+           : offset % BLOCK_ALIGNMENT == WORD_SIZE ? BY_SPLITTING
+                                                   : BY_PROGRAM;
+}
+
 static bool find_pages(const SampleColumns *samples, const Toucher *touchers, Pages *pages) {
     uint64_t recent[RECENT_PAGES] = {0};
     for (size_t i = 0; i < samples->length; i++) {
@@ -84,9 +98,8 @@ static bool find_pages(const SampleColumns *samples, const Toucher *touchers, Pa
             continue;
         }
         *known = start;
-        bool is_header = offset <= sizeof(uint64_t) && access_kind(samples->access[i]) == ACCESS_STORE;
-        Toucher toucher = touchers[samples->node[i]];
-        if (!note_page(pages, start, toucher == BY_ALLOCATOR && !is_header ? BY_PROGRAM : toucher)) {
+        if (!note_page(pages, start,
+                       toucher_of_page(touchers[samples->node[i]], offset, samples->access[i]))) {
             return false;
         }
     }
@@ -112,10 +125,17 @@ static bool add_runs(Reading *reading, const Page *pages, size_t count) {
         if (pages[first].first == BY_PROGRAM) {
             continue;
         }
-        while (end < count && continues(&pages[first], &pages[end])) {
-            end++;
+        // The C++ library starts the heap while the loader runs, so it may show only by later headers. One
+        // alone can be a variable of the allocator's.
+        bool is_sure = pages[first].first != BY_SPLITTING;
+        for (; end < count && continues(&pages[first], &pages[end]); end++) {
+            is_sure = is_sure || pages[end].first == BY_SPLITTING;
         }
-        bool is_heap = pages[first].first == BY_ALLOCATOR;
+        if (!is_sure) {
+            end = first + 1;
+            continue;
+        }
+        bool is_heap = pages[first].first != BY_LOADER;
         ok = profile_builder_range(reading->builder, pages[first].start, pages[end - 1].start + PAGE_SIZE,
                                    text_of(is_heap ? "heap" : "libraries"),
                                    is_heap ? RANGE_HEAP : RANGE_MAPPING, reading->error);
