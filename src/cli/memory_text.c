@@ -51,11 +51,20 @@ static void print_count(uint64_t count) {
     printf("%*s ", COUNT_WIDTH, format_count(count).text);
 }
 
+// perf does not give the kind for every event, and 0 would say that there are none.
+static void print_kinds(AccessCounts counts) {
+    if (counts.loads + counts.stores == 0 && counts.accesses > 0) {
+        printf("%*s %*s ", COUNT_WIDTH, "-", COUNT_WIDTH, "-");
+        return;
+    }
+    print_count(counts.loads);
+    print_count(counts.stores);
+}
+
 static void print_counts(AccessCounts counts, uint64_t whole) {
     print_count(counts.accesses);
     printf("%6s ", format_share(counts.accesses, whole).text);
-    print_count(counts.loads);
-    print_count(counts.stores);
+    print_kinds(counts);
 }
 
 static void print_count_headings(void) {
@@ -178,8 +187,7 @@ static void print_sharing(const MemoryReport *report, Ranked *ranked, uint64_t l
         print_count(range->bytes);
         print_count(ranked[i].accesses);
         for (unsigned side = 0; side < 2; side++) {
-            print_count(range->counts[side].loads);
-            print_count(range->counts[side].stores);
+            print_kinds(range->counts[side]);
         }
         putchar(' ');
         print_place(memory_span_label(&report->loaded.profile, range->span).text, range->span);

@@ -84,6 +84,14 @@ TEST(filters_apply) {
     expect_part(FLAMEWALK("memory", SAMPLES, "-n", "1"), "\n1 more; --limit 0 lists all.\n");
 }
 
+TEST(kinds_that_perf_does_not_give_are_not_counted_as_none) {
+    FILE *file = fopen(SAMPLES, "wb");
+    require(file);
+    write_sample(file, 0, 0x404000, "[unknown] ([heap])", "N/A", "fill");
+    assert_int_equal(fclose(file), 0);
+    expect_part(FLAMEWALK("memory", SAMPLES), "          1   100%           -           -         1");
+}
+
 TEST(both_aliasing_questions_are_answered) {
     expect_part(FLAMEWALK("memory", SAMPLES, "--range", "left"),
                 "          8  66.7%           0           8  fill  0x404000-0x404039 (57 B)\n"
@@ -130,6 +138,7 @@ int main(void) {
         FOLDER_TEST(neighbouring_variables_keep_their_own_strides),
         FOLDER_TEST(json_has_the_same),
         FOLDER_TEST(filters_apply),
+        FOLDER_TEST(kinds_that_perf_does_not_give_are_not_counted_as_none),
         FOLDER_TEST(both_aliasing_questions_are_answered),
         FOLDER_TEST(what_cannot_be_answered_says_why),
     };
