@@ -4,9 +4,14 @@
 #include "analysis/memory_regions.h"
 #include "profile/hash_index.h"
 
-// One of unknown size has a byte. The last byte of the address space gives way, so that every end fits.
+// The last byte of the address space gives way, so that every end fits.
+static inline uint64_t access_start(const SampleColumns *samples, size_t row) {
+    return samples->address[row] - (samples->address[row] == UINT64_MAX);
+}
+
+// One of unknown size has a byte.
 static inline MemorySpan access_span(const SampleColumns *samples, size_t row) {
-    uint64_t start = samples->address[row] - (samples->address[row] == UINT64_MAX);
+    uint64_t start = access_start(samples, row);
     uint32_t size = access_size(samples->access[row]);
     uint64_t end = start + size + (size == 0);
     return (MemorySpan){start, end < start ? UINT64_MAX : end};

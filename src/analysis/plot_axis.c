@@ -1,5 +1,6 @@
 #include "analysis/plot_axis.h"
 
+#include "analysis/memory_scan.h"
 #include "base/array.h"
 #include "profile/ranges.h"
 
@@ -26,18 +27,32 @@ typedef struct Builder {
     uint32_t profile_count;
     PlotAxis *axis;
     size_t capacity;
-    uint32_t *hits; // Of the surveyed rows, in each of the first profile's ranges.
+    uint64_t *surveyed; // The addresses of some rows of every trace, ascending.
+    uint64_t accesses;
     double least_height;
-    uint64_t fewest_accesses; // Of a region that gets that height.
-    double height;            // So far, before it is brought to the axis's length.
+    double height; // So far, before it is brought to the axis's length.
 } Builder;
 
-// A label on an axis that several traces share must be true of them all.
-static bool is_in_all(const Builder *builder, const NamedRange *range) {
+static MemorySpan overlap_of(MemorySpan span, const NamedRange *range) {
+    return (MemorySpan){range->start > span.start ? range->start : span.start,
+                        range->end < span.end ? range->end : span.end};
+}
+
+static bool has_names_in(const Profile *profile, const MemoryRegion *region) {
+    uint32_t first = profile_range_from(profile, region->start);
+    return first < profile->range_count && profile->ranges[first].start < region->end;
+}
+
+// A label on an axis that several traces share must be true of them all, though a rebuild shifts variables
+// and no two heaps end alike. False if they disagree about the span's middle.
+static bool narrow_to_common(const Builder *builder, const MemoryRegion *region, const char *name,
+                             MemorySpan *span) {
+    uint64_t middle = span->start + (span->end - span->start) / 2;
     for (uint32_t i = 0; i < builder->profile_count; i++) {
-        const NamedRange *own = profile_range_at(builder->profiles[i], range->start);
-        if (!own || own->start != range->start || own->end != range->end ||
-            strcmp(own->name, range->name) != 0) {
+        const NamedRange *own = profile_range_at(builder->profiles[i], middle);
+        if (own && strcmp(own->name, name) == 0) {
+            *span = overlap_of(*span, own);
+        } else if (has_names_in(builder->profiles[i], region)) {
             return false;
         }
     }
@@ -59,42 +74,82 @@ static bool add_band(Builder *builder, MemorySpan span, double per_byte, const c
     return true;
 }
 
-static bool survey(Builder *builder) {
-    const Profile *profile = builder->profiles[0];
-    const SampleColumns *samples = &profile->samples;
-    builder->hits = calloc((size_t)profile->range_count + 1, sizeof *builder->hits);
-    for (uint64_t i = 0; builder->hits && samples->address && samples->length > 0 && i < SURVEYED_ROWS; i++) {
-        size_t row = (size_t)((i * 0x9E3779B97F4A7C15U >> 32) * samples->length >> 32);
-        const NamedRange *range = profile_range_at(profile, samples->address[row]);
-        builder->hits[range ? range - profile->ranges : profile->range_count]++;
-    }
-    return builder->hits != NULL;
+static int ascending(const void *first, const void *second) {
+    return compare_unsigned(*(const uint64_t *)first, *(const uint64_t *)second);
 }
 
-// It grows with the size and with the accesses, but more slowly than either.
-static double earned_height(const MemoryRegion *region) {
-    return cbrt((double)region->counts.accesses) * sqrt((double)(region->end - region->start));
+// The first entry stays 0, which is below every span.
+static bool survey(Builder *builder) {
+    builder->surveyed = calloc(SURVEYED_ROWS, sizeof *builder->surveyed);
+    if (!builder->surveyed) {
+        return false;
+    }
+    for (uint64_t i = 1; i < SURVEYED_ROWS; i++) {
+        const SampleColumns *samples = &builder->profiles[i % builder->profile_count]->samples;
+        size_t row = (size_t)((i * 0x9E3779B97F4A7C15U >> 32) * samples->length >> 32);
+        builder->surveyed[i] = samples->address && samples->length > 0 ? samples->address[row] : 0;
+    }
+    qsort(builder->surveyed, SURVEYED_ROWS, sizeof *builder->surveyed, ascending);
+    return true;
+}
+
+// Roughly, of all accesses.
+static double share_of(const Builder *builder, MemorySpan span) {
+    return (double)(start_search(builder->surveyed, SURVEYED_ROWS, span.end - 1) -
+                    start_search(builder->surveyed, SURVEYED_ROWS, span.start - 1)) /
+           SURVEYED_ROWS;
+}
+
+// It grows with the accesses and with the size, but more slowly than either.
+static double earned_height(double accesses, uint64_t bytes) {
+    return sqrt(accesses) * cbrt((double)bytes);
+}
+
+static double region_height(const MemoryRegion *region) {
+    return earned_height((double)region->counts.accesses, region->end - region->start);
+}
+
+static bool is_in_use(const Builder *builder, const MemoryRegion *region) {
+    return region->counts.accesses >= builder->accesses / USED_PART;
+}
+
+// Variables keep their region's scale, so that their sizes can be compared. A heap or a library is only
+// there by chance, and earns its own.
+static double range_scale(const Builder *builder, const MemoryRegion *region, RangeKind kind, MemorySpan span,
+                          double region_scale) {
+    uint64_t bytes = span.end - span.start;
+    if (kind == RANGE_GLOBAL || bytes == region->end - region->start) {
+        return region_scale;
+    }
+    double accesses = fmax(share_of(builder, span), 1.0 / SURVEYED_ROWS) * (double)builder->accesses;
+    return earned_height(fmin(accesses, (double)region->counts.accesses), bytes) / (double)bytes;
 }
 
 static bool add_region(Builder *builder, const MemoryRegion *region) {
     const Profile *profile = builder->profiles[0];
+    for (uint32_t i = 1; i < builder->profile_count && !has_names_in(profile, region); i++) {
+        profile = builder->profiles[i];
+    }
     uint64_t size = region->end - region->start;
-    double least = region->counts.accesses >= builder->fewest_accesses ? builder->least_height : 0;
-    double per_byte = fmax(earned_height(region), least) / (double)size;
+    double least = is_in_use(builder, region) ? builder->least_height : 0;
+    double per_byte = fmax(region_height(region), least) / (double)size;
     uint64_t done = region->start;
     for (uint32_t i = profile_range_from(profile, done);
          i < profile->range_count && profile->ranges[i].start < region->end; i++) {
         const NamedRange *range = &profile->ranges[i];
-        MemorySpan span = {range->start > done ? range->start : done,
-                           range->end < region->end ? range->end : region->end};
-        uint64_t bytes = span.end - span.start;
-        bool is_busy = builder->hits[i] > SURVEYED_ROWS / BUSY_PART;
-        if (!(is_busy || bytes > size / LARGE_PART) || !is_in_all(builder, range)) {
+        MemorySpan span = overlap_of((MemorySpan){done, region->end}, range);
+        if (!narrow_to_common(builder, region, range->name, &span)) {
             continue;
         }
+        uint64_t bytes = span.end - span.start;
+        bool is_busy = share_of(builder, span) > 1.0 / BUSY_PART;
+        if (!is_busy && bytes <= size / LARGE_PART) {
+            continue;
+        }
+        double scale = fmax(range_scale(builder, region, range->kind, span, per_byte),
+                            is_busy ? builder->least_height / (double)bytes : 0);
         if (!add_band(builder, (MemorySpan){done, span.start}, per_byte, "") ||
-            !add_band(builder, span, fmax(per_byte, is_busy ? builder->least_height / (double)bytes : 0),
-                      range->name)) {
+            !add_band(builder, span, scale, range->name)) {
             return false;
         }
         done = span.end;
@@ -109,20 +164,19 @@ bool plot_axis_build(const Profile *const *profiles, uint32_t count, PlotAxis *o
     if (!memory_regions_find_common(profiles, count, NULL, &regions, error)) {
         return false;
     }
-    Builder builder = {profiles, count, .axis = out_axis};
-    builder.fewest_accesses = regions.counts.accesses / USED_PART;
+    Builder builder = {profiles, count, .axis = out_axis, .accesses = regions.counts.accesses};
     double earned = 0;
     uint32_t used_count = 0;
     for (uint32_t i = 0; i < regions.count; i++) {
-        earned += earned_height(&regions.items[i]);
-        used_count += regions.items[i].counts.accesses >= builder.fewest_accesses;
+        earned += region_height(&regions.items[i]);
+        used_count += is_in_use(&builder, &regions.items[i]);
     }
     builder.least_height = earned * fmin(LEAST_SHARE, MOST_GIVEN_AWAY / fmax(used_count, 1));
     bool ok = survey(&builder);
     for (uint32_t i = 0; ok && i < regions.count; i++) {
         ok = add_region(&builder, &regions.items[i]);
     }
-    free(builder.hits);
+    free(builder.surveyed);
     memory_regions_free(&regions);
     if (ok && out_axis->count == 0) {
         return true;

@@ -64,7 +64,8 @@ static uint32_t sample_column(const Profile *profile, const SampleWindow *window
     return count;
 }
 
-// Returns the depth down to which most columns have one stack.
+// Returns the depth down to which most columns have one stack. Those of one frame have no say, as the top row
+// shows them anyway, and the dynamic loader's can be most of a trace.
 static uint32_t find_stacks(const PlotQuery *query, uint32_t sheet, const uint8_t *looks, Tally *tallies,
                             CommonStack *out_stacks) {
     const Profile *profile = query->profiles[sheet];
@@ -78,17 +79,18 @@ static uint32_t find_stacks(const PlotQuery *query, uint32_t sheet, const uint8_
                                        plot_column_accesses(&query->grid, profile, column), leaves);
         out_stacks[column] = commonest_of(profile->nodes, leaves, count, tallies);
         winners[winner_count] = out_stacks[column].node;
-        winner_count += count > 0;
+        winner_count += out_stacks[column].depth > 1;
     }
     return winner_count > 0 ? commonest_of(profile->nodes, winners, winner_count, tallies).firm_depth
                             : UINT32_MAX;
 }
 
-static uint32_t node_at_depth(const ProfileNode *nodes, CommonStack *stack, uint32_t depth) {
+// The top row also takes a stack that ends above it, so that no access is left without a call.
+static uint32_t node_in_row(const ProfileNode *nodes, CommonStack *stack, uint32_t depth, bool is_top) {
     for (; stack->depth > depth; stack->depth--) {
         stack->node = nodes[stack->node].parent;
     }
-    return stack->depth == depth ? stack->node : PROFILE_ROOT;
+    return stack->depth == depth || is_top ? stack->node : PROFILE_ROOT;
 }
 
 // From the deepest row up, so that each stack is climbed once.
@@ -98,25 +100,29 @@ static uint32_t list_calls(const PlotQuery *query, const ProfileNode *nodes, Com
     for (uint32_t row = query->call_rows; row-- > 0;) {
         uint32_t depth = first_depth + row;
         for (uint32_t left = 0, right = 0; left < query->grid.columns; left = right) {
-            uint32_t node = node_at_depth(nodes, &stacks[left], depth);
+            uint32_t node = node_in_row(nodes, &stacks[left], depth, row == 0);
             uint32_t firm_columns = 0;
-            for (; right < query->grid.columns && node_at_depth(nodes, &stacks[right], depth) == node;
+            for (; right < query->grid.columns && node_in_row(nodes, &stacks[right], depth, row == 0) == node;
                  right++) {
-                firm_columns += stacks[right].firm_depth >= depth;
+                firm_columns += stacks[right].firm_depth >= stacks[right].depth;
             }
             if (node != PROFILE_ROOT) {
-                calls[count++] = (PlotCall){node, (uint16_t)left, (uint16_t)right, (uint8_t)row,
-                                            2 * firm_columns < right - left};
+                calls[count++] = (PlotCall){node,
+                                            (uint16_t)left,
+                                            (uint16_t)right,
+                                            (uint8_t)row,
+                                            2 * firm_columns < right - left,
+                                            stacks[left].depth < depth};
             }
         }
     }
     return count;
 }
 
-// From the caller of the function in which the stacks begin to differ, or higher if there is room.
+// From the function in which the stacks begin to differ, or higher if there is room.
 static void choose_depths(const PlotQuery *query, uint32_t trunk, PlotLevel *level) {
     int64_t fitting = (int64_t)level->deepest - query->call_rows + 1;
-    int64_t usual = (int64_t)trunk - 1 < fitting ? (int64_t)trunk - 1 : fitting;
+    int64_t usual = trunk < fitting ? trunk : fitting;
     level->usual_depth = usual > 1 ? (uint32_t)usual : 1;
     int64_t shifted = (int64_t)level->usual_depth + query->depth_shift;
     shifted = shifted < fitting ? shifted : fitting;

@@ -1,5 +1,7 @@
 #include "analysis/plot_level.h"
 
+#include "analysis/memory_scan.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,7 +42,7 @@ static void bin_column(Binner *binner, RowSpan rows, PlotCell *cells) {
     const double row_count = binner->grid->rows;
     const MemorySpan span = binner->span;
     for (size_t row = rows.first; row < rows.end; row++) {
-        uint64_t address = samples.address[row];
+        uint64_t address = access_start(&samples, row);
         if (address < span.start || address >= span.end) {
             continue;
         }

@@ -61,6 +61,7 @@ typedef struct PlotCall {
     uint16_t left, right;
     uint8_t row;
     bool is_mixed; // Other calls, too short to see, lie among it.
+    bool is_above; // Its depth is less than its row's, which is the top one.
 } PlotCall;
 
 // One trace's part of the level.

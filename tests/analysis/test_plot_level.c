@@ -49,6 +49,24 @@ static const char *name_of(const Plot *plot, PlotCall call) {
     return plot->profile.frames[plot->profile.nodes[call.node].frame].name;
 }
 
+// Loads spread evenly over each of the ranges, as many as its count.
+static Profile sweep(const NamedRange *ranges, const size_t *counts, size_t range_count) {
+    static ListedAccess accesses[4096];
+    size_t count = 0;
+    for (size_t i = 0; i < range_count; i++) {
+        require(count + counts[i] <= COUNT_OF(accesses));
+        for (size_t k = 0; k < counts[i]; k++) {
+            uint64_t offset = (ranges[i].end - ranges[i].start - 1) * k / (counts[i] - (counts[i] > 1));
+            accesses[count++] = (ListedAccess){"main", ranges[i].start + offset, ACCESS_LOAD, 1};
+        }
+    }
+    return access_profile(accesses, count, ranges, range_count);
+}
+
+static double height_share(const PlotBand *band) {
+    return (band_top(band) - band->bottom) / (double)PLOT_AXIS_LENGTH;
+}
+
 TEST(the_axis_has_no_gaps_and_names_its_bands) {
     Plot *plot = begin(copying_profile(COPYING_ACCESSES), 1, 1);
     const PlotAxis *axis = &plot->axis;
@@ -167,6 +185,74 @@ TEST(a_box_is_read_from_text_or_refused) {
     }
 }
 
+TEST(a_busy_heap_is_taller_than_idle_libraries_beside_it_or_apart) {
+    static const NamedRange ranges[] = {{0x10000, 0x20000, "libraries", RANGE_MAPPING},
+                                        {0x20000, 0x30000, "heap", RANGE_HEAP},
+                                        {0x100000, 0x140000, "libraries", RANGE_MAPPING}};
+    Plot *plot = begin(sweep(ranges, (size_t[]){200, 3600, 200}, COUNT_OF(ranges)), 1, 1);
+    assert_string_equal(plot->axis.bands[1].label, "heap");
+    assert_true(height_share(&plot->axis.bands[1]) > 0.55);
+    end(plot);
+}
+
+TEST(one_stray_access_to_a_busy_mapping_takes_no_height) {
+    static const NamedRange range = {0x10000, 0x1000000, "anonymous", RANGE_MAPPING};
+    static ListedAccess accesses[4096];
+    for (size_t i = 0; i < COUNT_OF(accesses); i++) {
+        accesses[i] = (ListedAccess){"main", i == 0 ? range.start : 0x100000 + 64 * i, ACCESS_LOAD, 1};
+    }
+    Plot *plot = begin(access_profile(accesses, COUNT_OF(accesses), &range, 1), 1, 1);
+    assert_int_equal(plot->axis.count, 2);
+    assert_true(height_share(&plot->axis.bands[0]) < 0.01);
+    end(plot);
+}
+
+TEST(two_traces_keep_the_labels_of_what_they_agree_on) {
+    static const NamedRange before[] = {{0x1000, 0x3000, "left", RANGE_GLOBAL},
+                                        {0x3000, 0x5000, "right", RANGE_GLOBAL},
+                                        {0x5000, 0x7000, "old", RANGE_GLOBAL}};
+    static const NamedRange after[] = {{0x1020, 0x3020, "left", RANGE_GLOBAL},
+                                       {0x3020, 0x5020, "right", RANGE_GLOBAL},
+                                       {0x5020, 0x7020, "new", RANGE_GLOBAL},
+                                       {0x90000, 0x91000, "heap", RANGE_HEAP},
+                                       {0x91000, 0x92000, "libraries", RANGE_MAPPING}};
+    static const size_t counts[] = {100, 100, 100, 100, 100};
+    Profile profiles[] = {sweep(before, counts, COUNT_OF(before)), sweep(after, counts, COUNT_OF(after))};
+    PlotAxis axis;
+    Error error;
+    require(plot_axis_build((const Profile *[]){&profiles[0], &profiles[1]}, 2, &axis, &error));
+    static const char *const labels[] = {"", "left", "", "right", "", "heap", "libraries"};
+    assert_int_equal(axis.count, COUNT_OF(labels));
+    for (uint32_t i = 0; i < COUNT_OF(labels); i++) {
+        assert_string_equal(axis.bands[i].label, labels[i]);
+    }
+    assert_true(axis.bands[3].span.start == 0x3020 && axis.bands[3].span.end == 0x5000);
+    plot_axis_free(&axis);
+    profile_free(&profiles[0]);
+    profile_free(&profiles[1]);
+}
+
+TEST(the_chart_starts_where_stacks_differ_and_names_those_that_end_above) {
+    static const char *const stacks[] = {"loader",
+                                         "loader",
+                                         "loader",
+                                         "start;libc;main;fill",
+                                         "start;libc;main;sort;merge;swap",
+                                         "start;libc;main;sort",
+                                         "start;libc;main;print"};
+    ListedAccess accesses[COUNT_OF(stacks)];
+    for (size_t i = 0; i < COUNT_OF(stacks); i++) {
+        accesses[i] = (ListedAccess){stacks[i], 0x1000, ACCESS_LOAD, 1};
+    }
+    Plot *plot = begin(access_profile(accesses, COUNT_OF(accesses), NULL, 0), 1, COUNT_OF(stacks));
+    build(plot);
+    const PlotCall *top = &plot->level.calls[plot->level.sheets[0].call_count - 2];
+    assert_string_equal(name_of(plot, top[0]), "loader");
+    assert_string_equal(name_of(plot, top[1]), "main");
+    assert_true(top[0].is_above && !top[0].is_mixed && top[0].row == 0 && !top[1].is_above);
+    end(plot);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_axis_has_no_gaps_and_names_its_bands),
@@ -176,6 +262,10 @@ int main(void) {
         cmocka_unit_test(a_level_that_is_lit_from_its_sibling_equals_one_made_afresh),
         cmocka_unit_test(a_call_that_is_shorter_than_a_column_shows_as_mixed_until_it_is_zoomed_to),
         cmocka_unit_test(a_box_is_read_from_text_or_refused),
+        cmocka_unit_test(a_busy_heap_is_taller_than_idle_libraries_beside_it_or_apart),
+        cmocka_unit_test(one_stray_access_to_a_busy_mapping_takes_no_height),
+        cmocka_unit_test(two_traces_keep_the_labels_of_what_they_agree_on),
+        cmocka_unit_test(the_chart_starts_where_stacks_differ_and_names_those_that_end_above),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
