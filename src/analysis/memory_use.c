@@ -27,7 +27,8 @@ static inline bool clip_access(const AccessWindow *window, const SampleColumns *
     out_span->start = span.start > window->addresses.start ? span.start : window->addresses.start;
     out_span->end = span.end < window->addresses.end ? span.end : window->addresses.end;
     return out_span->start < out_span->end && span.start != 0 &&
-           (!window->keeps_node || window->keeps_node[samples->node[row]]);
+           (!window->keeps_node || window->keeps_node[samples->node[row]]) &&
+           (!window->threads || !samples->thread || thread_set_keeps(window->threads, samples->thread[row]));
 }
 
 static int most_accesses_first(const void *first_pointer, const void *second_pointer) {

@@ -13,7 +13,8 @@
 typedef struct AccessWindow {
     RowSpan rows;
     MemorySpan addresses;
-    const bool *keeps_node; // NULL keeps every stack.
+    const bool *keeps_node;   // NULL keeps every stack.
+    const ThreadSet *threads; // NULL keeps them all.
 } AccessWindow;
 
 // An access belongs to the innermost function of its stack.

@@ -97,7 +97,7 @@ static bool read_questions(const Arguments *arguments, MemoryReport *report, Err
     }
     report->has_sharing = count > 0;
     report->range = arguments_value(arguments, &option_range);
-    report->window = (AccessWindow){ALL_ROWS, ALL_ADDRESSES, NULL};
+    report->window = (AccessWindow){ALL_ROWS, .addresses = ALL_ADDRESSES};
     return !is_numeric(report->range) || parse_span(report->range, &report->window.addresses, error);
 }
 

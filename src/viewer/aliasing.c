@@ -28,13 +28,15 @@ static bool list_users(UserList *list, Error *error) {
     rows.end = box.end > 0 && box.end < rows.end ? (size_t)box.end : rows.end;
     rows.first = rows.first < rows.end ? rows.first : rows.end;
     bool *is_kept = stacks_kept_by(list->profile, &list->filters, error);
-    AccessWindow accesses = {rows, {box.low, box.high > 0 ? box.high : UINT64_MAX}, is_kept};
+    AccessWindow accesses = {
+        rows, {box.low, box.high > 0 ? box.high : UINT64_MAX}, is_kept, &window->threads};
     MemoryUsers users;
     bool ok = is_kept && memory_users_find(list->profile, &accesses, NULL, &users, error);
     free(is_kept);
     if (!ok) {
         return false;
     }
+    list->label = box.high > 0 ? memory_span_label(list->profile, accesses.addresses) : (MemoryLabel){0};
     list->counts = users.counts;
     list->count = users.count;
     list->listed_count = users.count < MAX_LISTED_USERS ? users.count : MAX_LISTED_USERS;
@@ -49,7 +51,7 @@ static bool list_users(UserList *list, Error *error) {
 static bool list_shared(SharedList *list, Error *error) {
     SharingQuery query = {
         {{SELECT_FUNCTION, .frame = list->functions[0]}, {SELECT_FUNCTION, .frame = list->functions[1]}},
-        {ALL_ROWS, ALL_ADDRESSES, NULL},
+        {ALL_ROWS, .addresses = ALL_ADDRESSES},
         CACHE_LINE_SIZE};
     for (;; query.joined_gap *= GAP_GROWTH) {
         MemorySharing sharing;
@@ -60,6 +62,7 @@ static bool list_shared(SharedList *list, Error *error) {
         memcpy(list->touched_bytes, sharing.touched_bytes, sizeof list->touched_bytes);
         for (list->count = 0; list->count < sharing.count && list->count < MAX_LISTED_RANGES; list->count++) {
             list->items[list->count] = sharing.items[list->count];
+            list->labels[list->count] = memory_span_label(list->profile, sharing.items[list->count].span);
         }
         bool is_done = list->count == sharing.count || query.joined_gap > UINT32_MAX / GAP_GROWTH;
         memory_sharing_free(&sharing);

@@ -17,6 +17,7 @@ enum {
 typedef struct UserList {
     const Profile *profile; // These two are the question. NULL until there is an answer.
     Filters filters;
+    MemoryLabel label; // Of the addresses that were asked about.
     AccessCounts counts;
     uint32_t count, listed_count;
     MemoryUser items[MAX_LISTED_USERS];
@@ -28,6 +29,7 @@ typedef struct SharedList {
     uint64_t bytes, touched_bytes[2];
     uint32_t count;
     SharedRange items[MAX_LISTED_RANGES];
+    MemoryLabel labels[MAX_LISTED_RANGES];
 } SharedList;
 
 typedef struct Aliasing {

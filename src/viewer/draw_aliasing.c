@@ -1,5 +1,4 @@
 #include "analysis/access_text.h"
-#include "profile/ranges.h"
 #include "viewer/draw.h"
 
 #include <stdio.h>
@@ -78,15 +77,18 @@ static void flow_users(Flow *flow) {
     const UserList *users = &aliasing->users;
     AccessBox box = users->filters.window.accesses;
     char which[256];
-    char text[320];
+    char text[384];
     describe_access_box(box, which, sizeof which);
-    snprintf(text, sizeof text, "%s%s", access_box_is_whole(box) ? "Who touches any address" : "Who touches ",
-             which);
+    snprintf(text, sizeof text, *users->label.text ? "Who touches %s (%s)" : "Who touches %s",
+             access_box_is_whole(box) ? "any address" : which, users->label.text);
     flow_paragraph(flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, 2,
                    users->profile ? text : "Working" ELLIPSIS);
     bool has_kinds = users->counts.loads + users->counts.stores > 0;
-    flow_headings(flow, has_kinds ? "Loads" : "", has_kinds ? "Stores" : "Accesses",
-                  users->count > 0 ? "Function" : "None");
+    if (users->count > 0) {
+        flow_headings(flow, has_kinds ? "Loads" : "", has_kinds ? "Stores" : "Accesses", "Function");
+    } else if (users->profile) {
+        flow_paragraph(flow, QUIET, 1, "No access falls there.");
+    }
     for (uint32_t i = aliasing->first_user; i < aliasing->first_user + USER_ROWS && i < users->listed_count;
          i++) {
         Rect rect = flow_take_rest(flow, INFINITY, PITCH);
@@ -94,7 +96,7 @@ static void flow_users(Flow *flow) {
             draw_user(flow, rect, i);
         }
     }
-    flow_position(flow, COMMAND_ALIASING_SCROLL, aliasing->first_user, USER_ROWS, users->count);
+    flow_position(flow, COMMAND_ALIASING_SCROLL, aliasing->first_user, USER_ROWS, users->listed_count);
     flow_break(flow);
 }
 
@@ -111,12 +113,11 @@ static Color color_for(AccessCounts counts) {
 
 static void draw_range(const Flow *flow, Rect rect, const SharedList *shared, uint32_t index) {
     const SharedRange *range = &shared->items[index];
-    const NamedRange *named = profile_range_at(shared->profile, range->span.start);
     bool is_selected = access_box_equal(plot_selection(flow->viewer),
                                         (AccessBox){.low = range->span.start, .high = range->span.end});
     char text[256];
-    snprintf(text, sizeof text, "%s  %s  %.100s", format_address(range->span.start).text,
-             format_weight(range->bytes, UNIT_BYTES).text, named ? named->name : "");
+    snprintf(text, sizeof text, "%s  %s  %s", format_address(range->span.start).text,
+             format_weight(range->bytes, UNIT_BYTES).text, shared->labels[index].text);
     draw_row_button(flow, rect, COMMAND_ALIAS_RANGE, index, is_selected ? &SELECTION_COLOR : NULL);
     draw_columns(flow, rect, (Color[]){color_for(range->counts[0]), color_for(range->counts[1]), TEXT_COLOR},
                  (const char *[]){verb_for(range->counts[0]), verb_for(range->counts[1]), text});
@@ -128,7 +129,9 @@ static void flow_shared(Flow *flow) {
     const SharedList *shared = aliasing_shared(viewer);
     char text[2 * LINE_SIZE + 128];
     if (aliased[0] == 0) {
-        flow_text(flow, QUIET, PITCH, INFINITY, "Choose two functions to see the addresses they share.");
+        if (viewer->plot.aliasing.users.count > 0) {
+            flow_text(flow, QUIET, PITCH, INFINITY, "Choose two functions to see the addresses they share.");
+        }
         return;
     }
     Line first = name_of(flow, aliased[0], LONGEST_NAME);

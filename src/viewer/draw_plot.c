@@ -2,6 +2,7 @@
 #include "viewer/draw.h"
 
 #include <cglm/util.h>
+#include <stdio.h>
 
 static const float LOWEST_CELL = 0.005F;
 static const float THINNEST_CELL = 0.005F;
@@ -77,6 +78,22 @@ static void draw_patches(const PlotView *plot, const Canvas *canvas, uint32_t pa
     }
 }
 
+static void draw_call_label(const Viewer *viewer, const Canvas *canvas, Rect face, uint32_t frame,
+                            bool is_above) {
+    const char *mark = is_above ? "▲ " : "";
+    float mark_ems = font_measure(viewer->font, mark);
+    float ems = (rect_width(face) - 2 * LABEL_PADDING) / SMALL_TEXT_SIZE - mark_ems;
+    if (ems < SHORTEST_LABEL_EMS) {
+        return;
+    }
+    Line name;
+    char text[LINE_SIZE + sizeof "▲ "];
+    labels_fit(&viewer->labels, frame, ems, &name);
+    snprintf(text, sizeof text, "%s%s", mark, name.text);
+    canvas_text(canvas, face.left + LABEL_PADDING, rect_middle_y(face), THINNEST_BOX + LAYER_STEP,
+                (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, text);
+}
+
 static void draw_calls(const Viewer *viewer, const Canvas *canvas, uint32_t pane, const Edges *edges) {
     const PlotView *plot = &viewer->plot;
     const PlotLevel *level = &plot->drawn->level;
@@ -102,37 +119,49 @@ static void draw_calls(const Viewer *viewer, const Canvas *canvas, uint32_t pane
             canvas_outline(canvas, face, THINNEST_BOX + LAYER_STEP / 2, 0, 0.8F * OUTLINE_WIDTH,
                            SELECTION_COLOR);
         }
-        float ems = (rect_width(face) - 2 * LABEL_PADDING) / SMALL_TEXT_SIZE;
-        if (ems >= SHORTEST_LABEL_EMS) {
-            Line line;
-            labels_fit(&viewer->labels, frame, ems, &line);
-            canvas_text(canvas, face.left + LABEL_PADDING, rect_middle_y(face), THINNEST_BOX + LAYER_STEP,
-                        (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, line.text);
+        draw_call_label(viewer, canvas, face, frame, call->is_above);
+    }
+}
+
+enum {
+    WALL_COUNT = 4
+};
+
+// As walls, so that it meets the plot from wherever it is seen and no cell hides it. They are the left,
+// right, bottom and top ones.
+static void draw_fence(const Canvas *canvas, Rect rect, const bool has_wall[WALL_COUNT], Color color) {
+    Rect outer = rect_grow(rect, OUTLINE_WIDTH);
+    const Rect walls[WALL_COUNT] = {{outer.left, outer.bottom, rect.left, outer.top},
+                                    {rect.right, outer.bottom, outer.right, outer.top},
+                                    {rect.left, outer.bottom, rect.right, rect.bottom},
+                                    {rect.left, rect.top, rect.right, outer.top}};
+    for (int i = 0; i < WALL_COUNT; i++) {
+        if (has_wall[i]) {
+            canvas_box(canvas, walls[i], LOWEST_CELL + PLOT_RELIEF / 2 + LAYER_STEP / 2, color, BOX_CELL);
         }
     }
 }
 
-// As four walls, so that it meets the plot from wherever it is seen and no cell hides it.
-static void draw_fence(const Canvas *canvas, Rect rect, Color color) {
-    Rect outer = rect_grow(rect, OUTLINE_WIDTH);
-    const Rect walls[] = {{outer.left, outer.bottom, rect.left, outer.top},
-                          {rect.right, outer.bottom, outer.right, outer.top},
-                          {rect.left, outer.bottom, rect.right, rect.bottom},
-                          {rect.left, rect.top, rect.right, outer.top}};
-    for (int i = 0; i < 4; i++) {
-        canvas_box(canvas, walls[i], LOWEST_CELL + PLOT_RELIEF / 2 + LAYER_STEP / 2, color, BOX_CELL);
-    }
+// Zooming to the selection rounds a little.
+static bool is_in_view(WeightRange range, double position) {
+    return fabs((position - range_start(range)) / range.length - 0.5) < 0.501;
 }
 
+// It is open on a side where it goes on past the view.
 static void draw_selection(const Viewer *viewer, const Canvas *canvas, uint32_t pane) {
     const PlotView *plot = &viewer->plot;
     AccessBox box = plot->drag.is_selecting ? plot->drag.box : plot_selection(viewer);
-    Rect rect = {plot_x_of(plot, pane, (double)box.first),
-                 plot_y_of(plot, plot_axis_place_of(&plot->axis, box.low)),
-                 plot_x_of(plot, pane, (double)(box.end ? box.end : plot->length)),
-                 plot_y_of(plot, plot_axis_place_of(&plot->axis, box.high ? box.high : UINT64_MAX))};
+    double first = (double)box.first;
+    double end = (double)(box.end && box.end < plot->length ? box.end : plot->length);
+    double bottom = plot_axis_place_of(&plot->axis, box.low);
+    double top = plot_axis_place_of(&plot->axis, box.high ? box.high : UINT64_MAX);
+    Rect rect = {plot_x_of(plot, pane, first), plot_y_of(plot, bottom), plot_x_of(plot, pane, end),
+                 plot_y_of(plot, top)};
+    PlotWindow shown = plot_shown(plot);
+    const bool has_wall[WALL_COUNT] = {is_in_view(shown.accesses, first), is_in_view(shown.accesses, end),
+                                       is_in_view(shown.addresses, bottom), is_in_view(shown.addresses, top)};
     if (!access_box_is_whole(box) && rect_width(rect) > 0 && rect_height(rect) > 0) {
-        draw_fence(canvas, rect, SELECTION_COLOR);
+        draw_fence(canvas, rect, has_wall, SELECTION_COLOR);
     }
 }
 
@@ -162,7 +191,7 @@ static void draw_shared(const Viewer *viewer, const Canvas *canvas) {
 static void draw_spot(const PlotView *plot, const Canvas *canvas, const PlotSpot *spot) {
     Rect rect = plot_spot_rect(plot, spot);
     if (rect_width(rect) > 0) {
-        draw_fence(canvas, rect, POINTER_COLOR);
+        draw_fence(canvas, rect, (const bool[]){true, true, true, true}, POINTER_COLOR);
     }
 }
 

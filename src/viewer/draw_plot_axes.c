@@ -42,7 +42,11 @@ static void draw_cache_lines(PlotView *plot, const Canvas *canvas, BandInView se
         return;
     }
     MemorySpan lines = multiples_in(plot, seen, CACHE_LINE_SIZE);
-    plot->has_cache_lines = plot->has_cache_lines || lines.end > lines.start;
+    // A lone line in a low band would pass for the edge of a region.
+    if (lines.end < lines.start + (seen.top - seen.bottom < SHORTEST_RULED_BAND ? 2U : 1U)) {
+        return;
+    }
+    plot->has_cache_lines = true;
     for (uint64_t line = lines.start; line < lines.end; line++) {
         float y = plot_y_of(plot, band_place_of(seen.band, line * CACHE_LINE_SIZE));
         for (uint32_t pane = 0; pane < plot->file_count; pane++) {

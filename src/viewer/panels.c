@@ -76,7 +76,7 @@ void panels_leave_chart(Viewer *viewer) {
 // What a panel should leave in view.
 typedef struct Surrounds {
     Viewpoint viewpoint;
-    Rect card, frame, bar, chart, plot;
+    Rect card, frame, bar, chart, plot, plot_controls;
     vec2s wanted;
 } Surrounds;
 
@@ -86,7 +86,8 @@ static float cost_of(const Viewer *viewer, const Surrounds *around, Rect rect) {
            40 * (panels_overlap(viewer, &around->viewpoint, spaced) +
                  rect_overlap_area(spaced, around->card)) +
            15 * rect_overlap_area(spaced, around->frame) + 6 * rect_overlap_area(spaced, around->bar) +
-           12 * (rect_overlap_area(spaced, around->chart) + rect_overlap_area(spaced, around->plot));
+           12 * (rect_overlap_area(spaced, around->chart) + rect_overlap_area(spaced, around->plot) +
+                 rect_overlap_area(spaced, around->plot_controls));
 }
 
 static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const PanelDesign *design,
@@ -104,6 +105,8 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
                                 (Rect){placement->bar_left, -BAR_HEIGHT, placement->bar_right, 0});
     if (plot_is_open(viewer)) {
         around.plot = ribbon_as_seen(viewpoint, &viewer->graphs[0].ribbon, viewer->plot.layout.cells);
+        around.plot_controls =
+            ribbon_as_seen(viewpoint, &viewer->graphs[0].ribbon, viewer->plot.layout.controls);
     }
     around.card = card->shown ? floating_as_seen(viewpoint, &card->panel, card_rect(card)) : around.card;
     around.chart = design->id < PANEL_FIND ? chart_as_seen(viewer, viewpoint) : RECT_OF_NOTHING;

@@ -66,19 +66,36 @@ static void write_cell(const Viewer *viewer, PlotCard *card) {
     add_name_of(viewer, card, spot->profile->samples.address[spot->cell.first_access]);
 }
 
-// From the running function outwards. The last line counts any that do not fit.
+static void write_calls(const Viewer *viewer, uint32_t frame, uint32_t count, Line *line) {
+    char times[80] = "";
+    if (count > 1) {
+        snprintf(times, sizeof times, " × %s", format_count(count).text);
+    }
+    Line name;
+    labels_fit(&viewer->labels, frame, VALUE_EMS - font_measure(viewer->font, times), &name);
+    snprintf(line->text, LINE_SIZE, "%.*s%s", (int)(LINE_SIZE - sizeof times), name.text, times);
+}
+
+// From the running function outwards, with one line for a caller that recurses. The last line counts any
+// that do not fit.
 static void write_stack_lines(const Viewer *viewer, PlotCard *card) {
     const ProfileNode *nodes = card->spot.profile->nodes;
-    uint32_t depth = 0;
-    for (uint32_t node = card->spot.node; node != PROFILE_ROOT; node = nodes[node].parent, depth++) {
-        if (depth < PLOT_CARD_CALLERS) {
-            labels_fit(&viewer->labels, nodes[node].frame, VALUE_EMS, &card->stack[depth]);
+    card->stack_count = 0;
+    for (uint32_t node = card->spot.node; node != PROFILE_ROOT;) {
+        uint32_t frame = nodes[node].frame;
+        uint32_t count = 0;
+        do {
+            node = nodes[node].parent;
+            count++;
+        } while (card->stack_count > 0 && node != PROFILE_ROOT && nodes[node].frame == frame);
+        Line *line = &card->stack[card->stack_count++];
+        write_calls(viewer, frame, count, line);
+        if (card->stack_count == PLOT_CARD_CALLERS && node != PROFILE_ROOT) {
+            for (; node != PROFILE_ROOT; node = nodes[node].parent) {
+                count++;
+            }
+            snprintf(line->text, LINE_SIZE, "and %s", format_counted(count, "more caller").text);
         }
-    }
-    card->stack_count = depth < PLOT_CARD_CALLERS ? depth : PLOT_CARD_CALLERS;
-    if (depth > PLOT_CARD_CALLERS) {
-        snprintf(card->stack[PLOT_CARD_CALLERS - 1].text, LINE_SIZE, "and %s",
-                 format_counted(depth - PLOT_CARD_CALLERS + 1, "more caller").text);
     }
 }
 
@@ -95,9 +112,11 @@ static void place(const Viewer *viewer, PlotCard *card) {
     }
     bool is_right = view.right - seen.right >= fminf(seen.left - view.left, WIDTH + GAP);
     float left = is_right ? seen.right + GAP : seen.left - GAP - WIDTH;
-    float bottom = seen.top + RISE + card->height <= view.top
-                       ? seen.top + RISE
-                       : fmaxf(seen.bottom - RISE - card->height, view.bottom);
+    // Where neither has room, the card stays off the bar's buttons if it can.
+    float floor = fmaxf(view.bottom, ribbon_as_seen(&viewpoint, &graph->ribbon, viewer->plot.layout.bar).top);
+    bool is_above = view.top - seen.top >= fminf(seen.bottom - floor, RISE + card->height);
+    float bottom = is_above ? fminf(seen.top + RISE, view.top - card->height)
+                            : fmaxf(seen.bottom - RISE - card->height, fminf(floor, view.top - card->height));
     Rect rect = {left, bottom, left + WIDTH, bottom + card->height};
     card->panel = floating_at(&viewpoint, rect, 0.94F * floating_distance(viewer, &viewpoint, rect));
 }

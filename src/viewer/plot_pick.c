@@ -1,4 +1,5 @@
 // Where things are on the access plot, and what is at a point.
+#include "analysis/memory_scan.h"
 #include "base/pose.h"
 #include "viewer/state.h"
 
@@ -64,15 +65,14 @@ Rect plot_spot_rect(const PlotView *plot, const PlotSpot *spot) {
 
 PlotSpot plot_spot_of_access(const PlotView *plot, uint32_t pane, size_t row) {
     const Profile *profile = plot->profiles[pane];
-    uint64_t address = profile->samples.address[row];
-    uint32_t size = access_size(profile->samples.access[row]);
+    MemorySpan span = access_span(&profile->samples, row);
     return (PlotSpot){SPOT_ACCESSES,
                       pane,
                       profile,
                       profile->samples.node[row],
                       {row, row + 1},
-                      plot_axis_place_of(&plot->axis, address),
-                      plot_axis_place_of(&plot->axis, address + (size > 0 ? size : 1)),
+                      plot_axis_place_of(&plot->axis, span.start),
+                      plot_axis_place_of(&plot->axis, span.end),
                       .cell = {.accesses = 1, .first_access = (uint32_t)row}};
 }
 

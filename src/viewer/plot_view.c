@@ -4,6 +4,7 @@
 
 static const float GRAPH_GAP = 0.04F; // Where the graph never has more rows than it shows.
 static const float LABELS_WIDTH = 0.27F;
+static const float BUTTONS_WIDTH = 0.6F;
 static const float BAR_LINES_HEIGHT = 0.122F;
 static const float RULER_HEIGHT = 0.046F;
 static const float PANE_GAP = 0.04F;
@@ -64,6 +65,7 @@ static PlotLayout lay_out(const Viewer *viewer) {
     PlotLayout layout = {
         .calls = {left, top - rows * CHART_ROW_HEIGHT, whole.width, top},
         .bar = {whole.bar_left, foot, whole.bar_right, foot + BAR_LINES_HEIGHT},
+        .controls = {0, foot, whole.bar_left + BUTTONS_WIDTH, top},
         .call_rows = (uint32_t)rows,
         .can_grow = graph->placement.rows > FEWEST_ROWS || top < placement_area(&whole).top,
         .pane_pitch = (whole.width - left + gap) / (float)pane_count,
@@ -165,5 +167,6 @@ float plot_covering_cost(const Viewer *viewer, Rect hidden) {
     const PlotLayout *layout = &viewer->plot.layout;
     float area = rect_overlap_area(hidden, hidden);
     Rect own = {0, layout->bar.bottom, layout->calls.right, layout->calls.top};
-    return area > 0 ? 40 * rect_overlap_area(hidden, own) / area : 0;
+    return (area > 0 ? 40 * rect_overlap_area(hidden, own) / area : 0) +
+           (rect_overlap_area(hidden, layout->controls) > 0 ? 25.0F : 0);
 }

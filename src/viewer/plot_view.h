@@ -22,6 +22,7 @@ enum {
 // Where its parts are. The first two span all panes, and the labels of the regions lie left of them.
 typedef struct PlotLayout {
     Rect cells, calls, bar;
+    Rect controls; // Around the labels and the bar's first buttons.
     uint32_t call_rows;
     bool can_grow;
     float pane_width, pane_pitch;

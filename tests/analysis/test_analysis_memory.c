@@ -68,7 +68,7 @@ static bool analyse(const Profile *profile, SourceExcerpt *excerpt, Error *error
 
 static bool study_accesses(const Profile *trace, Error *error) {
     SharingQuery query = {{{SELECT_FUNCTION, .frame = 2}, {SELECT_FUNCTION, .frame = 3}},
-                          .window = {ALL_ROWS, ALL_ADDRESSES, NULL}};
+                          .window = {ALL_ROWS, .addresses = ALL_ADDRESSES}};
     MemoryRegions regions;
     MemoryPatterns patterns = {0};
     MemoryUsers users = {0};

@@ -15,10 +15,10 @@ static AccessWindow random_window(Random *random, bool *keeps_node) {
     }
     uint64_t start = TRACE_BASE + random_below(random, 4000);
     return random_below(random, 3) == 0
-               ? (AccessWindow){ALL_ROWS, ALL_ADDRESSES, NULL}
+               ? (AccessWindow){ALL_ROWS, .addresses = ALL_ADDRESSES}
                : (AccessWindow){{random_below(random, 100), 200 + random_below(random, 300)},
                                 {start, start + random_below(random, 100000)},
-                                keeps_node};
+                                .keeps_node = keeps_node};
 }
 
 // The row's bytes in the window, as distances from the base.
@@ -170,7 +170,7 @@ TEST(shared_ranges_agree_with_brute_force) {
 TEST(both_can_be_cancelled) {
     Profile profile = random_accesses(&(Random){1}, ACCESSES);
     Progress progress = {.is_cancelled = true};
-    SharingQuery query = {.window = {ALL_ROWS, ALL_ADDRESSES, NULL}};
+    SharingQuery query = {.window = {ALL_ROWS, .addresses = ALL_ADDRESSES}};
     MemoryUsers users;
     MemorySharing sharing;
     Error errors[2];

@@ -1,4 +1,8 @@
+#include "base/array.h"
+#include "support/access_profile.h"
 #include "support/copying_profile.h"
+#include "support/timed_profile.h"
+#include "viewer/draw.h"
 #include "viewer/rig.h"
 
 static Rig *begin(void) {
@@ -40,6 +44,35 @@ static void double_pinch(Rig *rig, vec3s point) {
     rig_pinch(rig, HAND_RIGHT, true);
     rig_pinch(rig, HAND_RIGHT, false);
     rig_wait(rig, 0.7);
+}
+
+// As on HoloLens 2, where the plot fills the view.
+static Rig *begin_in_narrow_view(Profile profile) {
+    Rig *rig = rig_create_in_room(profile);
+    rig->input.eyes[0].fov = (FieldOfView){-0.39F, 0.39F, -0.26F, 0.26F};
+    rig_restart(rig, NULL);
+    rig_wait(rig, 0.1);
+    const PlotLayout *layout = &rig->viewer->plot.layout;
+    vec3s middle = graph_point(rig->viewer->graphs, layout->cells.right / 2,
+                               (layout->bar.bottom + layout->calls.top) / 2, 0);
+    rig_move_head(rig, pose_looking_at(rig->input.head.position, middle));
+    return rig;
+}
+
+static bool hides(const Rig *rig, const FloatingPanel *panel, Rect rect, Rect on_plot) {
+    Viewpoint viewpoint = viewpoint_of(&rig->input);
+    return rect_overlap_area(floating_as_seen(&viewpoint, panel, rect),
+                             ribbon_as_seen(&viewpoint, &rig->viewer->graphs[0].ribbon, on_plot)) > 0;
+}
+
+static uint32_t count_selection_walls(const Rig *rig) {
+    const DrawList *list = rig->frame.list;
+    const Color color = SELECTION_COLOR;
+    uint32_t count = 0;
+    for (const DrawBox *box = list->boxes; box < list->boxes + list->box_count; box++) {
+        count += box->style == BOX_CELL && memcmp(&box->color, &color, sizeof color) == 0;
+    }
+    return count;
 }
 
 TEST(a_trace_opens_with_its_plot_and_undo_brings_a_closed_one_back) {
@@ -224,6 +257,118 @@ TEST(any_command_in_any_place_leaves_a_finite_picture) {
     rig_destroy(rig);
 }
 
+TEST(an_access_at_the_last_address_is_plotted_and_has_its_card) {
+    static const ListedAccess accesses[] = {{"f", 0x1000, ACCESS_LOAD, 8},
+                                            {"f", UINT64_MAX, ACCESS_STORE, 16}};
+    Rig *rig = rig_create_in_room(access_profile(accesses, COUNT_OF(accesses), NULL, 0));
+    const PlotView *plot = &rig->viewer->plot;
+    rig_command(rig, "plot-access 1");
+    assert_true(plot->drawn->level.has_shade[ACCESS_STORE] && plot->card.spot.kind == SPOT_ACCESSES);
+    assert_string_equal(plot->card.rows[1].text, "0xffffffffffffffff");
+    rig_destroy(rig);
+}
+
+TEST(the_card_gives_a_recursive_caller_one_line) {
+    static const ListedAccess accesses[] = {
+        {"main;sort;sort;sort;sort;sort;sort;sort", 0x1000, ACCESS_LOAD, 8},
+        {"a;b;c;c;d;e;f;g;h", 0x1008, ACCESS_LOAD, 8}};
+    Rig *rig = rig_create_in_room(access_profile(accesses, COUNT_OF(accesses), NULL, 0));
+    const PlotCard *card = &rig->viewer->plot.card;
+    rig_command(rig, "plot-access 0");
+    assert_int_equal(card->stack_count, 3);
+    assert_string_equal(card->stack[0].text, "sort");
+    assert_string_equal(card->stack[1].text, "sort × 6");
+    assert_string_equal(card->stack[2].text, "main");
+    rig_command(rig, "plot-access 1");
+    assert_string_equal(card->stack[PLOT_CARD_CALLERS - 1].text, "and 4 more callers");
+    rig_destroy(rig);
+}
+
+TEST(aliasing_names_all_that_a_range_holds) {
+    Rig *rig = begin();
+    rig_command(rig, "plot-region source");
+    rig_command(rig, "aliasing");
+    assert_string_equal(rig->viewer->plot.aliasing.users.label.text, "source");
+    rig_destroy(rig);
+
+    static const NamedRange ranges[] = {{0x1000, 0x1010, "a", RANGE_GLOBAL},
+                                        {0x1010, 0x1018, "b", RANGE_GLOBAL}};
+    static const ListedAccess accesses[] = {{"f", 0x1000, ACCESS_STORE, 24}, {"g", 0x1000, ACCESS_LOAD, 24}};
+    rig = rig_create_in_room(access_profile(accesses, COUNT_OF(accesses), ranges, COUNT_OF(ranges)));
+    rig_command(rig, "alias f");
+    rig_command(rig, "alias g");
+    assert_string_equal(aliasing_shared(rig->viewer)->labels[0].text, "a, b");
+    rig_destroy(rig);
+}
+
+TEST(aliasing_leaves_out_the_threads_that_the_plot_does) {
+    Profile profile = scripted_profile((const char *[]){"produce produce", "consume", NULL});
+    SampleColumns *samples = &profile.samples;
+    samples->address = calloc(samples->length, sizeof *samples->address);
+    samples->access = calloc(samples->length, sizeof *samples->access);
+    require(samples->address && samples->access);
+    for (size_t row = 0; row < samples->length; row++) {
+        samples->address[row] = 0x1000;
+    }
+    Rig *rig = rig_create_in_room(profile);
+    const UserList *users = &rig->viewer->plot.aliasing.users;
+    rig_command(rig, "aliasing");
+    assert_int_equal(users->counts.accesses, 3);
+    rig_command(rig, "thread t2");
+    assert_int_equal(users->counts.accesses, 1);
+    rig_destroy(rig);
+}
+
+TEST(in_a_narrow_view_the_plots_card_and_panel_leave_its_buttons_and_labels) {
+    ListedAccess accesses[200];
+    for (size_t i = 0; i < COUNT_OF(accesses); i++) {
+        accesses[i] = (ListedAccess){"a;b;c;d;e;f;g;h", 0x1000 + 8 * i, ACCESS_LOAD, 8};
+    }
+    static const NamedRange range = {0x1000, 0x2000, "table", RANGE_GLOBAL};
+    Rig *rig = begin_in_narrow_view(access_profile(accesses, COUNT_OF(accesses), &range, 1));
+    const PlotView *plot = &rig->viewer->plot;
+    rig_command(rig, "plot-access 100");
+    assert_false(hides(rig, &plot->card.panel, (Rect){0, -plot->card.height, 0.5F, 0}, plot->layout.bar));
+    rig_command(rig, "aliasing");
+    const Panel *panel = &rig->viewer->panels[PANEL_ALIASING];
+    Rect labels = {0, plot->layout.cells.bottom, plot->layout.cells.left, plot->layout.cells.top};
+    assert_false(hides(rig, &panel->place, panel->rect, labels));
+    rig_destroy(rig);
+}
+
+TEST(the_selected_frames_card_leaves_the_plots_buttons) {
+    Rig *rig = begin();
+    const Card *card = &rig->viewer->selected_card;
+    for (int part = 1; part < 10; part++) {
+        rig_tap(rig, rig_point(rig, 0.1F * (float)part, 2));
+        assert_true(card->shown);
+        assert_false(hides(rig, &card->panel, card_rect(card), rig->viewer->plot.layout.controls));
+        rig_command(rig, "clear");
+    }
+    rig_destroy(rig);
+}
+
+TEST(a_lone_cache_line_is_not_drawn_among_the_edges_of_regions) {
+    static const ListedAccess accesses[] = {
+        {"f", 0x1000, ACCESS_LOAD, 8}, {"f", 0x5000, ACCESS_LOAD, 8}, {"f", 0x7F000030, ACCESS_STORE, 32}};
+    Rig *rig = rig_create_in_room(access_profile(accesses, COUNT_OF(accesses), NULL, 0));
+    rig_wait(rig, 0.1);
+    assert_false(rig->viewer->plot.has_cache_lines);
+    rig_command(rig, "plot-access 1");
+    assert_true(rig->viewer->plot.has_cache_lines);
+    rig_destroy(rig);
+}
+
+TEST(the_selection_has_no_wall_where_it_goes_on_past_the_view) {
+    Rig *rig = begin();
+    rig_command(rig, "plot-select 1000:2000 0x10800:0x11800");
+    rig_command(rig, "plot-zoom");
+    assert_int_equal(count_selection_walls(rig), 4);
+    rig_command(rig, "plot-stretch 2");
+    assert_int_equal(count_selection_walls(rig), 2);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_opens_with_its_plot_and_undo_brings_a_closed_one_back),
@@ -236,6 +381,14 @@ int main(void) {
         cmocka_unit_test(the_aliasing_panel_lists_users_and_shared_addresses_by_pinch),
         cmocka_unit_test(two_traces_have_the_same_scales_and_one_selection),
         cmocka_unit_test(any_command_in_any_place_leaves_a_finite_picture),
+        cmocka_unit_test(an_access_at_the_last_address_is_plotted_and_has_its_card),
+        cmocka_unit_test(the_card_gives_a_recursive_caller_one_line),
+        cmocka_unit_test(aliasing_names_all_that_a_range_holds),
+        cmocka_unit_test(aliasing_leaves_out_the_threads_that_the_plot_does),
+        cmocka_unit_test(in_a_narrow_view_the_plots_card_and_panel_leave_its_buttons_and_labels),
+        cmocka_unit_test(the_selected_frames_card_leaves_the_plots_buttons),
+        cmocka_unit_test(a_lone_cache_line_is_not_drawn_among_the_edges_of_regions),
+        cmocka_unit_test(the_selection_has_no_wall_where_it_goes_on_past_the_view),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
