@@ -181,6 +181,7 @@ int main(void) {
         cmocka_unit_test(seconds_are_read_exactly),
         cmocka_unit_test(bad_ranges_are_refused),
         cmocka_unit_test(a_shape_holds_the_window_and_accounts_for_the_rest),
+        cmocka_unit_test(idle_time_outside_the_range_is_removed_with_it),
         cmocka_unit_test(rates_are_those_of_the_range),
         cmocka_unit_test(a_column_is_a_second_of_fifty_cells),
         cmocka_unit_test(the_map_follows_filters_and_threads),
