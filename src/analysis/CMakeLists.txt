@@ -1,13 +1,16 @@
 flamewalk_library(analysis
-    SOURCES filter.c function_table.c matcher.c search.c selector.c shape.c source.c source_file.c stacks.c
-        stalls.c steps.c heat_map.c time_text.c window.c
-        access_text.c plot_axis.c plot_calls.c plot_level.c plot_stacks.c
-        chart.c chart_marks.c chart_samples.c
-        cut_stacks.c cut_stacks_survey.c repair.c repair_evidence.c repair_paths.c
-        thread_clusters.c thread_costs.c thread_roster.c thread_spread.c thread_types.c
-        changes.c changes_depth.c significance.c significance_scale.c
-        versions.c versions_names.c versions_origins.c versions_pairing.c
-        memory_patterns.c memory_regions.c memory_scan.c memory_use.c stride_tally.c
-        comparison.c inferred.c split.c split_parts.c
+    SOURCES
+        filter.c function_table.c matcher.c search.c selector.c shape.c source.c source_file.c stacks.c stalls.c steps.c
+        window.c
+        compare/changes.c compare/changes_depth.c compare/comparison.c compare/significance.c
+        compare/significance_scale.c compare/split.c compare/split_parts.c compare/versions.c compare/versions_names.c
+        compare/versions_origins.c compare/versions_pairing.c
+        memory/access_text.c memory/memory_patterns.c memory/memory_regions.c memory/memory_scan.c memory/memory_use.c
+        memory/plot_axis.c memory/plot_calls.c memory/plot_level.c memory/plot_stacks.c memory/stride_tally.c
+        repair/cut_stacks.c repair/cut_stacks_survey.c repair/inferred.c repair/repair.c repair/repair_evidence.c
+        repair/repair_paths.c
+        threads/thread_clusters.c threads/thread_costs.c threads/thread_roster.c threads/thread_spread.c
+        threads/thread_types.c
+        time/chart.c time/chart_marks.c time/chart_samples.c time/heat_map.c time/time_text.c
     USES base profile
     LINKS deps::pcre2)

@@ -1,7 +1,7 @@
 // Where a selector's functions are in a tree.
 #pragma once
 
-#include "analysis/comparison.h"
+#include "analysis/compare/comparison.h"
 
 typedef struct Matches {
     FrameSet frames;

@@ -1,6 +1,6 @@
 #include "analysis/shape.h"
 
-#include "analysis/comparison.h"
+#include "analysis/compare/comparison.h"
 #include "analysis/stacks.h"
 #include "base/array.h"
 

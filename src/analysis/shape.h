@@ -2,11 +2,11 @@
 // read-only.
 #pragma once
 
+#include "analysis/compare/shown.h"
 #include "analysis/filter.h"
 #include "analysis/function_table.h"
-#include "analysis/shown.h"
 #include "analysis/stalls.h"
-#include "analysis/thread_spread.h"
+#include "analysis/threads/thread_spread.h"
 
 enum {
     MAX_STEPS = 13,

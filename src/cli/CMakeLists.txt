@@ -1,21 +1,17 @@
 flamewalk_library(cli
-    SOURCES arguments.c commands.c demos.c event_log.c frame_loop.c help.c load_profile.c print.c progress_bar.c
-        profile_flags.c profile_json.c real_room.c show.c stage.c subject.c suggest.c
-        bench.c bench_handover.c bench_range.c bench_walk.c remoting_flags.c watchdog.c
-        export.c export_names.c export_picture.c report.c report_figures.c report_markdown.c report_picture.c
-        diff_json.c diff_report.c diff_sheet.c diff_text.c load_versions.c
-        command_bench.c
-        command_convert.c
-        command_demo.c
-        command_diff.c
-        command_doctor.c checkup.c checkup_json.c checkup_text.c
-        command_generate.c generate_completion.c generate_man.c
-        command_memory.c memory_json.c memory_text.c
-        command_snapshot.c
-        command_threads.c threads_json.c threads_text.c
-        command_top.c
-        command_view.c
-        scene_flags.c workspace_files.c workspace_profiles.c workspace_saver.c workspace_session.c
+    SOURCES
+        arguments.c command_bench.c command_convert.c command_demo.c command_diff.c command_doctor.c command_generate.c
+        command_memory.c command_snapshot.c command_threads.c command_top.c command_view.c commands.c demos.c help.c
+        load_profile.c load_versions.c print.c profile_flags.c progress_bar.c suggest.c
+        bench/bench.c bench/bench_handover.c bench/bench_range.c bench/bench_walk.c
+        output/checkup.c output/checkup_json.c output/checkup_text.c output/diff_json.c output/diff_report.c
+        output/diff_sheet.c output/diff_text.c output/generate_completion.c output/generate_man.c output/memory_json.c
+        output/memory_text.c output/profile_json.c output/threads_json.c output/threads_text.c
+        save/export.c save/export_names.c save/export_picture.c save/report.c save/report_figures.c
+        save/report_markdown.c save/report_picture.c save/workspace_files.c save/workspace_profiles.c
+        save/workspace_saver.c save/workspace_session.c
+        view/event_log.c view/frame_loop.c view/real_room.c view/remoting_flags.c view/scene_flags.c view/show.c
+        view/stage.c view/subject.c view/watchdog.c
     USES base profile formats analysis room layout scene text viewer render script headless window mirror host_xr
     LINKS deps::cjson deps::zlib)
 flamewalk_embed(flamewalk_cli demo_site_builder "${PROJECT_SOURCE_DIR}/assets/demo/site-builder.cpuprofile.gz")
@@ -31,7 +27,7 @@ endforeach()
 
 flamewalk_executable(flamewalk main.c)
 target_link_libraries(flamewalk PRIVATE flamewalk_cli)
-set_source_files_properties(main.c generate_man.c PROPERTIES COMPILE_DEFINITIONS "FLAMEWALK_VERSION=\"${PROJECT_VERSION}\"")
+set_source_files_properties(main.c output/generate_man.c PROPERTIES COMPILE_DEFINITIONS "FLAMEWALK_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(flamewalk PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # The program writes its own man page and completion. A sanitized one is never installed.

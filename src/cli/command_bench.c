@@ -1,10 +1,10 @@
 #include "base/clock.h"
-#include "cli/bench.h"
-#include "cli/bench_handover.h"
+#include "cli/bench/bench.h"
+#include "cli/bench/bench_handover.h"
 #include "cli/print.h"
-#include "cli/remoting_flags.h"
-#include "cli/scene_flags.h"
-#include "cli/subject.h"
+#include "cli/view/remoting_flags.h"
+#include "cli/view/scene_flags.h"
+#include "cli/view/subject.h"
 #include "profile/format.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "cli/load_profile.h"
+#include "cli/output/profile_json.h"
 #include "cli/print.h"
-#include "cli/profile_json.h"
 #include "formats/folded/folded.h"
 #include "formats/writing.h"
 #include "profile/format.h"

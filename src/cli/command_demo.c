@@ -1,5 +1,5 @@
 #include "cli/demos.h"
-#include "cli/show.h"
+#include "cli/view/show.h"
 
 static bool run_demo(const Arguments *arguments, Error *error) {
     Sources sources;

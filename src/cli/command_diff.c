@@ -1,4 +1,4 @@
-#include "cli/diff_report.h"
+#include "cli/output/diff_report.h"
 #include "profile/format.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 // flamewalk doctor: what this machine has, and what to do about what it lacks.
-#include "cli/checkup.h"
-#include "cli/remoting_flags.h"
+#include "cli/output/checkup.h"
+#include "cli/view/remoting_flags.h"
 
 #include <stdio.h>
 

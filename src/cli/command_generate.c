@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "base/file.h"
-#include "cli/generate.h"
+#include "cli/output/generate.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "cli/memory_report.h"
+#include "cli/output/memory_report.h"
 #include "cli/suggest.h"
 
 #include <ctype.h>

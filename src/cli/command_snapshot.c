@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "cli/demos.h"
-#include "cli/stage.h"
+#include "cli/view/stage.h"
 #include "host/headless/headless_host.h"
 
 static const Option option_output = {

@@ -1,5 +1,5 @@
+#include "cli/output/threads_report.h"
 #include "cli/suggest.h"
-#include "cli/threads_report.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "analysis/function_table.h"
 #include "analysis/stalls.h"
-#include "analysis/time_text.h"
+#include "analysis/time/time_text.h"
 #include "cli/load_profile.h"
+#include "cli/output/profile_json.h"
 #include "cli/print.h"
-#include "cli/profile_json.h"
 #include "profile/format.h"
 #include "profile/gpu_stacks.h"
 

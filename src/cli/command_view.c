@@ -1,4 +1,4 @@
-#include "cli/show.h"
+#include "cli/view/show.h"
 
 static bool run_view(const Arguments *arguments, Error *error) {
     if (arguments->operand_count == 0 && !arguments_has(arguments, &option_workspace)) {

@@ -1,7 +1,7 @@
 // The profiles that are built in. Each is a real recording of a program in assets/demo.
 #pragma once
 
-#include "cli/subject.h"
+#include "cli/view/subject.h"
 
 // A NULL name is the first demo.
 bool demo_find(const char *name, Sources *out_sources, Error *error);

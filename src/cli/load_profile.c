@@ -1,6 +1,6 @@
 #include "cli/load_profile.h"
 
-#include "analysis/time_text.h"
+#include "analysis/time/time_text.h"
 #include "cli/print.h"
 #include "cli/progress_bar.h"
 #include "profile/format.h"

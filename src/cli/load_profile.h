@@ -1,7 +1,7 @@
 // Reads a profile as the options ask, and says what they did to it.
 #pragma once
 
-#include "analysis/cut_stacks.h"
+#include "analysis/repair/cut_stacks.h"
 #include "cli/profile_flags.h"
 #include "profile/builder.h"
 #include "profile/call_tree.h"

@@ -1,6 +1,6 @@
 #include "cli/load_versions.h"
 
-#include "analysis/versions.h"
+#include "analysis/compare/versions.h"
 #include "base/arena.h"
 #include "cli/print.h"
 #include "profile/gpu_stacks.h"

@@ -1,7 +1,7 @@
 // Loads profiles that are to be compared.
 #pragma once
 
-#include "analysis/significance.h"
+#include "analysis/compare/significance.h"
 #include "cli/load_profile.h"
 
 extern const Option option_scale, option_no_compare;

@@ -1,6 +1,6 @@
 #include "cli/profile_flags.h"
 
-#include "analysis/time_text.h"
+#include "analysis/time/time_text.h"
 #include "profile/builder.h"
 #include "profile/format.h"
 

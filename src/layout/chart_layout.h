@@ -2,7 +2,7 @@
 // and items there are. It knows nothing of what the items stand for.
 #pragma once
 
-#include "analysis/chart.h"
+#include "analysis/time/chart.h"
 #include "layout/rect.h"
 #include "layout/weight_range.h"
 

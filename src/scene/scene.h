@@ -2,7 +2,7 @@
 // and the viewer derives what it draws from it.
 #pragma once
 
-#include "analysis/split.h"
+#include "analysis/compare/split.h"
 #include "flamewalk/anchors.h"
 #include "flamewalk/room.h"
 #include "layout/board.h"

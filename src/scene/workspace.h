@@ -2,7 +2,7 @@
 // the file.
 #pragma once
 
-#include "analysis/cut_stacks.h"
+#include "analysis/repair/cut_stacks.h"
 #include "base/arena.h"
 #include "scene/scene.h"
 

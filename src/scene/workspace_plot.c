@@ -1,7 +1,7 @@
 #include "scene/workspace_plot.h"
 
-#include "analysis/access_text.h"
-#include "analysis/plot_axis.h"
+#include "analysis/memory/access_text.h"
+#include "analysis/memory/plot_axis.h"
 #include "profile/builder.h"
 
 #include <stdio.h>

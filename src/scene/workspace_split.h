@@ -1,7 +1,7 @@
 // How a graph is split, in a workspace file.
 #pragma once
 
-#include "analysis/split.h"
+#include "analysis/compare/split.h"
 #include "scene/workspace_codec.h"
 
 // A file's number, from 1. It is left out when it is 0.

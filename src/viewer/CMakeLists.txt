@@ -1,18 +1,20 @@
 flamewalk_library(viewer
     SOURCES
-        viewer.c changes.c derive.c worker.c
-        anchoring.c settling.c surroundings.c
-        graph.c labels.c navigation.c palette.c pane.c tone.c
-        act_chart.c chart_card.c chart_derive.c chart_view.c draw_chart.c draw_chart_frame.c
-        act_plot.c plot_card.c plot_derive.c plot_gestures.c plot_pick.c plot_view.c
-        draw_plot.c draw_plot_axes.c draw_plot_bar.c aliasing.c draw_aliasing.c
-        aim.c gaze.c gestures.c hold.c targets.c typing.c
-        command_table.c commands.c
-        act_compare.c act_navigate.c act_panels.c act_pins.c act_place.c act_say.c act_search.c act_select.c act_shape.c
-        act_split.c draw_split.c unrelated.c
-        act_threads.c draw_threads.c radar.c
-        canvas.c card.c card_stalls.c card_text.c floating.c flow.c panels.c sight.c widgets.c
-        draw_bar.c draw_card.c draw_graph.c draw_guides.c draw_help.c draw_lists.c draw_loading.c draw_panels.c
-        draw_changes.c draw_chips.c draw_legend.c draw_pins.c draw_pointers.c draw_room.c draw_versions.c
-        act_time.c heat_view.c draw_heat.c draw_heat_cells.c
+        changes.c derive.c graph.c navigation.c pane.c unrelated.c viewer.c worker.c
+        chart/act_chart.c chart/chart_card.c chart/chart_derive.c chart/chart_view.c chart/draw_chart.c
+        chart/draw_chart_frame.c
+        commands/act_compare.c commands/act_navigate.c commands/act_panels.c commands/act_pins.c commands/act_place.c
+        commands/act_say.c commands/act_search.c commands/act_select.c commands/act_shape.c commands/act_split.c
+        commands/command_table.c commands/commands.c
+        draw/draw_bar.c draw/draw_card.c draw/draw_changes.c draw/draw_chips.c draw/draw_graph.c draw/draw_guides.c
+        draw/draw_help.c draw/draw_legend.c draw/draw_lists.c draw/draw_loading.c draw/draw_panels.c draw/draw_pins.c
+        draw/draw_pointers.c draw/draw_room.c draw/draw_split.c draw/draw_versions.c
+        heat/act_time.c heat/draw_heat.c heat/draw_heat_cells.c heat/heat_view.c
+        input/aim.c input/gaze.c input/gestures.c input/hold.c input/targets.c input/typing.c
+        place/anchoring.c place/settling.c place/surroundings.c
+        plot/act_plot.c plot/aliasing.c plot/draw_aliasing.c plot/draw_plot.c plot/draw_plot_axes.c plot/draw_plot_bar.c
+        plot/plot_card.c plot/plot_derive.c plot/plot_gestures.c plot/plot_pick.c plot/plot_view.c
+        threads/act_threads.c threads/draw_threads.c threads/radar.c
+        ui/canvas.c ui/card.c ui/card_stalls.c ui/card_text.c ui/floating.c ui/flow.c ui/labels.c ui/palette.c
+        ui/panels.c ui/sight.c ui/tone.c ui/widgets.c
     USES base profile analysis room layout scene text)

@@ -1,5 +1,5 @@
 // Has the worker bring trees, matches and the source card up to date with the scene.
-#include "viewer/actions.h"
+#include "viewer/commands/actions.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 // Files that are not compared each have a graph of their own. Until the user moves them, they stand in a row.
 #pragma once
 
-#include "viewer/commands.h"
+#include "viewer/commands/commands.h"
 
 // The first graph's place, in a row that takes the place of `whole` and starts in view.
 Placement unrelated_first_place(const Viewer *viewer, Placement whole);

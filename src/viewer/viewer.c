@@ -1,7 +1,7 @@
 #include "viewer/viewer.h"
 
-#include "viewer/actions.h"
-#include "viewer/draw.h"
+#include "viewer/commands/actions.h"
+#include "viewer/draw/draw.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 // nothing.
 #pragma once
 
-#include "analysis/cut_stacks.h"
+#include "analysis/repair/cut_stacks.h"
 #include "base/progress.h"
 #include "flamewalk/draw_list.h"
 #include "flamewalk/frame_input.h"

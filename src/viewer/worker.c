@@ -1,8 +1,8 @@
 #include "viewer/worker.h"
 
 #include "base/thread.h"
-#include "viewer/chart_view.h"
-#include "viewer/plot_view.h"
+#include "viewer/chart/chart_view.h"
+#include "viewer/plot/plot_view.h"
 
 #include <stdlib.h>
 

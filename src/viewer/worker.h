@@ -1,10 +1,10 @@
 // The viewer's second thread. It runs one job at a time, and frees what is too large to free in a frame.
 #pragma once
 
-#include "analysis/chart.h"
-#include "analysis/heat_map.h"
 #include "analysis/search.h"
 #include "analysis/source.h"
+#include "analysis/time/chart.h"
+#include "analysis/time/heat_map.h"
 #include "viewer/viewer.h"
 
 typedef enum JobKind {

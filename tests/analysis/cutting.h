@@ -1,7 +1,7 @@
 // Cuts whole profiles as a profiler would, and marks a repair against the original.
 #pragma once
 
-#include "analysis/cut_stacks.h"
+#include "analysis/repair/cut_stacks.h"
 
 typedef struct Marks {
     uint64_t cut;       // Samples that lost frames.

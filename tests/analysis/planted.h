@@ -1,7 +1,7 @@
 // Comparisons of profiles in which the truth is known.
 #pragma once
 
-#include "analysis/changes.h"
+#include "analysis/compare/changes.h"
 #include "support/random.h"
 
 // The profiles must share their frames. Free the result with changes_free.

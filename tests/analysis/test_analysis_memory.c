@@ -1,7 +1,7 @@
 // The linker sends the project's allocations here. LeakSanitizer sees what a failure leaves behind.
-#include "analysis/cut_stacks.h"
-#include "analysis/memory_patterns.h"
-#include "analysis/memory_use.h"
+#include "analysis/memory/memory_patterns.h"
+#include "analysis/memory/memory_use.h"
+#include "analysis/repair/cut_stacks.h"
 #include "analysis/search.h"
 #include "analysis/shape.h"
 #include "analysis/source.h"

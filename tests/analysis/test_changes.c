@@ -1,5 +1,5 @@
+#include "analysis/compare/versions.h"
 #include "analysis/planted.h"
-#include "analysis/versions.h"
 #include "base/array.h"
 #include "formats/load.h"
 #include "profile/builder.h"

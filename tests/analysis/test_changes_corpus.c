@@ -1,6 +1,6 @@
 // Noise and planted changes in real recordings.
+#include "analysis/compare/versions.h"
 #include "analysis/planted.h"
-#include "analysis/versions.h"
 #include "base/file.h"
 #include "formats/load.h"
 #include "profile/builder.h"

@@ -1,4 +1,4 @@
-#include "analysis/chart.h"
+#include "analysis/time/chart.h"
 #include "profile/builder.h"
 #include "support/testing.h"
 #include "support/timed_profile.h"

@@ -1,4 +1,4 @@
-#include "analysis/comparison.h"
+#include "analysis/compare/comparison.h"
 #include "profile/builder.h"
 #include "support/sample_profile.h"
 #include "support/testing.h"

@@ -1,4 +1,4 @@
-#include "analysis/memory_patterns.h"
+#include "analysis/memory/memory_patterns.h"
 #include "base/array.h"
 #include "profile/builder.h"
 #include "random_accesses.h"

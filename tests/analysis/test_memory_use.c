@@ -1,4 +1,4 @@
-#include "analysis/memory_use.h"
+#include "analysis/memory/memory_use.h"
 #include "profile/builder.h"
 #include "random_accesses.h"
 #include "support/testing.h"

@@ -1,5 +1,5 @@
-#include "analysis/access_text.h"
-#include "analysis/plot_level.h"
+#include "analysis/memory/access_text.h"
+#include "analysis/memory/plot_level.h"
 #include "base/array.h"
 #include "profile/builder.h"
 #include "support/access_profile.h"

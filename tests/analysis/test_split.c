@@ -1,4 +1,4 @@
-#include "analysis/split.h"
+#include "analysis/compare/split.h"
 #include "profile/builder.h"
 #include "support/phased_profile.h"
 #include "support/sample_profile.h"

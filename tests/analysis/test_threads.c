@@ -1,5 +1,5 @@
 #include "analysis/shape.h"
-#include "analysis/thread_types.h"
+#include "analysis/threads/thread_types.h"
 #include "base/array.h"
 #include "profile/builder.h"
 #include "support/random.h"

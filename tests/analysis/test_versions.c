@@ -1,5 +1,5 @@
-#include "analysis/cut_stacks.h"
-#include "analysis/versions.h"
+#include "analysis/compare/versions.h"
+#include "analysis/repair/cut_stacks.h"
 #include "base/array.h"
 #include "profile/builder.h"
 #include "support/testing.h"

@@ -1,6 +1,6 @@
 // Each test runs in a folder of its own, as that is where files with no given path go.
 #include "cli/program.h"
-#include "cli/report.h"
+#include "cli/save/report.h"
 #include "support/image.h"
 #include "support/testing.h"
 

@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/program.h"
 #include "support/testing.h"
-#include "viewer/commands.h"
+#include "viewer/commands/commands.h"
 
 // What is typed before Tab, and the arguments that result. Each has one completion.
 static const char *const completions[][2] = {

@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "cli/remoting_flags.h"
+#include "cli/view/remoting_flags.h"
 #include "support/process.h"
 #include "support/testing.h"
 

@@ -1,5 +1,5 @@
 // What a real renderer, with raw HTML allowed, makes of untrusted text.
-#include "cli/report_markdown.h"
+#include "cli/save/report_markdown.h"
 #include "support/process.h"
 #include "support/scratch.h"
 #include "support/testing.h"

@@ -3,7 +3,7 @@
 #include "fuzz/target.h"
 
 #include "analysis/function_table.h"
-#include "analysis/memory_patterns.h"
+#include "analysis/memory/memory_patterns.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/folded_read.h"
 #include "formats/lackey/lackey.h"

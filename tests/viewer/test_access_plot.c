@@ -2,7 +2,7 @@
 #include "support/access_profile.h"
 #include "support/copying_profile.h"
 #include "support/timed_profile.h"
-#include "viewer/draw.h"
+#include "viewer/draw/draw.h"
 #include "viewer/rig.h"
 
 static Rig *begin(void) {

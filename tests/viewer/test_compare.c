@@ -1,4 +1,4 @@
-#include "viewer/draw.h"
+#include "viewer/draw/draw.h"
 #include "viewer/rig.h"
 
 #define BEFORE "main;parse 301\nmain;render 499\nmain;legacy 203\n"

@@ -1,6 +1,6 @@
 #include "support/phased_profile.h"
 #include "support/threaded_profile.h"
-#include "viewer/draw.h"
+#include "viewer/draw/draw.h"
 #include "viewer/rig.h"
 
 static Graph *first_graph(const Rig *rig) {

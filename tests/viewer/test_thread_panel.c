@@ -1,6 +1,6 @@
 #include "support/threaded_profile.h"
-#include "viewer/radar.h"
 #include "viewer/rig.h"
+#include "viewer/threads/radar.h"
 
 enum {
     // In planted_groups, after the three clusters.

@@ -1,5 +1,5 @@
 // Views, questions and findings, by pinch wherever a pinch can do it.
-#include "viewer/actions.h"
+#include "viewer/commands/actions.h"
 #include "viewer/rig.h"
 
 #define WALKS "main;walk;walk;read 300\nmain;walk;sum 100\nmain;load;read 400\nmain;load 50\nmain;aside 150\n"

@@ -5,8 +5,8 @@
 #include "profile/builder.h"
 #include "support/scratch.h"
 #include "support/testing.h"
-#include "viewer/palette.h"
-#include "viewer/theme.h"
+#include "viewer/ui/palette.h"
+#include "viewer/ui/theme.h"
 
 #include <cJSON.h>
 #include <sys/stat.h>

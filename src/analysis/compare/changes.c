@@ -1,0 +1,214 @@
+#include "analysis/compare/changes.h"
+
+#include "analysis/compare/changes_depth.h"
+#include "base/array.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Until they are ranked, there is a row for each frame.
+typedef struct Gathering {
+    Changes *changes;
+    uint32_t frame_count;
+    size_t before_count, run_count;
+    Scaling *scalings;
+    uint64_t *self_counts, *total_counts; // For each frame, then each run.
+} Gathering;
+
+typedef struct Move {
+    double notability;
+    uint32_t row;
+} Move;
+
+static uint64_t saturated_sum(uint64_t first, uint64_t second) {
+    return first + second < INT64_MAX ? first + second : INT64_MAX;
+}
+
+static void add_row(FunctionSide *side, const FunctionRow *row, const Run *run, size_t run_count) {
+    FunctionRow *sum = &side->row;
+    *sum = (FunctionRow){
+        .frame = row->frame,
+        .self = saturated_sum(sum->self, row->self),
+        .total = saturated_sum(sum->total, row->total),
+        .self_samples = saturated_sum(sum->self_samples, row->self_samples),
+        .total_samples = saturated_sum(sum->total_samples, row->total_samples),
+        .min_depth = sum->frame && sum->min_depth < row->min_depth ? sum->min_depth : row->min_depth,
+        .max_depth = sum->max_depth > row->max_depth ? sum->max_depth : row->max_depth,
+    };
+    side->scaled_self += (double)row->self * run->scaling.factor / (double)run_count;
+    side->scaled_total += (double)row->total * run->scaling.factor / (double)run_count;
+    side->reaches_limit = side->reaches_limit || (run->stack_limit > 0 && row->max_depth >= run->stack_limit);
+}
+
+static bool gather_side(Gathering *gathering, Side side, bool is_after, CallTreeOptions options,
+                        Error *error) {
+    Changes *changes = gathering->changes;
+    for (size_t i = 0; i < side.run_count; i++) {
+        const Run *run = &side.runs[i];
+        size_t column = is_after ? gathering->before_count + i : i;
+        FunctionTable table;
+        if (!function_table_build(run->profile, options, &table, error)) {
+            return false;
+        }
+        gathering->scalings[column] = run->scaling;
+        *(is_after ? &changes->after_total : &changes->before_total) +=
+            (double)table.total * run->scaling.factor / (double)side.run_count;
+        for (const FunctionRow *row = table.rows; row < table.rows + table.row_count; row++) {
+            size_t frame = (size_t)(row->frame - run->profile->frames);
+            add_row(is_after ? &changes->rows[frame].after : &changes->rows[frame].before, row, run,
+                    side.run_count);
+            gathering->self_counts[frame * gathering->run_count + column] = row->self_samples;
+            gathering->total_counts[frame * gathering->run_count + column] = row->total_samples;
+        }
+        function_table_free(&table);
+    }
+    return true;
+}
+
+// A function that only stopped doing work of its own is not gone, nor is one new that only began to.
+static Verdict own_verdict(Verdict verdict, const FunctionChange *row) {
+    if (verdict == VERDICT_NEW && row->before.row.total_samples > 0) {
+        return VERDICT_GREW;
+    }
+    return verdict == VERDICT_GONE && row->after.row.total_samples > 0 ? VERDICT_SHRANK : verdict;
+}
+
+// Samples of uneven weight can grow in number while their sum falls.
+static Verdict unless_contradicted(Verdict verdict, double change) {
+    bool is_contradicted =
+        (verdict == VERDICT_GREW && change <= 0) || (verdict == VERDICT_SHRANK && change >= 0);
+    return is_contradicted ? VERDICT_NOISE : verdict;
+}
+
+static bool judge(const Gathering *gathering, const ProfileFrame *frames, Error *error) {
+    uint32_t count = gathering->frame_count;
+    uint8_t *verdicts = malloc(2 * (size_t)count);
+    RunCounts selves = {gathering->self_counts, count, gathering->scalings, gathering->before_count,
+                        gathering->run_count - gathering->before_count};
+    RunCounts totals = selves;
+    totals.counts = gathering->total_counts;
+    bool ok = (verdicts || FAIL_OUT_OF_MEMORY(error)) && verdicts_find_in_runs(selves, verdicts, error) &&
+              verdicts_find_in_runs(totals, verdicts + count, error);
+    for (uint32_t i = 0; ok && i < count; i++) {
+        FunctionChange *row = &gathering->changes->rows[i];
+        row->frame = i;
+        row->self_change = row->after.scaled_self - row->before.scaled_self;
+        row->total_change = row->after.scaled_total - row->before.scaled_total;
+        row->self_verdict = own_verdict(unless_contradicted(verdicts[i], row->self_change), row);
+        row->total_verdict = unless_contradicted(verdicts[count + i], row->total_change);
+        row->is_overhead = frames[i].kind == FRAME_OVERHEAD;
+    }
+    free(verdicts);
+    return ok;
+}
+
+static int tier_of(const FunctionChange *row) {
+    return verdict_is_significant(row->self_verdict) ? 0 : verdict_is_significant(row->total_verdict) ? 1 : 2;
+}
+
+static int larger_first(double first, double second) {
+    return (fabs(first) < fabs(second)) - (fabs(first) > fabs(second));
+}
+
+static const char *name_of(const FunctionChange *row) {
+    return (row->after.row.frame ? row->after.row.frame : row->before.row.frame)->name;
+}
+
+static int compare_changes(const void *first_pointer, const void *second_pointer) {
+    const FunctionChange *first = first_pointer;
+    const FunctionChange *second = second_pointer;
+    int order = tier_of(first) - tier_of(second);
+    if (order == 0 && tier_of(first) != 1) {
+        order = larger_first(first->self_change, second->self_change);
+    }
+    order = order ? order : larger_first(first->total_change, second->total_change);
+    order = order ? order : strcmp(name_of(first), name_of(second));
+    return order ? order : ORDER_OF(first->frame, second->frame);
+}
+
+static void rank(Changes *changes, uint32_t frame_count) {
+    for (uint32_t i = 0; i < frame_count; i++) {
+        changes->row_of_frame[i] = UINT32_MAX;
+        if (changes->rows[i].before.row.frame || changes->rows[i].after.row.frame) {
+            changes->rows[changes->row_count++] = changes->rows[i];
+        }
+    }
+    qsort(changes->rows, changes->row_count, sizeof(FunctionChange), compare_changes);
+    for (uint32_t i = 0; i < changes->row_count; i++) {
+        changes->row_of_frame[changes->rows[i].frame] = i;
+        changes->significant_count += tier_of(&changes->rows[i]) < 2;
+    }
+}
+
+static int compare_moves(const void *first_pointer, const void *second_pointer) {
+    const Move *first = first_pointer;
+    const Move *second = second_pointer;
+    int order = larger_first(first->notability, second->notability);
+    return order ? order : ORDER_OF(first->row, second->row);
+}
+
+// Notable is a long way times much cost.
+static bool list_moves(Changes *changes, Error *error) {
+    Move *moves = malloc((changes->row_count + 1) * sizeof *moves);
+    changes->moved = malloc((changes->row_count + 1) * sizeof *changes->moved);
+    if (!moves || !changes->moved) {
+        free(moves);
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (uint32_t i = 0; i < changes->row_count; i++) {
+        const FunctionChange *row = &changes->rows[i];
+        int steps = abs(row->depth_change) + (row->after.reaches_limit && !row->before.reaches_limit);
+        if (steps > 0 || row->before.reaches_limit) {
+            moves[changes->moved_count++] = (Move){steps * row->after.scaled_total, i};
+        }
+    }
+    qsort(moves, changes->moved_count, sizeof *moves, compare_moves);
+    for (size_t i = 0; i < changes->moved_count; i++) {
+        changes->moved[i] = moves[i].row;
+    }
+    free(moves);
+    return true;
+}
+
+bool changes_find(Side before, Side after, CallTreeOptions options, Changes *out_changes, Error *error) {
+    const Profile *first = before.runs->profile;
+    size_t run_count = before.run_count + after.run_count;
+    *out_changes = (Changes){
+        .rows = calloc(first->frame_count, sizeof(FunctionChange)),
+        .row_of_frame = calloc(first->frame_count, sizeof(uint32_t)),
+    };
+    Gathering gathering = {
+        .changes = out_changes,
+        .frame_count = first->frame_count,
+        .before_count = before.run_count,
+        .run_count = run_count,
+        .scalings = calloc(run_count, sizeof(Scaling)),
+        .self_counts = calloc(first->frame_count, run_count * sizeof(uint64_t)),
+        .total_counts = calloc(first->frame_count, run_count * sizeof(uint64_t)),
+    };
+    bool ok = (out_changes->rows && out_changes->row_of_frame && gathering.scalings &&
+               gathering.self_counts && gathering.total_counts) ||
+              FAIL_OUT_OF_MEMORY(error);
+    ok = ok && gather_side(&gathering, before, false, options, error) &&
+         gather_side(&gathering, after, true, options, error) && judge(&gathering, first->frames, error) &&
+         changes_find_depths(before, after, options.hide_idle, out_changes->rows, error);
+    free(gathering.scalings);
+    free(gathering.self_counts);
+    free(gathering.total_counts);
+    if (ok) {
+        rank(out_changes, first->frame_count);
+        ok = list_moves(out_changes, error);
+    }
+    if (!ok) {
+        changes_free(out_changes);
+    }
+    return ok;
+}
+
+void changes_free(Changes *changes) {
+    free(changes->rows);
+    free(changes->row_of_frame);
+    free(changes->moved);
+    *changes = (Changes){0};
+}

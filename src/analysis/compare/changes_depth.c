@@ -1,0 +1,156 @@
+#include "analysis/compare/changes_depth.h"
+
+#include "base/array.h"
+#include "profile/builder.h"
+#include "profile/samples.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// A median flips by chance when a function has two usual depths. So a good part of its samples must have
+// crossed over, by many standard errors.
+#define LEAST_CROSSING_SHARE 0.25
+#define LEAST_STANDARD_ERRORS 4.5
+
+// A call of a function that is not already on the stack.
+typedef struct Call {
+    uint64_t samples;
+    size_t next; // Of the same depth, from 1.
+    uint32_t frame;
+} Call;
+
+typedef struct Calls {
+    Call *items;
+    size_t count, capacity;
+    size_t *first_of_depth; // From 1.
+    uint32_t deepest;
+    uint64_t *sums; // For each frame.
+    double divisor;
+} Calls;
+
+typedef struct Branch {
+    uint64_t samples;
+    uint32_t first_child, next_sibling; // The root ends the list.
+} Branch;
+
+static void link_branches(const Profile *profile, bool hide_idle, Branch *branches) {
+    for (size_t i = 0; i < profile->samples.length; i++) {
+        branches[profile->samples.node[i]].samples += samples_in_row(&profile->samples, i);
+    }
+    for (uint32_t i = profile->node_count; --i > 0;) {
+        ProfileNode node = profile->nodes[i];
+        if (branches[i].samples > 0 && !(hide_idle && profile->frames[node.frame].kind == FRAME_IDLE)) {
+            branches[node.parent].samples += branches[i].samples;
+            branches[i].next_sibling = branches[node.parent].first_child;
+            branches[node.parent].first_child = i;
+        }
+    }
+}
+
+// Counts the open calls of each function in `sums`, which ends as it began, all zeros.
+static void walk_branches(const Profile *profile, const Branch *branches, Calls *calls) {
+    uint32_t depth = 1;
+    for (uint32_t node = branches[PROFILE_ROOT].first_child; node != PROFILE_ROOT;) {
+        uint32_t frame = profile->nodes[node].frame;
+        if (calls->sums[frame]++ == 0) {
+            uint32_t row = depth < MAX_STACK_DEPTH ? depth : MAX_STACK_DEPTH;
+            calls->items[calls->count++] = (Call){branches[node].samples, calls->first_of_depth[row], frame};
+            calls->first_of_depth[row] = calls->count;
+            calls->deepest = row > calls->deepest ? row : calls->deepest;
+        }
+        uint32_t next = branches[node].first_child;
+        for (depth++; next == PROFILE_ROOT && node != PROFILE_ROOT; depth--) {
+            calls->sums[profile->nodes[node].frame]--;
+            next = branches[node].next_sibling;
+            node = profile->nodes[node].parent;
+        }
+        node = next;
+    }
+}
+
+static bool list_calls(Side side, bool hide_idle, Calls *calls) {
+    calls->first_of_depth = calloc(MAX_STACK_DEPTH + 1, sizeof(size_t));
+    calls->sums = calloc(side.runs->profile->frame_count, sizeof(uint64_t));
+    const Profile *first = side.runs->profile;
+    // Where counts are not samples, each row still stands for one at least.
+    calls->divisor = side.runs->scaling.count_divisor > 0
+                         ? (double)side.runs->scaling.count_divisor
+                         : fmax(1, (double)first->total_samples / fmax(1, (double)first->samples.length));
+    bool ok = calls->first_of_depth && calls->sums;
+    for (size_t i = 0; ok && i < side.run_count; i++) {
+        const Profile *profile = side.runs[i].profile;
+        Branch *branches = calloc(profile->node_count, sizeof *branches);
+        ok = branches && ARRAY_RESERVE(calls->items, calls->capacity, calls->count + profile->node_count) &&
+             calls->items;
+        if (ok) {
+            link_branches(profile, hide_idle, branches);
+            walk_branches(profile, branches, calls);
+        }
+        free(branches);
+    }
+    return ok;
+}
+
+static void find_medians(const Calls *calls, FunctionChange *rows, bool is_after) {
+    for (uint32_t depth = 1; depth <= calls->deepest; depth++) {
+        for (size_t i = calls->first_of_depth[depth]; i > 0; i = calls->items[i - 1].next) {
+            const Call *call = &calls->items[i - 1];
+            FunctionSide *side = is_after ? &rows[call->frame].after : &rows[call->frame].before;
+            calls->sums[call->frame] += call->samples;
+            if (side->typical_depth == 0 &&
+                calls->sums[call->frame] >= side->row.total_samples - side->row.total_samples / 2) {
+                side->typical_depth = depth;
+            }
+        }
+    }
+}
+
+// Leaves in `sums` each function's samples that are no deeper than halfway between its two medians.
+static void count_shallow(const Calls *calls, const FunctionChange *rows, uint32_t frame_count) {
+    memset(calls->sums, 0, frame_count * sizeof *calls->sums);
+    for (uint32_t depth = 1; depth <= calls->deepest; depth++) {
+        for (size_t i = calls->first_of_depth[depth]; i > 0; i = calls->items[i - 1].next) {
+            const Call *call = &calls->items[i - 1];
+            const FunctionChange *row = &rows[call->frame];
+            bool is_shallow = 2 * depth < row->before.typical_depth + row->after.typical_depth;
+            calls->sums[call->frame] += is_shallow ? call->samples : 0;
+        }
+    }
+}
+
+static bool has_moved(const FunctionChange *row, const Calls *before, const Calls *after) {
+    double total_before = (double)row->before.row.total_samples / before->divisor;
+    double total_after = (double)row->after.row.total_samples / after->divisor;
+    if (total_before == 0 || total_after == 0) {
+        return false;
+    }
+    double shallow_before = (double)before->sums[row->frame] / before->divisor;
+    double shallow_after = (double)after->sums[row->frame] / after->divisor;
+    double crossing = fabs(shallow_before / total_before - shallow_after / total_after);
+    double share = (shallow_before + shallow_after) / (total_before + total_after);
+    double standard_error = sqrt(share * (1 - share) * (1 / total_before + 1 / total_after));
+    return crossing >= LEAST_CROSSING_SHARE && crossing >= LEAST_STANDARD_ERRORS * standard_error;
+}
+
+bool changes_find_depths(Side before, Side after, bool hide_idle, FunctionChange *rows, Error *error) {
+    uint32_t frame_count = before.runs->profile->frame_count;
+    Calls calls[2] = {0};
+    bool ok = list_calls(before, hide_idle, &calls[0]) && list_calls(after, hide_idle, &calls[1]);
+    if (ok) {
+        find_medians(&calls[0], rows, false);
+        find_medians(&calls[1], rows, true);
+        count_shallow(&calls[0], rows, frame_count);
+        count_shallow(&calls[1], rows, frame_count);
+    }
+    for (FunctionChange *row = rows; ok && row < rows + frame_count; row++) {
+        if (has_moved(row, &calls[0], &calls[1])) {
+            row->depth_change = (int32_t)row->after.typical_depth - (int32_t)row->before.typical_depth;
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        free(calls[i].items);
+        free(calls[i].first_of_depth);
+        free(calls[i].sums);
+    }
+    return ok || FAIL_OUT_OF_MEMORY(error);
+}

@@ -1,0 +1,327 @@
+#include "analysis/compare/comparison.h"
+
+#include "analysis/stacks.h"
+#include "profile/builder.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+// Scaled weights are kept to about this many units in all.
+static const double SCALED_WHOLE = 0x1p40;
+
+// One version on its own, on the way into the union.
+typedef struct Part {
+    Shape shape;
+    Stacks stacks;
+    uint32_t *union_nodes; // For each node of its tree: first in the builder, and then in the union's tree.
+    double factor;
+} Part;
+
+typedef struct Alignment {
+    const Run *runs;
+    const Recipe *recipe;
+    Part parts[MAX_VERSIONS];
+    ProfileBuilder *builder; // Only finds nodes.
+    Comparison *comparison;
+    Error *error;
+} Alignment;
+
+static uint64_t scaled(const Part *part, uint64_t weight) {
+    return part->factor == 1 ? weight : (uint64_t)llround((double)weight * part->factor);
+}
+
+static void choose_factors(Alignment *alignment) {
+    Comparison *comparison = alignment->comparison;
+    bool is_scaled = false;
+    double sum = 0;
+    for (uint32_t v = 0; v < comparison->version_count; v++) {
+        is_scaled = is_scaled || alignment->runs[v].scaling.factor != 1;
+        sum += (double)alignment->parts[v].shape.whole * alignment->runs[v].scaling.factor;
+    }
+    comparison->resolution = (is_scaled || sum >= 0x1p62) && sum > 0 ? SCALED_WHOLE / sum : 1;
+    for (uint32_t v = 0; v < comparison->version_count; v++) {
+        alignment->parts[v].factor = alignment->runs[v].scaling.factor * comparison->resolution;
+    }
+}
+
+static bool add_nodes(Alignment *alignment, const CallTree *tree, uint32_t **out_nodes) {
+    uint32_t *nodes = *out_nodes = calloc(tree->node_count, sizeof *nodes);
+    bool ok = nodes || FAIL_OUT_OF_MEMORY(alignment->error);
+    for (uint32_t i = 1; ok && i < tree->node_count; i++) {
+        ok = profile_builder_child(alignment->builder, nodes[tree->nodes[i].parent], tree->nodes[i].frame,
+                                   &nodes[i], alignment->error);
+    }
+    return ok;
+}
+
+// Every node is one row, of the largest self that it has in any version.
+static bool build_union(Alignment *alignment, const Profile *frames_from, CallTree *out_tree) {
+    Profile all = *frames_from;
+    all.nodes = profile_builder_peek(alignment->builder)->nodes;
+    all.node_count = profile_builder_peek(alignment->builder)->node_count;
+    all.samples = (SampleColumns){all.node_count, calloc(all.node_count, sizeof(uint32_t)),
+                                  .weight = calloc(all.node_count, sizeof(uint64_t))};
+    bool ok = (all.samples.node && all.samples.weight) || FAIL_OUT_OF_MEMORY(alignment->error);
+    for (const Part *part = alignment->parts;
+         ok && part < alignment->parts + alignment->comparison->version_count; part++) {
+        for (uint32_t i = 0; i < part->shape.tree.node_count; i++) {
+            uint32_t node = part->union_nodes[i];
+            uint64_t self = scaled(part, part->shape.tree.nodes[i].self);
+            all.samples.node[node] = node;
+            all.samples.weight[node] = self > all.samples.weight[node] ? self : all.samples.weight[node];
+        }
+    }
+    ok = ok && call_tree_build(&all, (CallTreeOptions){.order = alignment->recipe->options.order}, out_tree,
+                               alignment->error);
+    out_tree->profile = frames_from;
+    out_tree->unit = alignment->parts[0].shape.tree.unit;
+    free(all.samples.node);
+    free(all.samples.weight);
+    return ok;
+}
+
+static bool renumber_parts(Alignment *alignment, const CallTree *union_tree) {
+    uint32_t *in_builder = NULL;
+    uint32_t *in_tree = calloc(union_tree->node_count, sizeof *in_tree);
+    bool ok = in_tree ? add_nodes(alignment, union_tree, &in_builder) : FAIL_OUT_OF_MEMORY(alignment->error);
+    for (uint32_t i = 0; ok && i < union_tree->node_count; i++) {
+        in_tree[in_builder[i]] = i;
+    }
+    for (Part *part = alignment->parts; ok && part < alignment->parts + alignment->comparison->version_count;
+         part++) {
+        for (uint32_t i = 0; i < part->shape.tree.node_count; i++) {
+            part->union_nodes[i] = in_tree[part->union_nodes[i]];
+        }
+    }
+    free(in_builder);
+    free(in_tree);
+    return ok;
+}
+
+static void add_up_and_place(CallTree *tree) {
+    CallNode *nodes = tree->nodes;
+    for (uint32_t i = tree->node_count; i-- > 0;) {
+        nodes[i].total += nodes[i].self;
+        nodes[nodes[i].parent].total += i > 0 ? nodes[i].total : 0;
+    }
+    for (uint32_t i = 1; i < tree->node_count; i++) {
+        const CallNode *parent = &nodes[nodes[i].parent];
+        nodes[i].start = i == parent->first_child ? parent->start : nodes[i - 1].start + nodes[i - 1].total;
+    }
+}
+
+static bool align_version(const Part *part, const CallTree *union_tree, uint32_t depths_a_bin,
+                          AlignedVersion *version) {
+    const CallTree *own = &part->shape.tree;
+    uint32_t count = union_tree->node_count;
+    CallTree *tree = &version->tree;
+    *tree = (CallTree){own->profile,
+                       calloc(count, sizeof(CallNode)),
+                       count,
+                       calloc(union_tree->row_count + 1, sizeof(uint32_t)),
+                       union_tree->row_count,
+                       own->unit,
+                       .hidden = own->hidden};
+    version->true_totals = part->factor != 1 ? calloc(count, sizeof(uint64_t)) : NULL;
+    version->true_selves = part->factor != 1 ? calloc(count, sizeof(uint64_t)) : NULL;
+    version->inferred = part->shape.inferred ? calloc(count, sizeof(uint64_t)) : NULL;
+    if (!tree->nodes || !tree->row_starts ||
+        (part->factor != 1 && (!version->true_totals || !version->true_selves)) ||
+        (part->shape.inferred && !version->inferred)) {
+        return false;
+    }
+    memcpy(tree->row_starts, union_tree->row_starts, (union_tree->row_count + 1) * sizeof(uint32_t));
+    for (uint32_t i = 0; i < count; i++) {
+        CallNode node = union_tree->nodes[i];
+        tree->nodes[i] = (CallNode){.frame = node.frame,
+                                    .parent = node.parent,
+                                    .first_child = node.first_child,
+                                    .child_count = node.child_count,
+                                    .depth = node.depth};
+    }
+    for (uint32_t i = 0; i < own->node_count; i++) {
+        const CallNode *from = &own->nodes[i];
+        uint32_t to = part->union_nodes[i];
+        tree->nodes[to].self = scaled(part, from->self);
+        tree->nodes[to].total_samples = from->total_samples;
+        tree->nodes[to].self_samples = from->self_samples;
+        version->depth_bins[from->depth / depths_a_bin] += from->self_samples;
+        if (version->true_totals && version->true_selves) {
+            version->true_totals[to] = from->total;
+            version->true_selves[to] = from->self;
+        }
+        if (version->inferred) {
+            version->inferred[to] = scaled(part, part->shape.inferred[i]);
+        }
+    }
+    add_up_and_place(tree);
+    version->whole = part->shape.whole;
+    version->window_effect = part->shape.window_effect;
+    memcpy(version->effects, part->shape.effects, sizeof version->effects);
+    return call_tree_index_blocks(tree);
+}
+
+static bool test_nodes(const Alignment *alignment, bool of_self, uint8_t **out_verdicts) {
+    uint32_t last = alignment->comparison->version_count - 1;
+    const CallTree *before = &alignment->comparison->versions[0].tree;
+    const CallTree *after = &alignment->comparison->versions[last].tree;
+    CountPair *pairs = calloc(before->node_count, sizeof *pairs);
+    *out_verdicts = calloc(before->node_count, 1);
+    bool ok = (pairs && *out_verdicts) || FAIL_OUT_OF_MEMORY(alignment->error);
+    for (uint32_t i = 0; ok && i < before->node_count; i++) {
+        pairs[i] = of_self ? (CountPair){before->nodes[i].self_samples, after->nodes[i].self_samples}
+                           : (CountPair){before->nodes[i].total_samples, after->nodes[i].total_samples};
+    }
+    ok = ok && verdicts_find(pairs, before->node_count, alignment->runs[0].scaling,
+                             alignment->runs[last].scaling, *out_verdicts, alignment->error);
+    free(pairs);
+    return ok;
+}
+
+static bool find_changes(const Alignment *alignment) {
+    uint32_t ends[] = {0, alignment->comparison->version_count - 1};
+    Profile survivors[2];
+    Run runs[2];
+    for (int i = 0; i < 2; i++) {
+        runs[i] = alignment->runs[ends[i]];
+        survivors[i] = stacks_survivors(&alignment->parts[ends[i]].stacks, runs[i].profile);
+        runs[i].profile = &survivors[i];
+    }
+    CallTreeOptions options = {.measure = alignment->recipe->options.measure};
+    return changes_find((Side){&runs[0], 1}, (Side){&runs[1], 1}, options, &alignment->comparison->changes,
+                        alignment->error);
+}
+
+static double size_of_change(const Comparison *comparison, uint32_t node) {
+    const CallNode *before = &comparison->versions[0].tree.nodes[node];
+    const CallNode *after = &comparison->versions[comparison->version_count - 1].tree.nodes[node];
+    return fabs((double)after->total - (double)before->total) +
+           fabs((double)after->self - (double)before->self);
+}
+
+static bool find_most_changed(Comparison *comparison, const CallTree *union_tree) {
+    uint32_t *nodes = comparison->most_changed_node = calloc(union_tree->profile->frame_count, sizeof *nodes);
+    for (uint32_t i = 1; nodes && i < union_tree->node_count; i++) {
+        uint32_t *most = &nodes[union_tree->nodes[i].frame];
+        *most = *most == 0 || size_of_change(comparison, i) > size_of_change(comparison, *most) ? i : *most;
+    }
+    return nodes != NULL;
+}
+
+static bool align(Alignment *alignment, Shape *shape) {
+    Comparison *comparison = alignment->comparison;
+    uint32_t count = comparison->version_count;
+    Error *error = alignment->error;
+    bool ok = true;
+    for (uint32_t v = 0; ok && v < count; v++) {
+        Part *part = &alignment->parts[v];
+        ok = shape_grow(alignment->runs[v].profile, alignment->recipe, &part->shape, &part->stacks, error) &&
+             add_nodes(alignment, &part->shape.tree, &part->union_nodes);
+    }
+    if (!ok) {
+        return false;
+    }
+    choose_factors(alignment);
+    Shape *last = &alignment->parts[count - 1].shape;
+    *shape = (Shape){.is_reversed = last->is_reversed,
+                     .is_by_leaf = last->is_by_leaf,
+                     .whole = last->whole,
+                     .idle = last->idle,
+                     .window_effect = last->window_effect,
+                     .table = last->table,
+                     .comparison = comparison};
+    memcpy(shape->effects, last->effects, sizeof shape->effects);
+    last->table = (FunctionTable){0};
+    ok = build_union(alignment, alignment->runs[count - 1].profile, &shape->tree) &&
+         renumber_parts(alignment, &shape->tree);
+    comparison->depths_a_bin = (shape->tree.row_count + DEPTH_BINS - 1) / DEPTH_BINS;
+    for (uint32_t v = 0; ok && v < count; v++) {
+        ok = align_version(&alignment->parts[v], &shape->tree, comparison->depths_a_bin,
+                           &comparison->versions[v]) ||
+             FAIL_OUT_OF_MEMORY(error);
+    }
+    return ok && test_nodes(alignment, true, &comparison->self_verdicts) &&
+           test_nodes(alignment, false, &comparison->total_verdicts) && find_changes(alignment) &&
+           (find_most_changed(comparison, &shape->tree) || FAIL_OUT_OF_MEMORY(error)) &&
+           shape_index(shape, alignment->recipe, error);
+}
+
+bool comparison_build(const Run *runs, uint32_t run_count, const Recipe *recipe, Shape *out_shape,
+                      Error *error) {
+    *out_shape = (Shape){.comparison = calloc(1, sizeof(Comparison))};
+    Alignment alignment = {runs, recipe, .builder = profile_builder_create(),
+                           .comparison = out_shape->comparison, .error = error};
+    bool ok = (alignment.builder && alignment.comparison) || FAIL_OUT_OF_MEMORY(error);
+    if (ok) {
+        alignment.comparison->version_count = run_count;
+        ok = align(&alignment, out_shape);
+    }
+    for (Part *part = alignment.parts; part < alignment.parts + run_count; part++) {
+        shape_free(&part->shape);
+        stacks_free(&part->stacks);
+        free(part->union_nodes);
+    }
+    profile_builder_destroy(alignment.builder);
+    if (!ok) {
+        shape_free(out_shape);
+    }
+    return ok;
+}
+
+void comparison_destroy(Comparison *comparison) {
+    if (!comparison) {
+        return;
+    }
+    for (AlignedVersion *version = comparison->versions; version < comparison->versions + MAX_VERSIONS;
+         version++) {
+        call_tree_free(&version->tree);
+        free(version->true_totals);
+        free(version->true_selves);
+        free(version->inferred);
+    }
+    changes_free(&comparison->changes);
+    free(comparison->self_verdicts);
+    free(comparison->total_verdicts);
+    free(comparison->most_changed_node);
+    free(comparison);
+}
+
+Figures shape_figures(const Shape *shape, uint32_t version, uint32_t first_node, uint32_t last_node) {
+    const AlignedVersion *aligned = shape->comparison ? &shape->comparison->versions[version] : NULL;
+    const CallNode *nodes = aligned ? aligned->tree.nodes : shape->tree.nodes;
+    bool is_scaled = aligned && aligned->true_totals;
+    Figures sum = {.whole = aligned ? aligned->whole : shape->whole};
+    for (uint32_t i = first_node; i <= last_node; i++) {
+        sum.total += is_scaled ? aligned->true_totals[i] : nodes[i].total;
+        sum.self += is_scaled ? aligned->true_selves[i] : nodes[i].self;
+        sum.total_samples += nodes[i].total_samples;
+        sum.self_samples += nodes[i].self_samples;
+    }
+    return sum;
+}
+
+AlignedPosition comparison_position(const CallTree *union_tree, const CallTree *version_tree,
+                                    AlignedPosition position) {
+    const CallNode *nodes = union_tree->nodes;
+    uint32_t node = 0;
+    while (position.whole < nodes[node].start + nodes[node].total - nodes[node].self) {
+        uint32_t low = nodes[node].first_child;
+        for (uint32_t high = low + nodes[node].child_count - 1; low < high;) {
+            uint32_t middle = low + (high - low) / 2;
+            if (nodes[middle].start + nodes[middle].total <= position.whole) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        node = low;
+    }
+    // It lies in this node's self time, which is stretched evenly.
+    const CallNode *own = &version_tree->nodes[node];
+    double into = (double)(position.whole - (nodes[node].start + nodes[node].total - nodes[node].self)) +
+                  position.fraction;
+    double scaled_into =
+        nodes[node].self > 0 ? fmin(into / (double)nodes[node].self, 1) * (double)own->self : 0;
+    return (AlignedPosition){own->start + own->total - own->self + (uint64_t)scaled_into,
+                             scaled_into - floor(scaled_into)};
+}

@@ -1,0 +1,171 @@
+#include "analysis/compare/split.h"
+
+#include "analysis/compare/split_parts.h"
+
+#include <stdio.h>
+
+bool split_equal(const Split *a, const Split *b) {
+    return a->file == b->file && a->kind == b->kind && a->slice_count == b->slice_count &&
+           time_range_equal(a->ranges[0], b->ranges[0]) && time_range_equal(a->ranges[1], b->ranges[1]);
+}
+
+bool split_reads(const Split *split, uint32_t file, uint32_t file_count) {
+    return (split->kind == SPLIT_NONE && split->file == 0) || file == split_file(split, file_count);
+}
+
+static void list_files(const Files *files, const Split *split, Parts *parts) {
+    ShownVersions *shown = &parts->shown;
+    for (uint32_t file = 0; file < files->count; file++) {
+        if (split_reads(split, file, files->count)) {
+            const Run *run = &files->runs[file];
+            ShownVersion *version = &shown->items[shown->count];
+            *version = (ShownVersion){run->profile, file, .scaling = run->scaling};
+            snprintf(version->name, sizeof version->name, "%s", files->names[file] ? files->names[file] : "");
+            parts->runs[shown->count++] = *run;
+        }
+    }
+    shown->scale = shown->count > 1 ? files->scale : SCALE_ABSOLUTE;
+}
+
+// Shares and rates are those of the range, as runs of different lengths have different parts of them in it.
+static bool scale_within(TimeRange range, Parts *parts, Error *error) {
+    ShownVersions *shown = &parts->shown;
+    Profile within[MAX_VERSIONS];
+    const Profile *profiles[MAX_VERSIONS] = {0};
+    Scaling scalings[MAX_VERSIONS];
+    for (uint32_t i = 0; i < shown->count; i++) {
+        within[i] = profile_within(parts->runs[i].profile, range);
+        profiles[i] = &within[i];
+        if (recorded_seconds(&within[i]) <= 0) {
+            return true;
+        }
+    }
+    bool ok = scalings_find(profiles, shown->count, shown->scale, shown->measure, scalings, error);
+    for (uint32_t i = 0; ok && i < shown->count; i++) {
+        parts->runs[i].scaling = shown->items[i].scaling = scalings[i];
+    }
+    return ok;
+}
+
+// Free the parts even if this fails.
+static bool find_parts(const Files *files, const Split *split, const Recipe *recipe, Parts *out_parts,
+                       Error *error) {
+    *out_parts = (Parts){.shown = {.kind = split->kind, .measure = recipe->options.measure}};
+    if (split->kind == SPLIT_NONE) {
+        TimeRange range = recipe->filters.window.time;
+        list_files(files, split, out_parts);
+        return out_parts->shown.count < 2 || time_range_is_whole(range) ||
+               scale_within(range, out_parts, error);
+    }
+    uint32_t file = split_file(split, files->count);
+    return parts_cut(&files->runs[file], file, split, filters_window(&recipe->filters, split->file),
+                     out_parts, error);
+}
+
+bool split_describe(const Files *files, const Split *split, const Recipe *recipe, ShownVersions *out_shown,
+                    Error *error) {
+    Parts parts;
+    bool ok = find_parts(files, split, recipe, &parts, error);
+    *out_shown = parts.shown;
+    parts_free(&parts);
+    return ok;
+}
+
+// A filter that was made on another of several unrelated files keeps its place, and removes nothing.
+static Recipe recipe_for(const Split *split, const Recipe *recipe) {
+    Recipe own = *recipe;
+    own.filters.window = *filters_window(&recipe->filters, split->file);
+    for (Filter *filter = own.filters.items; filter < own.filters.items + own.filters.count; filter++) {
+        if (!filter_applies(filter, split->file)) {
+            *filter = (Filter){.hides = true, .selector = {.kind = SELECT_NOTHING}};
+        }
+    }
+    if (split->kind == SPLIT_RANGES) {
+        own.filters.window.time = (TimeRange){0};
+    }
+    return own;
+}
+
+// The union has the same functions as the unsplit tree, so its table fits.
+static bool take_unsplit_figures(const Profile *profile, const Recipe *recipe, Shape *shape, Error *error) {
+    Shape unsplit;
+    if (!shape_build(profile, recipe, &unsplit, error)) {
+        return false;
+    }
+    Shape of_parts = *shape;
+    *shape = unsplit;
+    shape->tree = of_parts.tree;
+    shape->heaviest_node = of_parts.heaviest_node;
+    shape->inferred = of_parts.inferred;
+    shape->comparison = of_parts.comparison;
+    memcpy(shape->skyline, of_parts.skyline, sizeof shape->skyline);
+    of_parts.tree = unsplit.tree;
+    of_parts.heaviest_node = unsplit.heaviest_node;
+    of_parts.inferred = unsplit.inferred;
+    of_parts.comparison = NULL;
+    shape_free(&of_parts);
+    return true;
+}
+
+static bool build_from_parts(const Parts *parts, const Recipe *recipe, Shape *shape, Error *error) {
+    const ShownVersions *shown = &parts->shown;
+    if (shown->count == 1) {
+        return shape_build(shown->items[0].profile, recipe, shape, error);
+    }
+    if (!comparison_build(parts->runs, shown->count, recipe, shape, error)) {
+        return false;
+    }
+    // The parts' own profiles are about to go.
+    shape->tree.profile = shown_last(shown)->profile;
+    for (uint32_t i = 0; i < shown->count; i++) {
+        shape->comparison->versions[i].tree.profile = shown->items[i].profile;
+    }
+    if (split_makes_parts(shown->kind) && !take_unsplit_figures(shape->tree.profile, recipe, shape, error)) {
+        shape_free(shape);
+        return false;
+    }
+    return true;
+}
+
+// Parts number their rows afresh, so the rows of a box of accesses become a range of time.
+static void time_rows(const SampleColumns *samples, SampleWindow *window) {
+    AccessBox *box = &window->accesses;
+    if (samples->time_ns && samples->address && samples->length > 0) {
+        int64_t from = box->first < samples->length ? samples->time_ns[box->first] : INT64_MAX;
+        int64_t to = box->end > 0 && box->end < samples->length ? samples->time_ns[box->end - 1] + 1 : 0;
+        window->time.from_ns = from > window->time.from_ns ? from : window->time.from_ns;
+        window->time.to_ns =
+            to > 0 && (window->time.to_ns == 0 || to < window->time.to_ns) ? to : window->time.to_ns;
+    }
+    box->first = box->end = 0;
+}
+
+bool split_build(const Files *files, const Split *split, const Recipe *recipe, Shape *out_shape,
+                 Error *error) {
+    Recipe own = recipe_for(split, recipe);
+    Parts parts;
+    bool ok = find_parts(files, split, &own, &parts, error);
+    if (split->kind != SPLIT_NONE) {
+        time_rows(&files->runs[split_file(split, files->count)].profile->samples, &own.filters.window);
+    }
+    ok = ok && build_from_parts(&parts, &own, out_shape, error);
+    if (ok) {
+        out_shape->shown = parts.shown;
+    }
+    parts_free(&parts);
+    return ok;
+}
+
+Figures shape_main_figures(const Shape *shape, uint32_t first_node, uint32_t last_node) {
+    uint32_t count = shape->comparison ? shape->comparison->version_count : 1;
+    Figures sum = {.whole = shape->whole};
+    for (uint32_t version = split_makes_parts(shape->shown.kind) ? 0 : count - 1; version < count;
+         version++) {
+        Figures part = shape_figures(shape, version, first_node, last_node);
+        sum.total += part.total;
+        sum.self += part.self;
+        sum.total_samples += part.total_samples;
+        sum.self_samples += part.self_samples;
+    }
+    return sum;
+}

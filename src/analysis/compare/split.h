@@ -1,0 +1,39 @@
+// Builds a graph's shape from the files: one of them, all compared, or parts of one as if they were versions.
+#pragma once
+
+#include "analysis/compare/comparison.h"
+
+// Several have one table of frames.
+typedef struct Files {
+    uint32_t count;
+    Run runs[MAX_VERSIONS];
+    const char *names[MAX_VERSIONS];
+    Scale scale;
+} Files;
+
+bool split_equal(const Split *a, const Split *b);
+// Whether building reads that file's samples.
+bool split_reads(const Split *split, uint32_t file, uint32_t file_count);
+// Fails if the profile lacks the times or the threads that it takes.
+bool split_check(const Split *split, const Profile *profile, TimeRange window, Error *error);
+
+// What split_build would show, without the trees.
+bool split_describe(const Files *files, const Split *split, const Recipe *recipe, ShownVersions *out_shown,
+                    Error *error);
+// As comparison_build, or shape_build for one version, and fills in `shown`. If the versions are parts, the
+// shape's `whole`, `idle`, effects and table are those of the file, unsplit.
+bool split_build(const Files *files, const Split *split, const Recipe *recipe, Shape *out_shape,
+                 Error *error);
+
+// Whether its figures have a before and an after.
+static inline bool shape_compares(const Shape *shape) {
+    return shape->comparison && !split_makes_parts(shape->shown.kind);
+}
+
+// Whether the last version can be read as a change from the first. Thread clusters have no order in time.
+static inline bool shape_has_changes(const Shape *shape) {
+    return shape->comparison && shape->shown.kind != SPLIT_CLUSTERS;
+}
+
+// Those of the last version, or the sum of the parts.
+Figures shape_main_figures(const Shape *shape, uint32_t first_node, uint32_t last_node);

@@ -1,0 +1,16 @@
+// Cuts one run into profiles of its own, each with a name and a scale.
+#pragma once
+
+#include "analysis/compare/split.h"
+
+typedef struct Parts {
+    ShownVersions shown;
+    Run runs[MAX_VERSIONS];
+    Profile profiles[MAX_VERSIONS]; // They borrow all but their samples from the run, and may those too.
+    SampleColumns by_cluster;       // A copy of the run's samples, one cluster after another.
+} Parts;
+
+// The kind and the measure of `parts->shown` are set already. Free the parts even if this fails.
+bool parts_cut(const Run *run, uint32_t file, const Split *split, const SampleWindow *window, Parts *parts,
+               Error *error);
+void parts_free(Parts *parts);

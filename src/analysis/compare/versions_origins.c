@@ -1,0 +1,205 @@
+// Decides which script or binary of one version is which of another.
+#include "analysis/compare/versions_private.h"
+
+#include <stdlib.h>
+
+// A script as one version has it. Many are called index.js, so its folder matters among those.
+typedef struct Script {
+    Text folder, base;
+    Text key; // The base, or its stem.
+    uint32_t origin;
+    uint32_t version;
+    bool is_paired;
+} Script;
+
+typedef struct Origins {
+    ProfileBuilder *keys; // Gives each distinct text a number.
+    Script *scripts;      // For each origin; all zeros for a binary. An alias has another's `origin`.
+    Script **open;
+    uint32_t count;
+    Error *error;
+} Origins;
+
+static bool is_in_script(const Mention *mention) {
+    const ProfileFrame *frame = mention->frame;
+    return mention->plain.file.length > 0 &&
+           (!*frame->module || frame->kind == FRAME_JIT || text_equals(mention->plain.file, frame->module));
+}
+
+// Binaries of one stem are one origin. Each version's scripts start as origins of their own.
+static bool number_origin(Origins *origins, Mention *mention) {
+    const ProfileFrame *frame = mention->frame;
+    char stem[STEM_SIZE];
+    Text folder;
+    FrameKey key = {0};
+    bool is_script = is_in_script(mention);
+    if (is_script) {
+        key.name = path_base(mention->plain.file, &key.file);
+        key.line = mention->version + 1;
+        mention->position = position_at(mention->plain.line, mention->plain.column);
+    } else if (frame->kind == FRAME_THREAD || frame->kind == FRAME_ROOT) {
+        key.kind = frame->kind;
+    } else if (!*frame->module) {
+        return true;
+    } else if (frame->kind == FRAME_KERNEL || frame->kind == FRAME_OVERHEAD) {
+        key.kind = FRAME_KERNEL; // Whatever its image is called, and whatever is built as a module.
+    } else if (frame->kind == FRAME_JIT) {
+        key.kind = FRAME_JIT;
+    } else if (mention->is_in_lone_binary) {
+        key.name = text_of("(program)");
+    } else {
+        key.name = base_stem(path_base(text_of(frame->module), &folder), stem);
+    }
+    if (!profile_builder_frame(origins->keys, &key, &mention->origin, origins->error)) {
+        return false;
+    }
+    origins->scripts[mention->origin] = (Script){.origin = mention->origin};
+    if (is_script) {
+        origins->scripts[mention->origin] =
+            (Script){key.file, key.name, key.name, mention->origin, mention->version, false};
+    }
+    return true;
+}
+
+static size_t common_ending(Text first, Text second) {
+    size_t length = 0;
+    while (length < first.length && length < second.length &&
+           first.data[first.length - 1 - length] == second.data[second.length - 1 - length]) {
+        length++;
+    }
+    return length;
+}
+
+static int compare_backwards(Text first, Text second) {
+    size_t same = common_ending(first, second);
+    return same == first.length || same == second.length
+               ? COMPARE(first.length, second.length)
+               : COMPARE(first.data[first.length - 1 - same], second.data[second.length - 1 - same]);
+}
+
+static int compare_scripts(const void *first_pointer, const void *second_pointer) {
+    const Script *first = *(Script *const *)first_pointer;
+    const Script *second = *(Script *const *)second_pointer;
+    int order = compare_backwards(first->key, second->key);
+    order = order ? order : compare_backwards(first->folder, second->folder);
+    return order ? order : COMPARE(first->origin, second->origin);
+}
+
+static size_t likeness(const Script *first, const Script *second) {
+    return text_same(first->key, second->key)
+               ? 1 + common_ending(first->folder, second->folder) + text_same(first->folder, second->folder)
+               : 0;
+}
+
+// Sorted by the ends of their paths, the most alike are neighbours. Two are paired unless one is more like
+// what comes next.
+static void pair_neighbours(Script **open, size_t count, uint32_t version) {
+    qsort((void *)open, count, sizeof(Script *), compare_scripts);
+    size_t waiting = 0;
+    for (size_t i = 0; i < count; i++) {
+        open[waiting++] = open[i];
+        while (waiting >= 2) {
+            Script *first = open[waiting - 2];
+            Script *second = open[waiting - 1];
+            size_t alike = likeness(first, second);
+            if (alike == 0 || (first->version == version) == (second->version == version) ||
+                (i + 1 < count && likeness(second, open[i + 1]) > alike)) {
+                break;
+            }
+            Script *later = first->version == version ? first : second;
+            later->origin = (later == first ? second : first)->origin;
+            first->is_paired = second->is_paired = true;
+            waiting -= 2;
+        }
+    }
+}
+
+static bool pair_scripts(Origins *origins, uint32_t version, bool by_stem) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < origins->count; i++) {
+        Script *script = &origins->scripts[i];
+        script->is_paired = by_stem && script->is_paired;
+        if (!script->base.data || script->version > version || script->origin != i || script->is_paired) {
+            continue;
+        }
+        script->key = script->base;
+        if (by_stem) {
+            char stem[STEM_SIZE];
+            uint32_t kept;
+            FrameKey key = {.name = base_stem(script->base, stem)};
+            if (!profile_builder_frame(origins->keys, &key, &kept, origins->error)) {
+                return false;
+            }
+            script->key = text_of(profile_builder_peek(origins->keys)->frames[kept].name);
+        }
+        origins->open[count++] = script;
+    }
+    pair_neighbours(origins->open, count, version);
+    return true;
+}
+
+typedef struct NameUse {
+    uint32_t origin; // The first that it was seen in.
+    bool has_several_origins;
+    bool is_only_identity; // A version has it and knows no modules.
+} NameUse;
+
+// Folded stacks have no modules, so a name of theirs stands for every function of that name. Inlined frames
+// have none either, and belong to the one function of their name, if there is just one.
+static bool settle_unknown_origins(Mention *mentions, size_t count, uint32_t name_count, Error *error) {
+    NameUse *uses = calloc(name_count, sizeof *uses);
+    if (!uses) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (size_t start = 0, end; start < count; start = end) {
+        bool has_modules = false;
+        for (end = start; end < count && mentions[end].version == mentions[start].version; end++) {
+            has_modules = has_modules || *mentions[end].frame->module;
+        }
+        for (size_t i = start; i < end; i++) {
+            NameUse *use = &uses[mentions[i].name];
+            uint32_t origin = mentions[i].origin;
+            use->is_only_identity = use->is_only_identity || (origin == NO_ORIGIN && !has_modules);
+            if (origin != NO_ORIGIN && mentions[i].frame->kind != FRAME_THREAD) {
+                use->origin = use->origin == NO_ORIGIN ? origin : use->origin;
+                use->has_several_origins = use->has_several_origins || use->origin != origin;
+            }
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        Mention *mention = &mentions[i];
+        const NameUse *use = &uses[mention->name];
+        if (use->is_only_identity) {
+            mention->origin = NO_ORIGIN;
+            mention->position = 0;
+        } else if (mention->origin == NO_ORIGIN && !use->has_several_origins) {
+            mention->origin = use->origin;
+        }
+    }
+    free(uses);
+    return true;
+}
+
+bool mentions_find_origins(Mention *mentions, size_t count, uint32_t name_count, Error *error) {
+    Origins origins = {
+        .keys = profile_builder_create(),
+        .scripts = calloc(count + 1, sizeof(Script)),
+        .open = (Script **)calloc(count + 1, sizeof(Script *)),
+        .error = error,
+    };
+    bool ok = (origins.keys && origins.scripts && origins.open) || FAIL_OUT_OF_MEMORY(error);
+    for (size_t i = 0; ok && i < count; i++) {
+        ok = number_origin(&origins, &mentions[i]);
+    }
+    origins.count = ok ? profile_builder_peek(origins.keys)->frame_count : 0;
+    for (uint32_t version = 1; ok && version <= mentions[count - 1].version; version++) {
+        ok = pair_scripts(&origins, version, false) && pair_scripts(&origins, version, true);
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        mentions[i].origin = origins.scripts[mentions[i].origin].origin;
+    }
+    profile_builder_destroy(origins.keys);
+    free(origins.scripts);
+    free((void *)origins.open);
+    return ok && settle_unknown_origins(mentions, count, name_count, error);
+}

@@ -1,0 +1,40 @@
+// The y axis of the access plot: the regions of some traces end to end, each on a scale of its own. On one
+// scale for all, a large heap would leave the few hot bytes of a stack no height.
+#pragma once
+
+#include "analysis/memory/memory_regions.h"
+
+// Places are doubles, which hold every whole number up to this.
+#define PLOT_AXIS_LENGTH ((uint64_t)1 << 48)
+
+// A region, or one of the large or busy named ranges in it, or what lies between those.
+typedef struct PlotBand {
+    MemorySpan span;
+    double bottom, per_byte;
+    char label[REGION_LABEL_SIZE]; // "" if unknown. Untrusted.
+} PlotBand;
+
+typedef struct PlotAxis {
+    PlotBand *bands;  // By address.
+    uint64_t *starts; // Theirs again, for searching.
+    uint32_t count;
+} PlotAxis;
+
+// With no addresses it has no bands, and all else here needs one. On failure there is nothing to free.
+bool plot_axis_build(const Profile *const *profiles, uint32_t count, PlotAxis *out_axis, Error *error);
+void plot_axis_free(PlotAxis *axis);
+
+static inline double band_place_of(const PlotBand *band, uint64_t address) {
+    return band->bottom + (double)(address - band->span.start) * band->per_byte;
+}
+
+static inline double band_top(const PlotBand *band) {
+    return band_place_of(band, band->span.end);
+}
+
+// An address in a gap has the place where the bands on both sides meet.
+double plot_axis_place_of(const PlotAxis *axis, uint64_t address);
+// A place off the axis is in the nearest band.
+const PlotBand *plot_axis_band_at(const PlotAxis *axis, double place);
+// Every byte that lies between the places, even in part. Never empty.
+MemorySpan plot_axis_span(const PlotAxis *axis, double bottom, double top);

@@ -1,0 +1,110 @@
+// One level of detail of the access plot: the accesses in view, binned on a grid of about the display's
+// resolution, and the calls that made them. Making one reads the rows in view. Drawing it need not.
+#pragma once
+
+#include "analysis/compare/versions.h"
+#include "analysis/filter.h"
+#include "analysis/memory/plot_axis.h"
+
+enum {
+    MAX_PLOT_CELLS = 28672, // These two for all traces together.
+    MAX_PLOT_COLUMNS = 768,
+    MAX_PLOT_ROWS = 512,
+    MAX_CALL_ROWS = 8,
+    DENSITY_STEPS = 6,
+    SHADE_UNLIT = ACCESS_MODIFY + 1,
+    SHADE_COUNT,
+};
+
+// Its cells start at whole multiples of their size, so panning changes none of them.
+typedef struct PlotGrid {
+    uint64_t first_access, cell_accesses;
+    double bottom, cell_height; // On the axis.
+    uint32_t columns, rows;
+} PlotGrid;
+
+// The accesses to pick out: those under a stack, or else under the selected functions, or with neither all.
+typedef struct PlotLight {
+    const uint32_t *path; // Frames, from the root's child on.
+    uint32_t path_length;
+    Selector selector;
+} PlotLight;
+
+typedef struct PlotQuery {
+    const Profile *profiles[MAX_VERSIONS];
+    uint32_t count;
+    PlotGrid grid;
+    Filters filters; // Any box of accesses in its window is ignored.
+    PlotLight light;
+    uint32_t call_rows;
+    int32_t depth_shift; // From the depths that suit the view.
+    // A level that differs only in its light and its rows of calls, which saves most of the work; or NULL.
+    const struct PlotLevel *sibling;
+} PlotQuery;
+
+typedef struct PlotCell {
+    uint32_t accesses, loads, stores;
+    uint32_t first_access;
+    uint32_t lit_kinds; // Of the lit accesses, with one more bit if there are any.
+} PlotCell;
+
+// A rectangle of cells that look the same.
+typedef struct PlotPatch {
+    uint16_t left, bottom, right, top;
+    uint8_t shade;   // An AccessKind, or SHADE_UNLIT.
+    uint8_t density; // Below DENSITY_STEPS, on a logarithmic scale.
+} PlotPatch;
+
+// Neighbouring columns whose commonest stacks pass through one node.
+typedef struct PlotCall {
+    uint32_t node;
+    uint16_t left, right;
+    uint8_t row;
+    bool is_mixed; // Other calls, too short to see, lie among it.
+    bool is_above; // Its depth is less than its row's, which is the top one.
+} PlotCall;
+
+// One trace's part of the level.
+typedef struct PlotSheet {
+    uint32_t first_patch, patch_count;
+    uint32_t first_call, call_count;
+} PlotSheet;
+
+typedef struct PlotLevel {
+    PlotSheet sheets[MAX_VERSIONS];
+    uint32_t densest;                           // Cell of any sheet, so that all have one scale.
+    uint32_t usual_depth, first_depth, deepest; // The first two are of the top row of calls.
+    bool has_shade[SHADE_COUNT];
+    PlotCell cells[MAX_PLOT_CELLS];
+    PlotPatch patches[MAX_PLOT_CELLS];
+    PlotCall calls[MAX_PLOT_COLUMNS * MAX_CALL_ROWS];
+} PlotLevel;
+
+// They can be joined as bits.
+typedef enum NodeLook {
+    NODE_DROPPED = 0,
+    NODE_UNLIT = 1,
+    NODE_LIT = 2,
+} NodeLook;
+
+bool plot_level_build(const PlotAxis *axis, const PlotQuery *query, PlotLevel *level, Error *error);
+
+static inline uint32_t plot_cell_index(const PlotGrid *grid, uint32_t sheet, uint32_t column, uint32_t row) {
+    return (sheet * grid->columns + column) * grid->rows + row;
+}
+
+// Those that the profile has.
+static inline RowSpan plot_column_accesses(const PlotGrid *grid, const Profile *profile, uint32_t column) {
+    uint64_t first = grid->first_access + column * grid->cell_accesses;
+    uint64_t end = first + grid->cell_accesses;
+    size_t length = profile->samples.length;
+    return (RowSpan){first < length ? (size_t)first : length, end < length ? (size_t)end : length};
+}
+
+// plot_stacks.c. These return one entry a node, which the caller frees, or NULL on failure.
+bool *stacks_kept_by(const Profile *profile, const Filters *filters, Error *error);
+uint8_t *plot_node_looks(const Profile *profile, const Filters *filters, const PlotLight *light,
+                         Error *error);
+
+// plot_calls.c
+bool plot_calls_find(const PlotQuery *query, uint8_t *const *looks, PlotLevel *level, Error *error);

@@ -1,0 +1,180 @@
+// Builds the repaired profile from what repair_evidence.c has settled.
+#include "analysis/repair/repair_evidence.h"
+#include "profile/builder.h"
+#include "profile/samples.h"
+
+#include <stdlib.h>
+
+typedef struct Copy {
+    uint32_t round; // The copy is of the thread with this number.
+    uint32_t node;  // In the new tree.
+    uint32_t restored;
+} Copy;
+
+typedef struct Repair {
+    const Profile *profile;
+    uint32_t truncated; // The frame.
+    StackSurvey survey;
+    RepairEvidence evidence;
+    ProfileBuilder *builder; // Only for its nodes.
+    Copy *copies;            // By node of the original.
+    uint32_t *pending;       // Nodes that wait for the copy of the next.
+    uint32_t *rows;          // Thread after thread.
+    uint32_t *thread_ends;   // In `rows`.
+    uint64_t repaired_samples;
+    Error *error;
+} Repair;
+
+static const Gap *gap_opened_by(const Repair *repair, uint32_t node) {
+    return repair->evidence.gap_of[node] > 0 ? repair_evidence_gap(&repair->evidence, node) : NULL;
+}
+
+// The node whose copy this one's is made from.
+static uint32_t source_of(const Repair *repair, uint32_t node) {
+    const ProfileNode *nodes = repair->profile->nodes;
+    const Gap *gap = gap_opened_by(repair, node);
+    if (!gap) {
+        return nodes[node].parent;
+    }
+    if (gap->state == GAP_FILLED) {
+        return gap->donor;
+    }
+    return gap->entry != PROFILE_ROOT ? gap->entry : nodes[repair->survey.nodes[node].foot].parent;
+}
+
+static bool add_opening(const Repair *repair, uint32_t opening, uint32_t *parent) {
+    uint32_t frames[IDENTIFYING_FRAMES + 1] = {repair->truncated};
+    uint32_t depth = repair->survey.nodes[opening].depth;
+    for (uint32_t i = depth; i > 0; i--, opening = repair->profile->nodes[opening].parent) {
+        frames[i] = repair->profile->nodes[opening].frame;
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i <= depth; i++) {
+        ok = profile_builder_child(repair->builder, *parent, frames[i], parent, repair->error);
+    }
+    return ok;
+}
+
+static bool copy_from(Repair *repair, uint32_t source, uint32_t node) {
+    Copy *copy = &repair->copies[node];
+    *copy = repair->copies[source];
+    const Gap *gap = gap_opened_by(repair, node);
+    if (!gap) {
+        uint32_t frame = repair->profile->nodes[node].frame;
+        return profile_builder_child(repair->builder, copy->node, frame, &copy->node, repair->error);
+    }
+    copy->restored += repair->survey.nodes[source].depth;
+    if (gap->state == GAP_FILLED) {
+        copy->restored -= IDENTIFYING_FRAMES;
+        return true;
+    }
+    copy->restored++;
+    return add_opening(repair, node, &copy->node);
+}
+
+static bool copy_stack(Repair *repair, uint32_t node) {
+    size_t count = 0;
+    for (; repair->copies[node].round != repair->evidence.round; node = source_of(repair, node)) {
+        repair->pending[count++] = node;
+    }
+    for (; count > 0; node = repair->pending[--count]) {
+        if (!copy_from(repair, node, repair->pending[count - 1])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool repair_thread(Repair *repair, const uint32_t *rows, size_t row_count, SampleColumns *repaired) {
+    const SampleColumns *samples = &repair->profile->samples;
+    repair_evidence_weigh(&repair->evidence, rows, row_count);
+    repair->copies[PROFILE_ROOT].round = repair->evidence.round;
+    for (size_t i = 0; i < row_count; i++) {
+        uint32_t node = samples->node[rows[i]];
+        if (!copy_stack(repair, node)) {
+            return false;
+        }
+        repaired->node[rows[i]] = repair->copies[node].node;
+        repaired->restored[rows[i]] = repair->copies[node].restored;
+        const Gap *gap = repair_evidence_gap(&repair->evidence, node);
+        repair->repaired_samples += gap && gap->state == GAP_FILLED ? samples_in_row(samples, rows[i]) : 0;
+    }
+    return true;
+}
+
+static bool repair_threads(Repair *repair, SampleColumns *repaired) {
+    const SampleColumns *samples = &repair->profile->samples;
+    uint32_t thread_count = samples->thread ? repair->profile->thread_count : 1;
+    uint32_t *ends = repair->thread_ends;
+    for (size_t i = 0; i < samples->length; i++) {
+        ends[(samples->thread ? samples->thread[i] : 0) + 1]++;
+    }
+    for (uint32_t i = 1; i < thread_count; i++) {
+        ends[i] += ends[i - 1];
+    }
+    for (uint32_t i = 0; i < samples->length; i++) {
+        repair->rows[ends[samples->thread ? samples->thread[i] : 0]++] = i;
+    }
+    bool ok = true;
+    for (uint32_t i = 0, start = 0; ok && i < thread_count; start = ends[i++]) {
+        ok = repair_thread(repair, repair->rows + start, ends[i] - start, repaired);
+    }
+    return ok;
+}
+
+static bool allocate(Repair *repair, SampleColumns *out_samples) {
+    const Profile *profile = repair->profile;
+    const SampleColumns *samples = &profile->samples;
+    size_t length = samples->length;
+    bool ok = samples_allocate_like(samples, out_samples);
+    for (; ok && out_samples->length < length; out_samples->length++) {
+        samples_copy_row(out_samples, out_samples->length, samples, out_samples->length);
+    }
+    if (!out_samples->restored) {
+        out_samples->restored = calloc(length + 1, sizeof *samples->restored);
+    }
+    repair->builder = profile_builder_create();
+    repair->copies = calloc(profile->node_count, sizeof *repair->copies);
+    repair->pending = calloc(profile->node_count, sizeof *repair->pending);
+    repair->rows = calloc(length + 1, sizeof *repair->rows);
+    repair->thread_ends = calloc((size_t)profile->thread_count + 2, sizeof *repair->thread_ends);
+    return (ok && out_samples->node && out_samples->restored && repair->builder && repair->copies &&
+            repair->pending && repair->rows && repair->thread_ends) ||
+           FAIL_OUT_OF_MEMORY(repair->error);
+}
+
+bool cut_stacks_repair(const Profile *profile, const CutStacks *cuts, Profile *out_repaired,
+                       uint64_t *out_repaired_samples, Error *error) {
+    Repair repair = {.profile = profile, .truncated = truncated_frame(profile), .error = error};
+    if (cuts->samples > 0 && repair.truncated == PROFILE_ROOT) {
+        *out_repaired = (Profile){0};
+        return FAIL(error, ERROR_USAGE, "the profile has not been prepared for repair");
+    }
+    *out_repaired = *profile;
+    out_repaired->borrows_tables = true;
+    out_repaired->nodes = NULL;
+    out_repaired->samples = (SampleColumns){0};
+    uint32_t limit = cuts->samples > 0 ? cuts->limit : NO_DEPTH;
+    bool ok = allocate(&repair, &out_repaired->samples) &&
+              stack_survey_make(profile, cuts->all_labelled, &repair.survey, error) &&
+              repair_evidence_start(&repair.survey, limit, &repair.evidence, error) &&
+              repair_threads(&repair, &out_repaired->samples);
+    if (ok) {
+        Profile tree = profile_builder_finish(repair.builder, profile->unit);
+        out_repaired->nodes = tree.nodes;
+        out_repaired->node_count = tree.node_count;
+        tree.nodes = NULL;
+        profile_free(&tree);
+        *out_repaired_samples = repair.repaired_samples;
+    } else {
+        profile_builder_destroy(repair.builder);
+        profile_free(out_repaired);
+    }
+    repair_evidence_free(&repair.evidence);
+    stack_survey_free(&repair.survey);
+    free(repair.copies);
+    free(repair.pending);
+    free(repair.rows);
+    free(repair.thread_ends);
+    return ok;
+}

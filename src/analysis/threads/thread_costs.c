@@ -1,0 +1,212 @@
+// Each thread walks only the part of the tree that it has samples in, so the work follows the profile's size
+// and not threads times nodes.
+#include "analysis/threads/thread_costs.h"
+
+#include "base/array.h"
+#include "profile/samples.h"
+
+#include <stdlib.h>
+
+typedef struct WalkNode {
+    uint64_t cost;     // Of the present thread; 0 until it reaches the node.
+    uint32_t parent;   // Here, so that a step touches one place in memory.
+    uint32_t artifact; // NO_ARTIFACT if a caller has the same.
+} WalkNode;
+
+typedef struct Links {
+    uint32_t first_child, next_sibling; // The root ends the list.
+} Links;
+
+typedef struct Entry {
+    uint64_t cost;
+    uint32_t thread, artifact;
+} Entry;
+
+typedef struct Walk {
+    const ThreadQuery *query;
+    ThreadCosts *costs;
+    WalkNode *nodes;
+    bool *is_kept;
+    uint32_t *rows, *row_ends; // Grouped by thread.
+    uint32_t *reached;         // Nodes, each after its parent.
+    size_t *entry_after;       // For each artifact, its latest entry plus one.
+    Entry *entries;
+    size_t entry_count, entry_capacity;
+} Walk;
+
+// Depth first, counting each artifact's open calls.
+static void mark_outermost(Walk *walk, const Links *links, uint32_t *open_calls) {
+    const ProfileNode *nodes = walk->query->profile->nodes;
+    for (uint32_t node = links[PROFILE_ROOT].first_child; node != PROFILE_ROOT;) {
+        uint32_t artifact = query_artifact_at(walk->query, node);
+        bool is_outermost = artifact != NO_ARTIFACT && open_calls[artifact]++ == 0;
+        walk->nodes[node] = (WalkNode){0, nodes[node].parent, is_outermost ? artifact : NO_ARTIFACT};
+        if (links[node].first_child != PROFILE_ROOT) {
+            node = links[node].first_child;
+            continue;
+        }
+        for (; node != PROFILE_ROOT; node = nodes[node].parent) {
+            artifact = query_artifact_at(walk->query, node);
+            if (artifact != NO_ARTIFACT) {
+                open_calls[artifact]--;
+            }
+            if (links[node].next_sibling != PROFILE_ROOT) {
+                node = links[node].next_sibling;
+                break;
+            }
+        }
+    }
+}
+
+static bool prepare_nodes(Walk *walk) {
+    const Profile *profile = walk->query->profile;
+    Links *links = calloc(profile->node_count, sizeof *links);
+    uint32_t *open_calls = calloc(walk->costs->artifact_count, sizeof *open_calls);
+    bool ok = links && open_calls;
+    walk->is_kept[PROFILE_ROOT] = true;
+    for (uint32_t i = 1; ok && i < profile->node_count; i++) {
+        ProfileNode node = profile->nodes[i];
+        walk->is_kept[i] = walk->is_kept[node.parent] && profile->frames[node.frame].kind != FRAME_IDLE;
+        links[i].next_sibling = links[node.parent].first_child;
+        links[node.parent].first_child = i;
+    }
+    for (uint32_t i = 0; walk->query->keeps_node && i < profile->node_count; i++) {
+        walk->is_kept[i] = walk->is_kept[i] && walk->query->keeps_node[i];
+    }
+    if (ok) {
+        mark_outermost(walk, links, open_calls);
+    }
+    free(links);
+    free(open_calls);
+    return ok;
+}
+
+static bool keeps_row(const Walk *walk, size_t row) {
+    const SampleColumns *samples = &walk->query->profile->samples;
+    return walk->is_kept[samples->node[row]] &&
+           thread_set_keeps(&walk->query->window.threads, samples->thread[row]);
+}
+
+static void group_rows(Walk *walk, RowSpan span) {
+    const Profile *profile = walk->query->profile;
+    const uint32_t *threads = profile->samples.thread;
+    for (size_t row = span.first; row < span.end; row++) {
+        walk->row_ends[threads[row] + 1] += keeps_row(walk, row);
+    }
+    for (uint32_t thread = 0; thread < profile->thread_count; thread++) {
+        walk->row_ends[thread + 1] += walk->row_ends[thread];
+    }
+    for (size_t row = span.first; row < span.end; row++) {
+        if (keeps_row(walk, row)) {
+            walk->rows[walk->row_ends[threads[row]]++] = (uint32_t)row;
+        }
+    }
+}
+
+// A node that has been reached holds its cost plus one. Returns the new number of those.
+static uint32_t reach(Walk *walk, uint32_t leaf, uint32_t count) {
+    uint32_t first = count;
+    for (uint32_t node = leaf; walk->nodes[node].cost == 0; node = walk->nodes[node].parent) {
+        walk->nodes[node].cost = 1;
+        walk->reached[count++] = node;
+    }
+    for (uint32_t low = first, high = count; low + 1 < high; low++, high--) {
+        uint32_t node = walk->reached[low];
+        walk->reached[low] = walk->reached[high - 1];
+        walk->reached[high - 1] = node;
+    }
+    return count;
+}
+
+static bool add_thread(Walk *walk, uint32_t thread) {
+    const SampleColumns *samples = &walk->query->profile->samples;
+    uint32_t count = 0;
+    for (uint32_t i = thread > 0 ? walk->row_ends[thread - 1] : 0; i < walk->row_ends[thread]; i++) {
+        uint32_t row = walk->rows[i];
+        count = reach(walk, samples->node[row], count);
+        walk->nodes[samples->node[row]].cost +=
+            walk->query->measure == MEASURE_SAMPLES ? samples_in_row(samples, row) : samples->weight[row];
+    }
+    if (!ARRAY_RESERVE(walk->entries, walk->entry_capacity, walk->entry_count + count + 1) ||
+        !walk->entries) {
+        return false;
+    }
+    size_t first_entry = walk->entry_count;
+    while (count-- > 0) {
+        WalkNode *node = &walk->nodes[walk->reached[count]];
+        uint64_t cost = node->cost - 1;
+        walk->nodes[node->parent].cost += cost;
+        node->cost = 0;
+        if (node->artifact == NO_ARTIFACT || cost == 0) {
+            continue;
+        }
+        size_t *after = &walk->entry_after[node->artifact];
+        if (*after <= first_entry) {
+            walk->entries[walk->entry_count] = (Entry){0, thread, node->artifact};
+            *after = ++walk->entry_count;
+            walk->costs->starts[node->artifact]++;
+        }
+        walk->entries[*after - 1].cost += cost;
+        walk->costs->node_totals[walk->reached[count]] += cost;
+    }
+    return true;
+}
+
+// Until now, `starts` has held each artifact's number of entries.
+static bool group_entries(const Walk *walk) {
+    ThreadCosts *costs = walk->costs;
+    costs->items = malloc((walk->entry_count + 1) * sizeof(ThreadCost));
+    for (uint32_t artifact = 0; artifact < costs->artifact_count; artifact++) {
+        costs->starts[artifact + 1] += costs->starts[artifact];
+    }
+    for (size_t i = walk->entry_count; costs->items && i-- > 0;) {
+        Entry entry = walk->entries[i];
+        costs->items[--costs->starts[entry.artifact]] = (ThreadCost){entry.cost, entry.thread};
+    }
+    return costs->items != NULL;
+}
+
+bool thread_costs_find(const ThreadQuery *query, ThreadCosts *out_costs, Error *error) {
+    const Profile *profile = query->profile;
+    uint32_t artifact_count = query->artifact_of_frame ? query->artifact_count : profile->frame_count;
+    RowSpan span = time_range_rows(query->window.time, &profile->samples);
+    *out_costs = (ThreadCosts){
+        .artifact_count = artifact_count,
+        .starts = calloc((size_t)artifact_count + 1, sizeof(size_t)),
+        .node_totals = calloc(profile->node_count, sizeof(uint64_t)),
+    };
+    Walk walk = {
+        .query = query,
+        .costs = out_costs,
+        .nodes = calloc(profile->node_count, sizeof(WalkNode)),
+        .is_kept = calloc(profile->node_count, sizeof(bool)),
+        .rows = calloc(span.end - span.first + 1, sizeof(uint32_t)),
+        .row_ends = calloc((size_t)profile->thread_count + 1, sizeof(uint32_t)),
+        .reached = calloc(profile->node_count, sizeof(uint32_t)),
+        .entry_after = calloc(artifact_count, sizeof(size_t)),
+    };
+    bool ok = out_costs->starts && out_costs->node_totals && walk.nodes && walk.is_kept && walk.rows &&
+              walk.row_ends && walk.reached && walk.entry_after && prepare_nodes(&walk);
+    if (ok) {
+        group_rows(&walk, span);
+    }
+    for (uint32_t thread = 0; ok && thread < profile->thread_count; thread++) {
+        ok = add_thread(&walk, thread);
+    }
+    ok = ok && group_entries(&walk);
+    free(walk.nodes);
+    free(walk.is_kept);
+    free(walk.rows);
+    free(walk.row_ends);
+    free(walk.reached);
+    free(walk.entry_after);
+    free(walk.entries);
+    return ok || FAIL_OUT_OF_MEMORY(error);
+}
+
+void thread_costs_free(ThreadCosts *costs) {
+    free(costs->starts);
+    free(costs->items);
+    free(costs->node_totals);
+    *costs = (ThreadCosts){0};
+}

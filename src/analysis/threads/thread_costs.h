@@ -1,0 +1,38 @@
+// What each thread spent in each artifact: a function, a file or module, or the program.
+#pragma once
+
+#include "analysis/threads/thread_clusters.h"
+#include "analysis/window.h"
+
+#define NO_ARTIFACT UINT32_MAX
+
+enum {
+    PROGRAM_ARTIFACT = 0 // The root's.
+};
+
+// Idle time is always left out.
+typedef struct ThreadQuery {
+    const Profile *profile; // It must record threads.
+    Measure measure;
+    SampleWindow window;
+    const bool *keeps_node;            // NULL keeps every stack.
+    const uint32_t *artifact_of_frame; // NULL makes each frame an artifact of its own.
+    uint32_t artifact_count;           // With that.
+} ThreadQuery;
+
+// A sample counts once in an artifact, however many of its frames are on the stack.
+typedef struct ThreadCosts {
+    uint32_t artifact_count;
+    size_t *starts;        // An artifact has items[starts[artifact]] up to items[starts[artifact + 1]].
+    ThreadCost *items;     // Only of threads that spent something.
+    uint64_t *node_totals; // Over all threads. 0 for a node whose artifact is already on its stack.
+} ThreadCosts;
+
+// Free them even if this fails.
+bool thread_costs_find(const ThreadQuery *query, ThreadCosts *out_costs, Error *error);
+void thread_costs_free(ThreadCosts *costs);
+
+static inline uint32_t query_artifact_at(const ThreadQuery *query, uint32_t node) {
+    uint32_t frame = query->profile->nodes[node].frame;
+    return query->artifact_of_frame ? query->artifact_of_frame[frame] : frame;
+}

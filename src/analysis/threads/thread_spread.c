@@ -1,0 +1,189 @@
+#include "analysis/threads/thread_spread.h"
+
+#include "analysis/threads/thread_types.h"
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct TypeTally {
+    uint32_t working_threads;
+    uint32_t seen_by; // The last artifact that counted it, plus one.
+} TypeTally;
+
+typedef struct Ranked {
+    uint64_t excess, total;
+    uint32_t artifact;
+    bool is_uneven;
+} Ranked;
+
+static Spread measure_artifact(const ThreadCosts *costs, uint32_t artifact, const ThreadTypes *types,
+                               TypeTally *tallies) {
+    ThreadCost *items = costs->items + costs->starts[artifact];
+    uint32_t count = (uint32_t)(costs->starts[artifact + 1] - costs->starts[artifact]);
+    Spread spread = {.clusters = thread_clusters_find(items, count)};
+    for (uint32_t i = 0; i < count; i++) {
+        TypeTally *tally = &tallies[types->of_thread[items[i].thread]];
+        if (tally->seen_by != artifact + 1) {
+            tally->seen_by = artifact + 1;
+            spread.type_count++;
+            spread.peer_count += tally->working_threads;
+        }
+    }
+    if (spread.peer_count == 1) {
+        spread.peer_count = (uint32_t)costs->starts[PROGRAM_ARTIFACT + 1];
+    }
+    if (spread.peer_count > 0) {
+        spread.excess = items[0].cost - (spread.clusters.total + spread.peer_count - 1) / spread.peer_count;
+    }
+    return spread;
+}
+
+static void mark_wrappers(const ThreadQuery *query, ThreadSpreads *spreads) {
+    const uint64_t *totals = spreads->costs.node_totals;
+    for (uint32_t node = 1; node < query->profile->node_count; node++) {
+        uint32_t parent = query->profile->nodes[node].parent;
+        if (totals[node] > 0 && totals[parent] > 0) {
+            Spread *caller = &spreads->items[query_artifact_at(query, parent)];
+            const Spread *callee = &spreads->items[query_artifact_at(query, node)];
+            caller->is_wrapper =
+                caller->is_wrapper || (totals[node] > caller->clusters.total / 2 &&
+                                       callee->excess >= caller->excess - caller->excess / 10);
+        }
+    }
+}
+
+static int compare_ranked(const void *first_pointer, const void *second_pointer) {
+    const Ranked *a = first_pointer;
+    const Ranked *b = second_pointer;
+    if (a->is_uneven != b->is_uneven) {
+        return a->is_uneven ? -1 : 1;
+    }
+    if (a->excess != b->excess) {
+        return a->excess > b->excess ? -1 : 1;
+    }
+    return a->total != b->total ? (a->total > b->total ? -1 : 1) : ORDER_OF(a->artifact, b->artifact);
+}
+
+static void rank(const ThreadQuery *query, ThreadSpreads *spreads, Ranked *ranked) {
+    bool of_frames = !query->artifact_of_frame;
+    if (of_frames) {
+        mark_wrappers(query, spreads);
+    }
+    for (uint32_t artifact = PROGRAM_ARTIFACT + 1; artifact < spreads->count; artifact++) {
+        const Spread *spread = spread_of(spreads, artifact);
+        if (spread) {
+            bool is_uneven = spread->excess > 0 && !spread->is_wrapper &&
+                             !(of_frames && query->profile->frames[artifact].kind == FRAME_THREAD);
+            ranked[spreads->ranked_count++] =
+                (Ranked){spread->excess, spread->clusters.total, artifact, is_uneven};
+            spreads->uneven_count += is_uneven;
+        }
+    }
+    qsort(ranked, spreads->ranked_count, sizeof *ranked, compare_ranked);
+    for (uint32_t i = 0; i < spreads->ranked_count; i++) {
+        spreads->ranked[i] = ranked[i].artifact;
+    }
+}
+
+static bool measure_all(const ThreadQuery *query, const ThreadTypes *types, ThreadSpreads *spreads) {
+    const ThreadCosts *costs = &spreads->costs;
+    spreads->items = calloc(costs->artifact_count, sizeof(Spread));
+    spreads->ranked = calloc(costs->artifact_count, sizeof(uint32_t));
+    Ranked *ranked = calloc(costs->artifact_count, sizeof *ranked);
+    TypeTally *tallies = calloc((size_t)types->count + 1, sizeof *tallies);
+    bool ok = spreads->items && spreads->ranked && ranked && tallies;
+    if (ok) {
+        spreads->count = costs->artifact_count;
+        for (size_t i = 0; i < costs->starts[PROGRAM_ARTIFACT + 1]; i++) {
+            tallies[types->of_thread[costs->items[i].thread]].working_threads++;
+        }
+        for (uint32_t artifact = 0; artifact < spreads->count; artifact++) {
+            spreads->items[artifact] = measure_artifact(costs, artifact, types, tallies);
+        }
+        rank(query, spreads, ranked);
+    }
+    free(ranked);
+    free(tallies);
+    return ok;
+}
+
+bool thread_spreads_find(const ThreadQuery *query, ThreadSpreads *out_spreads, Error *error) {
+    *out_spreads = (ThreadSpreads){0};
+    ThreadTypes types;
+    bool ok = thread_types_find(query->profile, &types, error) &&
+              thread_costs_find(query, &out_spreads->costs, error) &&
+              (measure_all(query, &types, out_spreads) || FAIL_OUT_OF_MEMORY(error));
+    thread_types_free(&types);
+    return ok;
+}
+
+bool thread_spreads_of_stacks(ThreadQuery query, const SampleColumns *stacks, ThreadSpreads *out_spreads,
+                              Error *error) {
+    *out_spreads = (ThreadSpreads){0};
+    if (query.profile->thread_count < 2 || !query.profile->samples.thread) {
+        return true;
+    }
+    bool *keeps_node = calloc(query.profile->node_count, sizeof *keeps_node);
+    if (!keeps_node) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < stacks->length; i++) {
+        keeps_node[stacks->node[i]] = true;
+    }
+    query.keeps_node = keeps_node;
+    bool ok = thread_spreads_find(&query, out_spreads, error);
+    thread_costs_free(&out_spreads->costs);
+    free(keeps_node);
+    return ok;
+}
+
+void thread_spreads_free(ThreadSpreads *spreads) {
+    free(spreads->items);
+    free(spreads->ranked);
+    thread_costs_free(&spreads->costs);
+    *spreads = (ThreadSpreads){0};
+}
+
+typedef struct PlacedFrame {
+    const char *unit;
+    uint32_t frame;
+} PlacedFrame;
+
+static int compare_units(const void *first, const void *second) {
+    return strcmp(((const PlacedFrame *)first)->unit, ((const PlacedFrame *)second)->unit);
+}
+
+bool code_units_find(const Profile *profile, CodeUnits *out_units, Error *error) {
+    *out_units = (CodeUnits){
+        .count = PROGRAM_ARTIFACT + 1,
+        .names = (const char **)calloc((size_t)profile->frame_count + 1, sizeof(const char *)),
+        .of_frame = calloc(profile->frame_count, sizeof(uint32_t)),
+    };
+    PlacedFrame *placed = calloc(profile->frame_count, sizeof *placed);
+    if (!out_units->names || !out_units->of_frame || !placed) {
+        free(placed);
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    uint32_t count = profile->frame_count - 1;
+    for (uint32_t i = 0; i < count; i++) {
+        const ProfileFrame *frame = &profile->frames[i + 1];
+        placed[i] = (PlacedFrame){*frame->file ? frame->file : frame->module, i + 1};
+    }
+    qsort(placed, count, sizeof *placed, compare_units);
+    out_units->names[PROGRAM_ARTIFACT] = "";
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(placed[i].unit, out_units->names[out_units->count - 1]) != 0) {
+            out_units->names[out_units->count++] = placed[i].unit;
+        }
+        out_units->of_frame[placed[i].frame] = *placed[i].unit ? out_units->count - 1 : NO_ARTIFACT;
+    }
+    free(placed);
+    return true;
+}
+
+void code_units_free(CodeUnits *units) {
+    free((void *)units->names);
+    free(units->of_frame);
+    *units = (CodeUnits){0};
+}

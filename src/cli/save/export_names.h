@@ -1,0 +1,22 @@
+// Which files a picture, a report or a room goes to.
+#pragma once
+
+#include "cli/view/subject.h"
+
+typedef struct ExportSubject {
+    const Subject *shown;
+    const Arguments *arguments; // The files that they name are never replaced.
+} ExportSubject;
+
+typedef struct ExportPath {
+    char text[MESSAGE_SIZE];
+} ExportPath;
+
+// Fails for a path that cannot name a file to save. An empty one is allowed.
+bool export_path_of(const char *text, ExportPath *out_path, Error *error);
+// Chooses a new file if the path is empty, and otherwise fails if saving would replace an input. Only a
+// report has pins.
+bool export_path_settle(const ExportSubject *subject, EventKind kind, uint32_t pin_count, ExportPath *path,
+                        Error *error);
+// The picture beside a report. Pins count from 1.
+ExportPath export_path_of_pin(const ExportPath *report, uint32_t number);

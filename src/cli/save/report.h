@@ -1,0 +1,10 @@
+// The pins as a Markdown file, with their pictures beside it.
+#pragma once
+
+#include "cli/save/export_names.h"
+#include "scene/scene.h"
+
+// With no Vulkan device it is written without pictures. It then says so, and `error` is set although this
+// succeeds.
+bool report_save(const Subject *subject, const Scene *scene, const PathStore *paths, const ExportPath *path,
+                 Error *error);

@@ -1,0 +1,145 @@
+#include "cli/save/report_figures.h"
+
+#include "cli/save/report_markdown.h"
+#include "profile/format.h"
+#include "viewer/ui/card_text.h"
+
+typedef struct Cost {
+    uint64_t amount, samples, whole;
+} Cost;
+
+static void write_total(FILE *stream, const Profile *profile) {
+    fputs(format_amount(profile, profile->total_samples, sample_unit(profile)).text, stream);
+    if (!unit_counts_samples(profile->unit)) {
+        fprintf(stream, " in %s", format_weight(profile->total_weight, profile->unit).text);
+    }
+    if (*event_beyond_noun(profile)) {
+        fputs(" of ", stream);
+        markdown_code(stream, text_of(profile->event));
+    }
+}
+
+static void write_files(FILE *stream, const Subject *subject) {
+    for (size_t i = 0; i < subject->versions.count; i++) {
+        fprintf(stream, "%u. ", (unsigned)i + 1);
+        markdown_code(stream, text_of(subject->names[i]));
+        fputs(": ", stream);
+        write_total(stream, &subject->versions.items[i].profile);
+        fputc('\n', stream);
+    }
+}
+
+static void write_versions(FILE *stream, const Subject *subject) {
+    static const char *const scales[] = {
+        [SCALE_ABSOLUTE] = "amounts are compared as they are",
+        [SCALE_SHARE] = "each amount is compared as a share of its own version",
+        [SCALE_PER_SECOND] = "amounts are compared as if each version had run as long as the first",
+    };
+    const LoadedVersions *versions = &subject->versions;
+    write_files(stream, subject);
+    fprintf(stream,
+            "\nScale: %s, so %s. Before is the first version and after is the last. Verdicts test sampling "
+            "noise only; "
+            "one run a side cannot show variation between runs.\n\n",
+            scale_names[versions->scale], scales[versions->scale]);
+}
+
+void report_write_totals(FILE *stream, const Subject *subject, uint32_t pin_count) {
+    if (subject_is_comparison(subject)) {
+        write_versions(stream, subject);
+    } else if (subject->versions.are_unrelated) {
+        write_files(stream, subject);
+        fputs("\nThese profiles are not compared. ", stream);
+    } else {
+        write_total(stream, &subject_last(subject)->profile);
+        fputs(", ", stream);
+    }
+    fprintf(stream, "%s. Shares are of the whole %s.\n", format_counted(pin_count, "pin").text,
+            subject_is_comparison(subject) ? "version" : "profile");
+}
+
+static void write_cost(FILE *stream, const LoadedProfile *loaded, Cost cost) {
+    fprintf(stream, "%s, %s", format_amount(&loaded->profile, cost.amount, loaded->unit).text,
+            format_share(cost.amount, cost.whole).text);
+    if (!unit_counts_samples(loaded->unit)) {
+        fprintf(stream, ", %s", format_amount(&loaded->profile, cost.samples, UNIT_SAMPLES).text);
+    }
+    fputc('\n', stream);
+}
+
+static Cost cost_of(const PinFigures *figures, bool is_self) {
+    return is_self ? (Cost){figures->self, figures->self_samples, figures->whole}
+                   : (Cost){figures->total, figures->total_samples, figures->whole};
+}
+
+static void write_figure(FILE *stream, const Subject *subject, const ShownVersions *shown, const Pin *pin,
+                         bool is_self) {
+    const LoadedProfile *first = &subject->versions.items[shown->items[0].file];
+    const char *title = is_self ? "Self" : pin->is_reversed ? "On this path" : "Total";
+    Cost after = cost_of(&pin->figures, is_self);
+    fprintf(stream, "- **%s:** ", title);
+    if (shown->count > 1 && !split_makes_parts(shown->kind)) {
+        Cost before = cost_of(&pin->before, is_self);
+        double change = (double)after.amount * shown_last(shown)->scaling.factor -
+                        (double)before.amount * shown->items[0].scaling.factor;
+        bool is_count = shown->scale != SCALE_SHARE && first->unit == UNIT_SAMPLES;
+        Verdict verdict = is_self ? pin->self_verdict : pin->total_verdict;
+        fprintf(stream, "%s%s%s%s, %s%s\n  - Before: ", format_change(shown, change).text,
+                is_count ? " " : "", is_count ? sample_noun(&first->profile) : "", is_count ? "s" : "",
+                verdict == VERDICT_NOISE ? "within " : "", verdict_names[verdict]);
+        write_cost(stream, first, before);
+        fputs("  - After: ", stream);
+    }
+    write_cost(stream, &subject->versions.items[shown_last(shown)->file], after);
+}
+
+static void write_split(FILE *stream, const Subject *subject, const ShownVersions *shown, const Pin *pin) {
+    const LoadedProfile *loaded = &subject->versions.items[shown->items[0].file];
+    if (shown->kind == SPLIT_RANGES) {
+        fprintf(stream, "- **Ranges:** before is %s, and after is %s. Shares are of each range.",
+                shown->items[0].name, shown->items[1].name);
+        fprintf(stream,
+                shown->scale == SCALE_PER_SECOND
+                    ? " They differ in length, so changes are for equal time: after × %.3g.\n"
+                    : "\n",
+                shown->items[1].scaling.factor);
+    } else if (pin->part_count == shown->count) {
+        fprintf(stream, "- **By %s:**\n", shown->kind == SPLIT_SLICES ? "time" : "thread cluster");
+        for (uint32_t i = 0; i < shown->count; i++) {
+            fprintf(stream, "  - %s: %s, %s of it\n", shown->items[i].name,
+                    format_amount(&loaded->profile, pin->part_totals[i], loaded->unit).text,
+                    format_share(pin->part_totals[i], pin->figures.total).text);
+        }
+    }
+}
+
+// A pin that was kept from another recording may have a split that this one cannot make.
+static ShownVersions versions_of(const Subject *subject, const Pin *pin) {
+    const LoadedVersions *versions = &subject->versions;
+    Files files = {.count = (uint32_t)versions->count, .scale = versions->scale};
+    for (uint32_t i = 0; i < files.count; i++) {
+        files.runs[i] = (Run){.profile = &versions->items[i].profile, .scaling = versions->scalings[i]};
+    }
+    Recipe recipe = {.options.measure = subject_last(subject)->measure, .filters = pin->filters};
+    Split alone = {.file = split_file(&pin->lens.split, files.count) + 1};
+    ShownVersions shown;
+    Error problem;
+    if (!split_describe(&files, &pin->lens.split, &recipe, &shown, &problem)) {
+        split_describe(&files, &alone, &recipe, &shown, &problem);
+    }
+    return shown;
+}
+
+void report_write_figures(FILE *stream, const Subject *subject, const Pin *pin) {
+    ShownVersions shown = versions_of(subject, pin);
+    if (subject->versions.count > 1 && shown.items[0].file == shown_last(&shown)->file) {
+        fputs("- **Profile:** ", stream);
+        markdown_code(stream, text_of(subject->names[shown.items[0].file]));
+        fputc('\n', stream);
+    }
+    write_figure(stream, subject, &shown, pin, false);
+    if (!pin->is_reversed) {
+        write_figure(stream, subject, &shown, pin, true);
+    }
+    write_split(stream, subject, &shown, pin);
+}

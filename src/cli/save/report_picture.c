@@ -1,0 +1,153 @@
+#include "cli/save/report_picture.h"
+
+#include "base/pose.h"
+#include "cli/save/export_picture.h"
+#include "host/headless/headless_host.h"
+#include "layout/placing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    PICTURE_WIDTH = 1600,
+    PICTURE_HEIGHT = 960,
+    ROWS = 22,
+    HIGHEST_ROW = 12, // Leaves room for the card above the frame, where it hides no callers.
+    MAX_SETTLING_FRAMES = 240,
+};
+
+// In graph space. The graph is smaller than the wall, so that its labels can be read on a page.
+static const float GRAPH_WIDTH = 2.5F;
+static const float SEEN_WIDTH = 2.85F;
+static const float SPARE_HEIGHT = 0.14F; // Below the bar, which grows with each filter.
+static const float DISTANCE = 2;
+static const float LAYERED_SCALE = 0.9F;
+// A frame that is a smaller share of its view has no room for a name, and is zoomed to.
+static const double THINNEST_SHARE = 0.06;
+
+struct PinCamera {
+    RoomFile room;
+    Placement placement;
+    Host *host;
+    Scene scene;
+};
+
+typedef struct Sitting {
+    Host *host;
+    Viewer *viewer;
+    FrameInput input;
+    ViewerFrame frame;
+    double selected_share; // Of the view.
+    uint32_t selected_depth, version_count;
+    char scroll_command[32];
+} Sitting;
+
+PinCamera *pin_camera_create(Error *error) {
+    PinCamera *camera = calloc(1, sizeof *camera);
+    if (!(camera || FAIL_OUT_OF_MEMORY(error)) || !room_file_load(NULL, &camera->room, error)) {
+        free(camera);
+        return NULL;
+    }
+    camera->placement = place_resized(place_ahead(&camera->room.room, camera->room.start), GRAPH_WIDTH, ROWS);
+    Ribbon ribbon = ribbon_of(&camera->placement);
+    Rect area = placement_area(&camera->placement);
+    vec3s middle =
+        vec3_of(rect_middle_x(area), (area.top + HEADER_HEIGHT - BAR_HEIGHT - SPARE_HEIGHT) / 2, 0);
+    vec3s stand = vec3_of(middle.x, middle.y, DISTANCE);
+    float across = SEEN_WIDTH / 2 / DISTANCE;
+    float up = across * PICTURE_HEIGHT / PICTURE_WIDTH;
+    HeadlessOptions options = {
+        .width = PICTURE_WIDTH,
+        .height = PICTURE_HEIGHT,
+        .fov = {-across, across, -up, up},
+        .room = &camera->room.room,
+        .head =
+            pose_looking_at(ribbon_point_to_world(&ribbon, stand), ribbon_point_to_world(&ribbon, middle)),
+        .blend = BLEND_ALPHA,
+    };
+    camera->host = headless_host_create(&options, error);
+    if (!camera->host) {
+        free(camera);
+        return NULL;
+    }
+    return camera;
+}
+
+void pin_camera_destroy(PinCamera *camera) {
+    if (camera) {
+        camera->host->destroy(camera->host);
+        free(camera);
+    }
+}
+
+static void set_scene(PinCamera *camera, const Scene *original, const Pin *pin) {
+    Scene *scene = &camera->scene;
+    memset(scene, 0, sizeof *scene);
+    scene->graphs[0] = (GraphSetup){.is_open = true,
+                                    .lens = pin->lens,
+                                    .is_icicle = original->graphs[pin->graph].is_icicle,
+                                    .arrangement = original->graphs[pin->graph].arrangement,
+                                    .coloring = original->graphs[pin->graph].coloring,
+                                    .view = pin->view,
+                                    .is_placed = true,
+                                    .was_placed_by_user = true,
+                                    .placement = camera->placement};
+    // Near layers look larger, and would run off the picture.
+    if (pin->lens.split.kind != SPLIT_NONE && scene->graphs[0].arrangement == ARRANGE_LAYERS) {
+        scene->graphs[0].placement = place_scaled(camera->placement, LAYERED_SCALE);
+    }
+    scene->filters = pin->filters;
+    scene->shows_idle = pin->shows_idle;
+    scene->repairs_stacks = pin->repairs_stacks;
+    scene->pins[scene->pin_count++] = *pin;
+    scene->pins[0].graph = 0;
+}
+
+static bool run_and_settle(Sitting *sitting, const char *command, Error *error) {
+    for (int i = 0; i < MAX_SETTLING_FRAMES && (i < 2 || !sitting->frame.settled); i++) {
+        FrameInput *input = &sitting->input;
+        sitting->host->begin_frame(sitting->host, false, input, error);
+        input->simulated = false; // The room would only distract.
+        input->commands[0] = command;
+        input->command_count = i == 0;
+        if (!viewer_update(sitting->viewer, input, &sitting->frame, error)) {
+            return false;
+        }
+        for (uint32_t j = 0; j < sitting->frame.event_count; j++) {
+            const Event *event = &sitting->frame.events[j];
+            if (event->kind == EVENT_SELECT) {
+                sitting->version_count = event->shape->shown.count;
+                sitting->selected_depth = event->tree->nodes[event->run.node].depth;
+                sitting->selected_share =
+                    (double)event->tree->nodes[event->run.node].total / event->range.length;
+            }
+        }
+        viewer_wait(sitting->viewer);
+    }
+    return true;
+}
+
+static bool bring_into_view(Sitting *sitting, size_t panes, Error *error) {
+    if (sitting->selected_share < fmin(THINNEST_SHARE * (double)panes, 0.25) &&
+        !(run_and_settle(sitting, "zoom", error) && run_and_settle(sitting, "stretch 0.25", error))) {
+        return false;
+    }
+    double row = sitting->selected_depth - viewer_scene(sitting->viewer)->graphs[0].view.scroll;
+    snprintf(sitting->scroll_command, sizeof sitting->scroll_command, "scroll %.0f", row - HIGHEST_ROW);
+    return row <= HIGHEST_ROW || run_and_settle(sitting, sitting->scroll_command, error);
+}
+
+bool pin_camera_save(PinCamera *camera, const Subject *subject, const Scene *scene, const PathStore *paths,
+                     const Pin *pin, const char *path, Error *error) {
+    set_scene(camera, scene, pin);
+    ViewerOptions options = {.fallback_room = &camera->room, .scene = &camera->scene, .paths = paths};
+    Sitting sitting = {.host = camera->host, .viewer = subject_create_viewer(subject, options, error)};
+    // The pin's own card would repeat the selection's, and hide frames.
+    bool ok = sitting.viewer && run_and_settle(&sitting, "show-pin 1", error) &&
+              run_and_settle(&sitting, "unpin 1", error);
+    size_t panes = camera->scene.graphs[0].arrangement == ARRANGE_SIDE ? sitting.version_count : 1;
+    ok = ok && bring_into_view(&sitting, panes, error) &&
+         picture_save(camera->host, &sitting.input, sitting.frame.list, path, error);
+    viewer_destroy(sitting.viewer);
+    return ok;
+}

@@ -1,0 +1,92 @@
+#include "cli/save/workspace_files.h"
+
+#include "base/descriptor.h"
+#include "base/file.h"
+
+#include <stdio.h>
+#include <zlib.h>
+
+enum {
+    HASH_BLOCK_SIZE = 64 * 1024
+};
+
+bool file_reference_make(const char *workspace_path, const char *path, Arena *strings,
+                         FileReference *out_reference, Error *error) {
+    Location absolute;
+    if (!location_absolute(path, &absolute, error)) {
+        return false;
+    }
+    Location relative = location_relative(workspace_path, absolute.text);
+    *out_reference = (FileReference){arena_copy_string(strings, relative.text, strlen(relative.text)),
+                                     arena_copy_string(strings, absolute.text, strlen(absolute.text))};
+    return (out_reference->relative && out_reference->absolute) || FAIL_OUT_OF_MEMORY(error);
+}
+
+// Tries the relative path, the absolute one, and then its name beside the workspace.
+static bool find_file(const char *workspace_path, FileReference reference, EntryKind kind,
+                      Location *out_found) {
+    const char *slash = strrchr(reference.absolute, '/');
+    const char *folders[] = {workspace_path, "", workspace_path};
+    const char *paths[] = {reference.relative, reference.absolute, slash ? slash + 1 : reference.absolute};
+    for (int i = 0; i < 3; i++) {
+        *out_found = location_beside(folders[i], paths[i]);
+        if (location_kind(out_found->text, NULL) == kind) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool file_reference_renew(const char *workspace_path, FileReference *reference, EntryKind kind,
+                          Arena *strings, const char **out_path, Error *error) {
+    Location found;
+    bool is_found = find_file(workspace_path, *reference, kind, &found);
+    bool ok = !is_found || file_reference_make(workspace_path, found.text, strings, reference, error);
+    *out_path = is_found ? reference->absolute : NULL;
+    return ok;
+}
+
+bool file_reference_leads_to(const char *workspace_path, FileReference reference, const char *path) {
+    Location found;
+    return file_is_same(reference.absolute, path) ||
+           (find_file(workspace_path, reference, ENTRY_FILE, &found) && file_is_same(found.text, path));
+}
+
+static bool hash_file(Fingerprint *print, const char *path, uLong *crc) {
+    Descriptor descriptor;
+    if (!descriptor_open(path, &descriptor, &print->error)) {
+        return false;
+    }
+    char block[HASH_BLOCK_SIZE];
+    size_t size = 1;
+    bool ok = true;
+    while (ok && size > 0) {
+        ok = !print->is_cancelled || FAIL_CANCELLED(&print->error);
+        ReadStatus status =
+            ok ? descriptor_read(descriptor, block, sizeof block, &size, &print->error) : READ_NOT_YET;
+        if (status == READ_DONE) {
+            *crc = crc32_z(*crc, (const Bytef *)block, size);
+            print->size += size;
+        } else if (status != READ_NOT_YET) {
+            ok = false;
+        }
+    }
+    descriptor_close(descriptor);
+    return ok;
+}
+
+void fingerprint_take(void *fingerprint) {
+    Fingerprint *print = fingerprint;
+    Bytes bytes = print->source->bytes;
+    uLong crc = crc32_z(0, bytes.data, bytes.size);
+    print->size = bytes.size;
+    print->is_taken = true;
+    for (size_t i = 0; print->is_taken && i < profile_source_file_count(print->source); i++) {
+        const char *path = profile_source_file(print->source, i);
+        print->is_taken = hash_file(print, path, &crc);
+        if (!print->is_taken) {
+            error_add_context(&print->error, "%s", path);
+        }
+    }
+    snprintf(print->hash, sizeof print->hash, "crc32:%08x", (unsigned)crc);
+}

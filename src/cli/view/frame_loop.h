@@ -1,0 +1,42 @@
+// Joins a host, a script, the viewer and the event log.
+#pragma once
+
+#include "cli/view/event_log.h"
+#include "cli/view/watchdog.h"
+#include "host/host.h"
+#include "host/script/script.h"
+
+enum {
+    MAX_FRAME_OBSERVERS = 4
+};
+
+typedef struct FrameLoop FrameLoop;
+
+// Sees each frame after the viewer has made it, on the frame thread. It must not hold the frame up.
+typedef struct FrameObserver {
+    void *context;
+    bool (*observe)(void *context, FrameLoop *loop, Error *error);
+} FrameObserver;
+
+struct FrameLoop {
+    Host *host;
+    Watchdog *watchdog; // Over the calls to the host. May be NULL.
+    Viewer *viewer;
+    Script *script; // May be NULL.
+    const char *script_path;
+    EventLog events;
+    FrameObserver observers[MAX_FRAME_OBSERVERS];
+    uint32_t observer_count;
+    const atomic_bool *ends_when; // For a loop that only waits for other work; else NULL.
+    // An observer sets this while it has work in flight, to be called again soon. Cleared before they run.
+    bool wants_frame;
+
+    // The last frame.
+    FrameInput input;
+    ViewerFrame frame;
+};
+
+// Until the host closes, the script quits or the user interrupts.
+bool frame_loop_run(FrameLoop *loop, Error *error);
+// Until the script has ended and the picture has come to rest.
+bool frame_loop_settle(FrameLoop *loop, Error *error);

@@ -1,0 +1,247 @@
+#include "cli/view/show.h"
+
+#include "base/array.h"
+#include "base/clock.h"
+#include "cli/print.h"
+#include "cli/progress_bar.h"
+#include "host/mirror/mirror_host.h"
+#include "host/window/window_host.h"
+#include "host/xr/xr_host.h"
+
+#include <stdlib.h>
+
+// It is longer than the OpenXR host waits for a session to end.
+static const double CLOSING_PATIENCE_SECONDS = 4;
+
+const Option option_display = {
+    .name = "--display",
+    .choices = LIST(char *, "auto", "xr", "window"),
+    .help = "Where to show it (auto: a headset if there is one)",
+};
+
+const Option option_no_mirror = {.name = "--no-mirror", .help = "Open no desktop window beside a headset"};
+
+static void tell(void *context, const char *message) {
+    (void)context;
+    print_notice(message);
+}
+
+static void announce(const Host *host, const XrHostOptions *options) {
+    char text[2 * MESSAGE_SIZE];
+    if (options->remoting.mode == REMOTING_OFF) {
+        snprintf(text, sizeof text, "showing in the headset: %s", xr_host_description(host));
+        print_notice(text);
+    }
+    snprintf(text, sizeof text, "graphics: %s", xr_host_graphics(host));
+    print_notice(text);
+    if (options->remoting.mode == REMOTING_LISTEN) {
+        snprintf(text, sizeof text,
+                 "warning: the link is neither encrypted nor authenticated, so anyone who can reach %s can "
+                 "connect, see the profile and its source, and work the viewer; listen only on a network "
+                 "that you trust",
+                 options->remoting.host);
+        print_notice(text);
+    }
+}
+
+static Host *open_headset(const Arguments *arguments, const XrHostOptions *options, const Stage *stage,
+                          Error *error) {
+    Host *host = xr_host_create(options, error);
+    if (!host) {
+        return NULL;
+    }
+    announce(host, options);
+    if (arguments_has(arguments, &option_no_mirror)) {
+        return host;
+    }
+    char title[256];
+    snprintf(title, sizeof title, "%.200s - flamewalk (headset)", stage->title.text);
+    return mirror_host_create(host,
+                              &(MirrorOptions){.title = title, .notice = tell, .read_state = xr_host_state});
+}
+
+static Host *open_window(const Stage *stage, Error *error) {
+    const Screen *screen = &stage->screen;
+    char title[256];
+    snprintf(title, sizeof title, "%.200s - flamewalk", stage->title.text);
+    float aspect = (float)screen->height / (float)screen->width;
+    WindowOptions options = {
+        .title = title,
+        .width = screen->width,
+        .height = screen->height,
+        .room = &stage->room.room,
+        .head = stage->start,
+        .horizontal_fov = screen->horizontal_fov,
+        .vertical_fov = screen->is_device ? 2 * atanf(tanf(screen->horizontal_fov / 2) * aspect) : 0,
+        .blend = screen->blend,
+    };
+    return window_host_create(&options, error);
+}
+
+static Host *open_host(const Arguments *arguments, const XrHostOptions *options, const Stage *stage,
+                       Error *error) {
+    if (arguments_is(arguments, &option_display, "xr") || options->remoting.mode != REMOTING_OFF) {
+        return open_headset(arguments, options, stage, error);
+    }
+    // Imitating a device is the window's job.
+    if (arguments_is(arguments, &option_display, "window") || stage->screen.is_device) {
+        return open_window(stage, error);
+    }
+    Error headset_error;
+    Host *host = open_headset(arguments, options, stage, &headset_error);
+    if (host) {
+        return host;
+    }
+    if (headset_error.code != ERROR_UNAVAILABLE) {
+        print_notice(headset_error.message);
+    }
+    host = open_window(stage, error);
+    print_notice(host ? "no usable headset ('flamewalk doctor' says why), so showing in a window; H there "
+                        "lists the controls"
+                      : "no usable headset ('flamewalk doctor' says why)");
+    return host;
+}
+
+typedef struct LoadJob {
+    Stage *stage;
+    const Arguments *arguments;
+    Error error;
+    atomic_bool has_ended;
+} LoadJob;
+
+static void load(void *context) {
+    LoadJob *job = context;
+    stage_load(job->stage, job->arguments, &job->error);
+    job->has_ended = true;
+}
+
+// Shows the room with a progress panel, until the job ends or the user leaves.
+static bool show_loading(const LoadJob *job, Error *error) {
+    Stage *stage = job->stage;
+    ViewerOptions options = {
+        .title = stage->title.text, .fallback_room = &stage->room, .loading = &stage->progress};
+    FrameLoop loop = {.host = stage->loop.host,
+                      .watchdog = stage->loop.watchdog,
+                      .viewer = viewer_create(&options, error),
+                      .ends_when = &job->has_ended};
+    bool ok = loop.viewer && frame_loop_run(&loop, error);
+    viewer_destroy(loop.viewer);
+    return ok;
+}
+
+// A quick load ends before anything is opened, so that a bad file never flashes up a window.
+static bool load_and_open_host(Stage *stage, const Arguments *arguments, const XrHostOptions *options,
+                               Error *error) {
+    LoadJob job = {.stage = stage, .arguments = arguments};
+    Thread *thread = thread_start(load, &job);
+    if (!thread) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    for (double limit = clock_now() + PROGRESS_DELAY_SECONDS; !job.has_ended && clock_now() < limit;) {
+        clock_sleep(0.002);
+    }
+    bool ok = true;
+    if (job.has_ended) {
+        stage_face_plot(stage);
+    }
+    if (!job.has_ended || stage->viewer) {
+        stage->loop.host = open_host(arguments, options, stage, error);
+        ok = stage->loop.host && (job.has_ended || show_loading(&job, error));
+    }
+    if (!job.has_ended) {
+        stage->progress.is_cancelled = true;
+    }
+    thread_join(thread);
+    if (ok && !stage->viewer && !stage->progress.is_cancelled) {
+        *error = job.error;
+        return false;
+    }
+    return ok;
+}
+
+static bool check_display(const Arguments *arguments, Error *error) {
+    bool shapes_window = arguments_has(arguments, &option_device) || arguments_has(arguments, &option_size);
+    if (shapes_window && arguments_is(arguments, &option_display, "xr")) {
+        return FAIL(error, ERROR_USAGE,
+                    "--device and --size shape the window, so they do not go with --display xr");
+    }
+    static const Option *const FOR_HEADSETS[] = {&option_remote, &option_listen, &option_handover,
+                                                 &option_no_depth};
+    for (size_t i = 0; i < COUNT_OF(FOR_HEADSETS); i++) {
+        if (arguments_has(arguments, FOR_HEADSETS[i]) &&
+            (shapes_window || arguments_is(arguments, &option_display, "window"))) {
+            return FAIL(error, ERROR_USAGE,
+                        "%s is for a headset, so it does not go with --display window, --device or --size",
+                        FOR_HEADSETS[i]->name);
+        }
+    }
+    return true;
+}
+
+typedef struct Showing {
+    Stage *stage;
+    bool ok;
+    Error *error;
+} Showing;
+
+// The frame thread is stuck in the host, so it does not touch the viewer.
+static int end_without_host(void *context) {
+    Showing *showing = context;
+    print_notice("the runtime or the driver does not answer, so ending without it");
+    Error error;
+    bool is_saved = stage_end(showing->stage, &error);
+    if (!is_saved) {
+        print_failure(&error);
+    }
+    if (!showing->ok) {
+        print_failure(showing->error);
+    }
+    fflush(stdout);
+    return is_saved && showing->ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static bool run_stage(Stage *stage, const Arguments *arguments, const XrHostOptions *options, Error *error) {
+    bool ok =
+        save_room_check(stage, arguments, error) && load_and_open_host(stage, arguments, options, error);
+    if (ok && stage->progress.is_cancelled) {
+        print_notice("loading was cancelled");
+        return true;
+    }
+    return ok && stage_begin(stage, arguments, error) && frame_loop_run(&stage->loop, error) &&
+           stage_end(stage, error) && save_room(stage, arguments, error);
+}
+
+static void close_host(FrameLoop *loop) {
+    watchdog_enter(loop->watchdog, CLOSING_PATIENCE_SECONDS);
+    if (loop->host) {
+        loop->host->destroy(loop->host);
+        loop->host = NULL;
+    }
+    watchdog_leave(loop->watchdog);
+}
+
+bool show(const Arguments *arguments, const Sources *sources, Error *error) {
+    const char *phrases[64];
+    XrHostOptions options = {
+        .notice = tell, .phrases = phrases, .phrase_count = viewer_list_phrases(phrases, COUNT_OF(phrases))};
+    if (!check_display(arguments, error) || !remoting_read_flags(arguments, &options, error)) {
+        return false;
+    }
+    Stage *stage = stage_create(arguments, sources, false, error);
+    if (!stage) {
+        return false;
+    }
+    Showing showing = {stage, true, error};
+    stage->loop.watchdog = watchdog_start(end_without_host, &showing);
+    showing.ok =
+        stage->loop.watchdog ? run_stage(stage, arguments, &options, error) : FAIL_OUT_OF_MEMORY(error);
+    // After a failure too, the workspace is saved before anything else can go wrong.
+    Error later_error;
+    if (!stage_end(stage, &later_error)) {
+        print_failure(&later_error);
+    }
+    close_host(&stage->loop);
+    watchdog_stop(stage->loop.watchdog);
+    stage_destroy(stage);
+    return showing.ok;
+}

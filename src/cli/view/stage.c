@@ -1,0 +1,265 @@
+#include "cli/view/stage.h"
+
+#include "base/array.h"
+#include "base/pose.h"
+#include "cli/demos.h"
+#include "cli/print.h"
+#include "cli/view/real_room.h"
+#include "layout/placing.h"
+#include "viewer/heat/heat_view.h"
+
+#include <stdlib.h>
+
+enum {
+    SMALLEST_SIDE = 16,
+    LARGEST_SIDE = 16384,
+};
+
+static const float HALF_NARROW_VIEW = 0.49F; // Of its height, in graph units.
+
+const Option option_room = {.name = "--room", .value_name = "FILE", .help = "Use this room file"};
+const Option option_workspace = {
+    .name = "--workspace", .value_name = "FILE", .help = "Go on from this file, and save each change to it"};
+const Option option_source_root = {
+    .name = "--source-root", .value_name = "DIR", .help = "Look for source files here; can be repeated"};
+const Option option_script = {
+    .name = "--script", .value_name = "FILE", .help = "Play input and commands from a file"};
+const Option option_events = {
+    .name = "--events", .value_name = "FILE", .help = "Write a line of JSON for each event"};
+const Option option_size = {
+    .name = "--size", .value_name = "WxH", .help = "Pixels an eye (default 1600x900)"};
+const Option option_device = {
+    .name = "--device",
+    .choices = LIST(char *, "hololens2"),
+    .help = "Show what this headset would",
+};
+
+static bool parse_side(const char **cursor, uint32_t *out_side) {
+    char *end;
+    unsigned long side = strtoul(*cursor, &end, 10);
+    bool ok = is_digit(**cursor) && side >= SMALLEST_SIDE && side <= LARGEST_SIDE;
+    *cursor = end;
+    *out_side = (uint32_t)side;
+    return ok;
+}
+
+static bool choose_screen(const Arguments *arguments, Screen *screen, Error *error) {
+    if (arguments_has(arguments, &option_device)) {
+        *screen = (Screen){1440, 936, glm_rad(43), .is_device = true, .blend = BLEND_ADDITIVE};
+    } else {
+        *screen = (Screen){1600, 900, glm_rad(90), .blend = BLEND_OPAQUE};
+    }
+    const char *size = arguments_value(arguments, &option_size);
+    const char *cursor = size;
+    if (size && !(parse_side(&cursor, &screen->width) && (*cursor == 'x' || *cursor == 'X') &&
+                  (cursor++, parse_side(&cursor, &screen->height)) && !*cursor)) {
+        return FAIL(error, ERROR_USAGE,
+                    "--size needs WIDTHxHEIGHT, each from %d to %d, such as 1280x720; not '%s'",
+                    SMALLEST_SIDE, LARGEST_SIDE, size);
+    }
+    // A picture wider than 16:9 shows more at the sides, not less of the graph.
+    float widening = (float)screen->width / (float)screen->height / (16.0F / 9);
+    if (!screen->is_device && widening > 1) {
+        screen->horizontal_fov = 2 * atanf(tanf(screen->horizontal_fov / 2) * widening);
+    }
+    return true;
+}
+
+// A narrow view looks down a little, to take in the root and the toolbar, or else up to the chart or plot.
+static Pose start_pose(const Stage *stage) {
+    // A scene from a headset has its places in that session's world, where the room lay elsewhere.
+    Scene scene = stage->scene;
+    scene_move_room(&scene, pose_from_angles(vec3_of(0, 0, 0), 0, 0));
+    const GraphSetup *setup = &scene.graphs[0];
+    Pose start = stage->room.start;
+    Placement placement = setup->is_placed && setup->was_placed_by_user
+                              ? setup->placement
+                              : place_as(setup->placement.kind, &stage->room.room, start);
+    Pose pose = place_viewpoint(&placement, start);
+    bool is_upright = placement.kind != PLACE_DESK && placement.kind != PLACE_FLOOR;
+    if (is_upright && scene.heat.is_open && scene.heat.place == HEAT_UNDER_GRAPH) {
+        return heat_viewpoint(&placement, &stage->room.room, pose, stage->screen.is_device);
+    }
+    if (stage->screen.is_device && is_upright) {
+        Ribbon ribbon = ribbon_of(&placement);
+        float plot_foot = stage->viewer ? viewer_plot_foot(stage->viewer) : 0;
+        float y = scene.chart.is_open ? placement_area(&placement).top - 8 * ROW_HEIGHT
+                  : plot_foot > 0     ? plot_foot + HALF_NARROW_VIEW
+                                      : 4 * ROW_HEIGHT;
+        vec3s target = vec3_of((placement.bar_left + placement.bar_right) / 2, y, 0);
+        pose = pose_looking_at(pose.position, ribbon_point_to_world(&ribbon, target));
+    }
+    return pose;
+}
+
+void stage_face_plot(Stage *stage) {
+    if (stage->viewer && viewer_plot_foot(stage->viewer) > 0) {
+        stage->start = start_pose(stage);
+    }
+}
+
+static bool choose_source_roots(const Arguments *arguments, const char **roots, Error *error) {
+    size_t count = 0;
+    for (size_t i = 0; i < arguments->option_count; i++) {
+        GivenOption given = arguments->options[i];
+        if (given.option != &option_source_root) {
+            continue;
+        }
+        if (count == MAX_SOURCE_ROOTS) {
+            return FAIL(error, ERROR_USAGE, "--source-root can be given %d times", MAX_SOURCE_ROOTS);
+        }
+        if (location_kind(given.value, NULL) != ENTRY_FOLDER) {
+            return FAIL(error, ERROR_IO, "--source-root %s: there is no such folder", given.value);
+        }
+        roots[count++] = given.value;
+    }
+    return true;
+}
+
+bool stage_check_output(const Stage *stage, const Arguments *arguments, const Option *output, Error *error) {
+    const char *path = arguments_value(arguments, output);
+    const char *inputs[] = {stage->inputs.room_path, arguments_value(arguments, &option_script),
+                            output == &option_workspace ? NULL
+                                                        : arguments_value(arguments, &option_workspace)};
+    if (!path || strcmp(path, "-") == 0) {
+        return true;
+    }
+    bool is_input = sources_have_file(&stage->inputs.sources, path);
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        is_input = is_input || (inputs[i] && location_is_same_file(path, inputs[i]));
+    }
+    return !is_input || FAIL(error, ERROR_USAGE, "%s %s would overwrite an input", output->name, path);
+}
+
+static bool check_unrelated(const Stage *stage, const Arguments *arguments, Error *error) {
+    static const Option *const of_comparisons[] = {&option_scale, &option_compare, &option_color};
+    if (!arguments_has(arguments, &option_no_compare)) {
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(of_comparisons); i++) {
+        if (arguments_has(arguments, of_comparisons[i])) {
+            return FAIL(error, ERROR_USAGE, "%s is for comparisons, so it cannot go with --no-compare",
+                        of_comparisons[i]->name);
+        }
+    }
+    if (arguments_has(arguments, &option_merge)) {
+        return FAIL(error, ERROR_USAGE,
+                    "--merge makes one profile of the files, so it cannot go with --no-compare");
+    }
+    return stage->inputs.sources.count <= MAX_GRAPHS ||
+           FAIL(error, ERROR_USAGE, "--no-compare shows %d files at most", MAX_GRAPHS);
+}
+
+static bool choose_inputs_and_scene(Stage *stage, const Arguments *arguments, Error *error) {
+    const char *workspace_path = arguments_value(arguments, &option_workspace);
+    stage->inputs.room_path = arguments_value(arguments, &option_room);
+    if (!choose_source_roots(arguments, stage->inputs.source_roots, error)) {
+        return false;
+    }
+    if (!workspace_path) {
+        demo_open_view(&stage->inputs.sources, &stage->scene);
+        return scene_apply_flags(&stage->scene, arguments, error);
+    }
+    WorkspaceSession *workspace = stage->workspace = calloc(1, sizeof *workspace);
+    if (!workspace) {
+        return FAIL_OUT_OF_MEMORY(error);
+    }
+    bool ok = stage_check_output(stage, arguments, &option_workspace, error) &&
+              workspace_session_open(workspace, workspace_path, &stage->inputs, error);
+    if (ok && !workspace->file_text) {
+        demo_open_view(&stage->inputs.sources, &workspace->saved.scene);
+    }
+    ok = ok && scene_apply_flags(&workspace->saved.scene, arguments, error);
+    // Only its places mean anything until the profile has loaded.
+    stage->scene = workspace->saved.scene;
+    return ok;
+}
+
+static bool load_script(FrameLoop *loop, const Arguments *arguments, bool for_picture, Error *error) {
+    loop->script_path = arguments_value(arguments, &option_script);
+    if (loop->script_path) {
+        ScriptOptions options = {.check_command = viewer_check_command, .keeps_control = for_picture};
+        loop->script = script_load(loop->script_path, &options, error);
+    }
+    return loop->script || !loop->script_path;
+}
+
+bool stage_load(Stage *stage, const Arguments *arguments, Error *error) {
+    const Sources *sources = &stage->inputs.sources;
+    if (stage->workspace ? !workspace_session_load(stage->workspace, arguments, sources, &stage->progress,
+                                                   &stage->subject, &stage->scene, &stage->paths, error)
+                         : !subject_load(arguments, sources, &stage->progress, &stage->subject, error)) {
+        return false;
+    }
+    if (stage->subject.versions.are_unrelated) {
+        scene_open_file_graphs(&stage->scene, (uint32_t)stage->subject.versions.count);
+    }
+    ViewerOptions options = {.fallback_room = &stage->room,
+                             .scene = &stage->scene,
+                             .paths = &stage->paths,
+                             .source_roots = stage->inputs.source_roots,
+                             .anchor_stem =
+                                 anchor_stem_make(stage->workspace ? stage->workspace->location.text : NULL)};
+    stage->viewer = subject_create_viewer(&stage->subject, options, error);
+    return stage->viewer != NULL;
+}
+
+bool stage_begin(Stage *stage, const Arguments *arguments, Error *error) {
+    stage->loop.viewer = stage->viewer;
+    stage->exporter = exporter_attach(&stage->loop, (ExportSubject){&stage->subject, arguments},
+                                      stage->is_for_picture, error);
+    return stage->exporter &&
+           event_log_open(arguments_value(arguments, &option_events), &stage->subject, &stage->loop.events,
+                          error) &&
+           (!stage->workspace ||
+            workspace_session_begin(stage->workspace, &subject_last(&stage->subject)->profile, &stage->loop,
+                                    error));
+}
+
+bool stage_end(Stage *stage, Error *error) {
+    return !stage->workspace || workspace_session_end(stage->workspace, error);
+}
+
+Stage *stage_create(const Arguments *arguments, const Sources *sources, bool for_picture, Error *error) {
+    Stage *stage = calloc(1, sizeof *stage);
+    if (!stage) {
+        error_format(error, ERROR_OUT_OF_MEMORY, "out of memory");
+        return NULL;
+    }
+    stage->is_for_picture = for_picture;
+    stage->inputs.sources = *sources;
+    if (!choose_screen(arguments, &stage->screen, error) ||
+        !choose_inputs_and_scene(stage, arguments, error) || !check_unrelated(stage, arguments, error) ||
+        !stage_check_output(stage, arguments, &option_events, error) ||
+        !room_file_load(stage->inputs.room_path, &stage->room, error) ||
+        !load_script(&stage->loop, arguments, for_picture, error)) {
+        stage_destroy(stage);
+        return NULL;
+    }
+    stage->title = sources_title(&stage->inputs.sources,
+                                 arguments_has(arguments, &option_no_compare) ||
+                                     (stage->workspace && stage->workspace->inputs.settings.are_unrelated));
+    stage->start = start_pose(stage);
+    return stage;
+}
+
+void stage_destroy(Stage *stage) {
+    Error error;
+    if (!stage_end(stage, &error)) {
+        print_failure(&error);
+    }
+    if (stage->loop.host) {
+        stage->loop.host->destroy(stage->loop.host);
+    }
+    exporter_destroy(stage->exporter);
+    event_log_close(&stage->loop.events);
+    viewer_destroy(stage->viewer);
+    script_destroy(stage->loop.script);
+    subject_free(&stage->subject);
+    path_store_free(&stage->paths);
+    if (stage->workspace) {
+        workspace_session_free(stage->workspace);
+        free(stage->workspace);
+    }
+    free(stage);
+}

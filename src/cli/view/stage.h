@@ -1,0 +1,56 @@
+// What view, demo and snapshot share: their options, and everything that a frame loop needs but its host.
+#pragma once
+
+#include "cli/save/export.h"
+#include "cli/save/workspace_session.h"
+#include "cli/view/frame_loop.h"
+#include "cli/view/scene_flags.h"
+
+extern const Option option_workspace, option_room, option_source_root, option_script, option_events,
+    option_size, option_device;
+
+#define STAGE_OPTIONS                                                                                        \
+    PROFILE_OPTIONS, &option_scale, &option_no_compare, SCENE_OPTIONS, &option_workspace, &option_room,      \
+        &option_source_root, &option_script, &option_events, &option_size, &option_device
+
+// The display that a window or a snapshot imitates.
+typedef struct Screen {
+    uint32_t width, height;
+    float horizontal_fov;
+    bool is_device; // Its shape is fixed.
+    BlendMode blend;
+} Screen;
+
+typedef struct Stage {
+    Screen screen;
+    RoomFile room;
+    Pose start;  // Where the room file puts the user, turned to face the graph.
+    Scene scene; // To start from.
+    PathStore paths;
+    SubjectTitle title; // Known before loading.
+    StageInputs inputs;
+    WorkspaceSession *workspace; // Or NULL.
+    Progress progress;
+    Subject subject;
+    Viewer *viewer;
+    FrameLoop loop;
+    bool is_for_picture;
+    Exporter *exporter;
+} Stage;
+
+// Checks all that may be mistyped, before the slow part. With `for_picture`, a script keeps its control after
+// it ends. With no sources, the workspace's are taken.
+Stage *stage_create(const Arguments *arguments, const Sources *sources, bool for_picture, Error *error);
+// Loads the profiles and makes the viewer. It may run on another thread, and does not touch the loop.
+bool stage_load(Stage *stage, const Arguments *arguments, Error *error);
+// Between loading and opening the host: a narrow view then starts on the memory plot, if there is one.
+void stage_face_plot(Stage *stage);
+// Readies the loop, once it has its host. Only now are the files that it writes opened.
+bool stage_begin(Stage *stage, const Arguments *arguments, Error *error);
+// Saves the workspace once the loop has ended. If this is left out, stage_destroy prints any failure.
+bool stage_end(Stage *stage, Error *error);
+// Also destroys the host that the caller has put in the loop.
+void stage_destroy(Stage *stage);
+
+// Fails if the option names a file that the stage reads.
+bool stage_check_output(const Stage *stage, const Arguments *arguments, const Option *output, Error *error);

@@ -1,0 +1,85 @@
+#include "cli/view/watchdog.h"
+
+#include "base/clock.h"
+#include "base/interrupt.h"
+#include "base/program.h"
+#include "base/thread.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static const double POLL_SECONDS = 0.02;
+
+struct Watchdog {
+    int (*last_act)(void *context);
+    void *context;
+    Thread *thread;
+    atomic_bool must_end;
+
+    // The monitor guards these.
+    Monitor *monitor;
+    bool is_in_call;
+    double entered_at, patience;
+};
+
+static void watch(void *context) {
+    Watchdog *watchdog = context;
+    while (!watchdog->must_end && !interrupt_has_come()) {
+        clock_sleep(POLL_SECONDS);
+    }
+    double interrupted_at = clock_now();
+    while (!watchdog->must_end) {
+        monitor_lock(watchdog->monitor);
+        if (watchdog->is_in_call &&
+            clock_now() > fmax(interrupted_at, watchdog->entered_at) + watchdog->patience) {
+            // The lock is kept, and holds the call's thread if it should return after all.
+            program_end_now(watchdog->last_act(watchdog->context));
+        }
+        monitor_unlock(watchdog->monitor);
+        clock_sleep(POLL_SECONDS);
+    }
+}
+
+Watchdog *watchdog_start(int (*last_act)(void *context), void *context) {
+    Watchdog *watchdog = calloc(1, sizeof *watchdog);
+    if (!watchdog) {
+        return NULL;
+    }
+    watchdog->last_act = last_act;
+    watchdog->context = context;
+    watchdog->monitor = monitor_create();
+    watchdog->thread = watchdog->monitor ? thread_start(watch, watchdog) : NULL;
+    if (!watchdog->thread) {
+        watchdog_stop(watchdog);
+        return NULL;
+    }
+    return watchdog;
+}
+
+void watchdog_stop(Watchdog *watchdog) {
+    if (watchdog) {
+        watchdog->must_end = true;
+        thread_join(watchdog->thread);
+        monitor_destroy(watchdog->monitor);
+        free(watchdog);
+    }
+}
+
+static void set_call(Watchdog *watchdog, bool is_in_call, double patience_seconds) {
+    if (watchdog) {
+        monitor_lock(watchdog->monitor);
+        watchdog->is_in_call = is_in_call;
+        watchdog->entered_at = clock_now();
+        watchdog->patience = patience_seconds;
+        monitor_unlock(watchdog->monitor);
+    }
+}
+
+void watchdog_enter(Watchdog *watchdog, double patience_seconds) {
+    set_call(watchdog, true, patience_seconds);
+}
+
+void watchdog_leave(Watchdog *watchdog) {
+    set_call(watchdog, false, 0);
+}

@@ -1,0 +1,131 @@
+// The line of the bar that says what is narrowing or turning the view.
+#include "analysis/memory/access_text.h"
+#include "analysis/time/time_text.h"
+#include "viewer/draw/bar.h"
+
+#include <stdio.h>
+
+// With a button that undoes just that.
+static void flow_chip(Flow *flow, const char *text, Color color, CommandId command, double number) {
+    const char *label = command_get(COMMAND_CLEAR)->label;
+    float button = button_width(flow->viewer->font, label) + 2 * BUTTON_GAP;
+    if (flow->x + font_measure(flow->viewer->font, text) * SMALL_TEXT_SIZE + button > flow->right) {
+        flow_break(flow);
+    }
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, color, 0}, LINE_HEIGHT, flow->right - flow->left - button,
+              text);
+    flow_space(flow, BUTTON_GAP);
+    flow_button(flow, command, number, label);
+    flow_space(flow, GROUP_GAP);
+}
+
+static void flow_cut_stacks(Flow *flow) {
+    const Viewer *viewer = flow->viewer;
+    bool is_repaired = flow->graph->shaped_by.repairs_stacks;
+    char shares[MAX_VERSIONS * 16] = "";
+    uint64_t cut = 0;
+    uint64_t repaired = 0;
+    for (uint32_t i = 0; i < viewer->options.version_count; i++) {
+        if (!split_reads(&flow->graph->shaped_by.lens.split, i, viewer->options.version_count)) {
+            continue;
+        }
+        const ViewerVersion *version = &viewer->options.versions[i];
+        size_t used = strlen(shares);
+        snprintf(shares + used, sizeof shares - used, "%s%.8s", used ? " → " : "",
+                 format_share(version->cuts.samples, version->profile->total_samples).text);
+        cut += version->cuts.samples;
+        repaired += is_repaired ? viewer->repairs.repaired_samples[i] : 0;
+    }
+    if (cut > 0) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 is_repaired ? "%s of stacks were cut; %s of those restored"
+                             : "%s of stacks were cut by the profiler",
+                 shares, format_share(repaired, cut).text);
+        flow_command(flow, COMMAND_REPAIR);
+        flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, LINE_HEIGHT, INFINITY, text);
+        flow_space(flow, GROUP_GAP);
+    }
+}
+
+static void flow_time_range(Flow *flow) {
+    const Shape *shape = flow->graph->shape;
+    TimeRange range =
+        filters_window(&flow->graph->shaped_by.filters, flow->graph->shaped_by.lens.split.file)->time;
+    if (time_range_is_whole(range) || shape->shown.kind == SPLIT_RANGES ||
+        !shape->tree.profile->samples.time_ns) {
+        return;
+    }
+    const AlignedVersion *first = shape_compares(shape) ? shape->comparison->versions : NULL;
+    char text[256];
+    snprintf(text, sizeof text, "Time %s: %s%s%s removed", format_time_range(range).text,
+             first ? format_share(first->window_effect.removed_by_time, first->whole).text : "",
+             first ? " → " : "", format_share(shape->window_effect.removed_by_time, shape->whole).text);
+    flow_chip(flow, text, FILTER_COLOR, COMMAND_TIME, 0);
+}
+
+static void flow_access_box(Flow *flow) {
+    const Shape *shape = flow->graph->shape;
+    AccessBox box =
+        filters_window(&flow->graph->shaped_by.filters, flow->graph->shaped_by.lens.split.file)->accesses;
+    if (access_box_is_whole(box)) {
+        return;
+    }
+    const AlignedVersion *first = shape_compares(shape) ? shape->comparison->versions : NULL;
+    char which[256];
+    char text[512];
+    describe_access_box(box, which, sizeof which);
+    snprintf(text, sizeof text, "Only %s: %s%s%s removed", which,
+             first ? format_share(first->window_effect.removed_by_access, first->whole).text : "",
+             first ? " → " : "", format_share(shape->window_effect.removed_by_access, shape->whole).text);
+    flow_chip(flow, text, FILTER_COLOR, COMMAND_PLOT_SELECT, 0);
+}
+
+void flow_chips(Flow *flow) {
+    const Graph *graph = flow->graph;
+    const ShapeKey *key = &graph->shaped_by;
+    const Profile *profile = graph->tree->profile;
+    char text[LINE_SIZE + 256];
+    flow_cut_stacks(flow);
+    flow_access_box(flow);
+    flow_time_range(flow);
+    if (describe_thread_filter(flow->viewer, graph, text, sizeof text)) {
+        flow_chip(flow, text, FILTER_COLOR, COMMAND_THREAD, 0);
+    }
+    for (uint32_t i = 0; i < key->filters.count; i++) {
+        const Filter *filter = &key->filters.items[i];
+        const FilterEffect *effect = &graph->shape->effects[i];
+        if (!filter_applies(filter, key->lens.split.file)) {
+            continue;
+        }
+        const AlignedVersion *first =
+            shape_compares(graph->shape) ? graph->shape->comparison->versions : NULL;
+        snprintf(text, sizeof text, "%s %s: %s%s%s removed%s", filter->hides ? "Hiding" : "Focus on",
+                 selector_label(&flow->viewer->labels, profile, &filter->selector).text,
+                 first ? format_share(first->effects[i].removed, first->whole).text : "", first ? " → " : "",
+                 format_share(effect->removed, graph->shape->whole).text,
+                 effect->functions > 0 ? "" : " (no match)");
+        flow_chip(flow, text, FILTER_COLOR, COMMAND_UNFILTER, i + 1);
+    }
+    if (key->lens.scope != SCOPE_WHOLE) {
+        snprintf(text, sizeof text, "%s of %s", key->lens.scope == SCOPE_CALLERS ? "Callers" : "Callees",
+                 fitted_label(flow, key->lens.scope_frame, LONGEST_NAME).text);
+        flow_chip(flow, text, SELECTION_COLOR, COMMAND_WHOLE, 0);
+    } else if (scene_is_fixed_graph(&flow->viewer->scene, graph->index) && key->lens.step_count > 0) {
+        flow_chip(flow, "One subtree", SELECTION_COLOR, COMMAND_WHOLE, 0);
+    }
+    if (key->lens.is_inverted && key->lens.scope == SCOPE_WHOLE) {
+        flow_chip(flow, "Inverted", SELECTION_COLOR, COMMAND_INVERT, 0);
+    }
+    if (key->lens.joins_threads) {
+        flow_chip(flow, "Threads joined", SELECTION_COLOR, COMMAND_JOIN_THREADS, 0);
+    }
+    if (key->lens.collapses_recursion) {
+        flow_chip(flow, "Recursion collapsed", SELECTION_COLOR, COMMAND_COLLAPSE, 0);
+    }
+    if (graph->matched_by.kind != SELECT_NOTHING) {
+        flow_search_result(flow);
+        flow_button(flow, COMMAND_CLEAR_SEARCH, 0, command_get(COMMAND_CLEAR)->label);
+    }
+    flow_break(flow);
+}

@@ -1,0 +1,86 @@
+// The line of the bar that says what colour and thickness mean.
+#include "base/array.h"
+#include "profile/gpu_stacks.h"
+#include "viewer/draw/bar.h"
+
+#include <stdio.h>
+
+static const float SWATCH_SIZE = 0.026F;
+static const float SWATCH_PITCH = 0.038F;
+static const float LONGEST_ENTRY = 0.31F;
+static const float THICKNESS_NOTE_WIDTH = 0.5F;
+
+static void flow_legend_entry(Flow *flow, const char *name, Color color, BoxStyle style) {
+    Line line;
+    fit_line(flow->viewer->font, name, strlen(name), LONGEST_ENTRY / SMALL_TEXT_SIZE, &line);
+    Rect rect = flow_take(flow, SWATCH_PITCH + line.width * SMALL_TEXT_SIZE, LEGEND_PITCH);
+    flow_space(flow, GROUP_GAP);
+    if (flow->canvas) {
+        canvas_box(flow->canvas,
+                   rect_around(rect.left + SWATCH_SIZE / 2, rect_middle_y(rect), SWATCH_SIZE, SWATCH_SIZE),
+                   2 * ON_PLATE, color, style);
+        canvas_text(flow->canvas, rect.left + SWATCH_PITCH, rect_middle_y(rect), ON_PLATE,
+                    (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, line.text);
+    }
+}
+
+static void flow_change_legend(Flow *flow, Coloring coloring) {
+    static const char *const costs[] = {"half or less", "a fifth less",   "less",         "within noise",
+                                        "more",         "a quarter more", "twice or more"};
+    static const char *const depths[] = {"5 shallower", "2", "1", "the same", "1", "2", "5 deeper"};
+    const char *title = coloring == COLOR_BY_DEPTH_CHANGE  ? "Typical depth:"
+                        : coloring == COLOR_BY_SELF_CHANGE ? "Self:"
+                                                           : "Total:";
+    flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY, title);
+    flow_space(flow, GROUP_GAP);
+    for (size_t i = 0; i < COUNT_OF(costs); i++) {
+        flow_legend_entry(flow, (coloring == COLOR_BY_DEPTH_CHANGE ? depths : costs)[i],
+                          flow->viewer->palette.changes[i].plain, BOX_FRAME);
+    }
+}
+
+void flow_legend(Flow *flow) {
+    const Graph *graph = flow->graph;
+    const Shape *shape = graph->shape;
+    const Palette *palette = &flow->viewer->palette;
+    char note[160];
+    Coloring coloring = graph_coloring(graph);
+    if (coloring != COLOR_BY_MODULE) {
+        flow_change_legend(flow, coloring);
+    }
+    // Modules have the same colours on every graph, so one that was pulled out needs no legend.
+    bool has_modules =
+        coloring == COLOR_BY_MODULE && scene_is_fixed_graph(&flow->viewer->scene, graph->index);
+    for (uint32_t i = 0; has_modules && i < palette->legend_count; i++) {
+        if (graph->shaped_by.lens.split.file == 0 ||
+            palette->legend[i].files >> shape->shown.items[0].file & 1) {
+            flow_legend_entry(flow, palette->legend[i].name, palette->legend[i].color, BOX_FRAME);
+        }
+    }
+    flow_legend_entry(flow, graph->shaped_by.repairs_stacks ? "thin, or inferred" : "thin frames",
+                      palette->folded.plain, BOX_FOLDED);
+    if (shape->comparison && graph->laid_out_as == ARRANGE_MERGED) {
+        flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, LEGEND_PITCH, INFINITY,
+                  "Green edge: its width before. White: after.");
+        flow_space(flow, GROUP_GAP);
+    }
+    flow_radar_legend(flow, LEGEND_PITCH);
+    if (shape->window_effect.idle_within > 0) {
+        snprintf(note, sizeof note, "%s idle is hidden",
+                 format_share(shape->window_effect.idle_within, shape->whole).text);
+        flow_text(flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, LEGEND_PITCH, INFINITY, note);
+        flow_space(flow, GROUP_GAP);
+    }
+    // A fixed width, so that the bar keeps its height as the figure changes.
+    Rect rest = flow_take_rest(
+        flow, THICKNESS_NOTE_WIDTH * (profile_counts_stalls(graph->tree->profile) ? 1.4F : 1), LEGEND_PITCH);
+    if (flow->canvas && (graph->panes[0].is_layer || graph->panes[0].scale.self_time != SELF_UNKNOWN)) {
+        double self = graph->largest_self / (shape->comparison ? shape->comparison->resolution : 1);
+        snprintf(note, sizeof note, "Thickness: self%s, up to %s",
+                 unit_is_time(graph->tree->unit) ? " time" : "",
+                 format_amount(graph->tree->profile, (uint64_t)self, graph->tree->unit).text);
+        canvas_text(flow->canvas, rest.right, rect_middle_y(rest), ON_PLATE,
+                    (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 1},
+                    graph->panes[0].is_layer ? layer_order_note(shape) : note);
+    }
+}

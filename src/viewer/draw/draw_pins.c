@@ -1,0 +1,93 @@
+#include "base/pose.h"
+#include "viewer/draw/draw.h"
+
+#include <stdio.h>
+
+static const float LEADER_WIDTH = 0.004F;
+
+enum {
+    NOTE_LINES = 3
+};
+
+// Returns the y of its foot.
+static float lay_out(Viewer *viewer, uint32_t index, const Canvas *canvas) {
+    const Pin *pin = &viewer->scene.pins[index];
+    const Graph *graph = &viewer->graphs[pin->graph];
+    const Profile *profile = graph->tree->profile;
+    Flow flow = flow_begin(
+        viewer, graph, canvas,
+        (Rect){pin->x + PLATE_PADDING, 0, pin->x + PIN_WIDTH - PLATE_PADDING, pin->y - BUTTON_GAP});
+    char text[256];
+    snprintf(text, sizeof text, "%u  ", index + 1);
+    flow_text(&flow, (TextStyle){TEXT_SIZE, GUIDE_COLOR, 0}, ROW_HEIGHT, INFINITY, text);
+    Line name;
+    labels_fit(&viewer->labels,
+               pin->path.length ? path_frames(&viewer->paths, pin->path)[pin->path.length - 1] : 0,
+               (flow.right - flow.x) / TEXT_SIZE, &name);
+    flow_text(&flow, (TextStyle){TEXT_SIZE, TEXT_COLOR, 0}, ROW_HEIGHT, INFINITY, name.text);
+
+    const PinFigures *figures = &pin->figures;
+    snprintf(text, sizeof text, pin->is_reversed ? "%s (%s) on this path" : "%s (%s), self %s",
+             format_amount(profile, figures->total, graph->tree->unit).text,
+             format_share(figures->total, figures->whole).text,
+             format_share(figures->self, figures->whole).text);
+    const ViewerOptions *options = &viewer->options;
+    const Split *split = &pin->lens.split;
+    uint32_t file = split_file(split, options->version_count);
+    if (split->kind == SPLIT_RANGES || (pin->before.whole > 0 && options->version_count > 1)) {
+        snprintf(text, sizeof text, "%s → %s: %s",
+                 format_in_version(options, split->kind == SPLIT_RANGES ? file : 0, pin->before.total).text,
+                 format_in_version(options, file, figures->total).text, verdict_names[pin->total_verdict]);
+    }
+    flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0}, 2, text);
+    flow_paragraph(&flow, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0}, NOTE_LINES, pin->note);
+    static const CommandId commands[] = {COMMAND_SHOW_PIN, COMMAND_NOTE, COMMAND_UNPIN};
+    for (size_t i = 0; i < 3; i++) {
+        flow_button(&flow, commands[i], index + 1, command_get(commands[i])->label);
+    }
+    if (viewer->pin_nodes[index] == NO_NODE) {
+        flow_text(&flow, (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 0}, BUTTON_HEIGHT + BUTTON_GAP, INFINITY,
+                  "Not here");
+    }
+    return flow.bottom - BUTTON_GAP;
+}
+
+static void draw_leader(Viewer *viewer, const Graph *graph, uint32_t node, Rect card, float z) {
+    FrameBox box;
+    if (node == NO_NODE || !graph_box_of(graph, (NodeRun){.node = node}, &box)) {
+        return;
+    }
+    Canvas canvas = graph_canvas(viewer, graph);
+    canvas_outline(&canvas, box.cell, box.thickness + LAYER_STEP, 0, LEADER_WIDTH, GUIDE_COLOR);
+    float x = glm_clamp(rect_middle_x(card), box.cell.left, box.cell.right);
+    float y = glm_clamp(rect_middle_y(card), box.cell.bottom, box.cell.top);
+    vec3s to =
+        graph_point(graph, glm_clamp(x, card.left, card.right), glm_clamp(y, card.bottom, card.top), z);
+    draw_line(&viewer->list, graph_point(graph, x, y, box.thickness + LAYER_STEP), to,
+              viewer->input->head.position, LEADER_WIDTH * graph->placement.scale, GUIDE_COLOR);
+}
+
+void draw_pins(Viewer *viewer) {
+    for (uint32_t i = 0; i < viewer->scene.pin_count; i++) {
+        const Pin *pin = &viewer->scene.pins[i];
+        const Graph *graph = &viewer->graphs[pin->graph];
+        if (!graph->tree) {
+            continue;
+        }
+        // Flat, even across a corner, and each at its own height in case two overlap.
+        Rect card = {pin->x, lay_out(viewer, i, NULL), pin->x + PIN_WIDTH, pin->y};
+        float z = graph->thickest + 5 * LAYER_STEP * (float)(1 + i % 3);
+        vec3s left = graph_point(graph, card.left, 0, z);
+        vec3s right = graph_point(graph, card.right, 0, z);
+        Pose pose = graph->ribbon.facets[ribbon_facet_at(&graph->ribbon, card.left)].pose;
+        pose.orientation = glms_quat_mul(glms_quat_from_vecs(pose_direction_to_world(pose, vec3_of(1, 0, 0)),
+                                                             ray_towards(left, right).direction),
+                                         pose.orientation);
+        pose.position = glms_vec3_sub(
+            left, pose_direction_to_world(pose, vec3_of(card.left * graph->placement.scale, 0, 0)));
+        Canvas canvas = canvas_at(&viewer->list, viewer->font, pose, graph->placement.scale);
+        draw_leader(viewer, graph, viewer->pin_nodes[i], card, z);
+        draw_plate(viewer, &canvas, card, GUIDE_COLOR, (Grip){GRIP_PIN, i});
+        lay_out(viewer, i, &canvas);
+    }
+}

@@ -1,0 +1,199 @@
+// What a graph gains when it shows several versions, or a profile with cut stacks.
+#include "base/pose.h"
+#include "viewer/draw/draw.h"
+
+#include <stdio.h>
+
+static const float TITLE_Y = -0.036F;
+static const float LINE_WIDTH = 0.004F;
+static const float STRIP_HEIGHT = 0.0045F;
+static const float DASH_PITCH = 0.06F;
+static const Color EARLIER_WIDTH_COLOR = {168, 226, 170, 255};
+
+Coloring graph_coloring(const Graph *graph) {
+    const GraphSetup *setup = graph->setup;
+    if (!shape_has_changes(graph->shape)) {
+        return COLOR_BY_MODULE;
+    }
+    return setup->coloring != COLOR_USUAL         ? setup->coloring
+           : setup->arrangement == ARRANGE_MERGED ? COLOR_BY_TOTAL_CHANGE
+                                                  : COLOR_BY_MODULE;
+}
+
+static int step_of(double change, double small, double large) {
+    int size = fabs(change) >= large ? 3 : fabs(change) >= small ? 2 : 1;
+    return change > 0 ? size : change < 0 ? -size : 0;
+}
+
+int change_step(const Graph *graph, NodeRun run, Coloring coloring) {
+    const Comparison *comparison = graph->shape->comparison;
+    const CallNode *before = &comparison->versions[0].tree.nodes[run.node];
+    const CallNode *after = &comparison->versions[comparison->version_count - 1].tree.nodes[run.node];
+    uint32_t row = comparison->changes.row_of_frame[after->frame];
+    if (coloring == COLOR_BY_DEPTH_CHANGE) {
+        return run.folded || row == UINT32_MAX ? 0
+                                               : step_of(comparison->changes.rows[row].depth_change, 2, 5);
+    }
+    // Inverted, a path's total is self time, and that is all that it has.
+    bool is_of_self = coloring == COLOR_BY_SELF_CHANGE && !graph->shape->is_reversed;
+    if (run.folded ||
+        (is_of_self ? comparison->self_verdicts : comparison->total_verdicts)[run.node] == VERDICT_NOISE) {
+        return 0;
+    }
+    double from = (double)(is_of_self ? before->self : before->total);
+    double to = (double)(is_of_self ? after->self : after->total);
+    // As a share of the larger: a fifth is 1.25 times, and a half is twice.
+    return from == to ? 0 : step_of((to - from) / fmax(from, to), 0.2, 0.5);
+}
+
+void draw_true_widths(const Graph *graph, const Canvas *canvas, uint32_t node, Rect face, float thickness) {
+    const Comparison *comparison = graph->shape->comparison;
+    const Pane *pane = graph->panes;
+    for (int end = 0; end < 2 && comparison->total_verdicts[node] != VERDICT_NOISE; end++) {
+        uint64_t total = comparison->versions[end ? comparison->version_count - 1 : 0].tree.nodes[node].total;
+        double position = weight_range_position(pane->scale.range, graph->tree->nodes[node].start + total);
+        float right = fminf((float)position * graph->placement.width, face.right);
+        float bottom = end ? face.top - STRIP_HEIGHT : face.bottom;
+        if (right > face.left && rect_height(face) > ROW_HEIGHT / 2) {
+            canvas_fill(canvas, (Rect){face.left, bottom, right, bottom + STRIP_HEIGHT},
+                        thickness + LAYER_STEP / 3, 0, end ? TEXT_COLOR : EARLIER_WIDTH_COLOR);
+        }
+    }
+}
+
+void describe_version(const Graph *graph, uint32_t version, char *text, size_t size) {
+    uint32_t zoomed = graph->crumbs[graph->crumb_count - 1];
+    snprintf(
+        text, size, zoomed ? "  %s of %s" : "  %s",
+        format_shown(&graph->shape->shown, version,
+                     shape_figures(graph->shape, version, zoomed, zoomed).total)
+            .text,
+        format_shown(&graph->shape->shown, version, shape_figures(graph->shape, version, 0, 0).total).text);
+}
+
+static void draw_titles(const Viewer *viewer, const Graph *graph, const Canvas *canvas) {
+    for (uint32_t version = 0; version < graph->pane_count; version++) {
+        const Pane *pane = &graph->panes[version];
+        float room = pane->slot_right - pane->slot_left - BUTTON_GAP;
+        char amount[160];
+        describe_version(graph, version, amount, sizeof amount);
+        float name_room = fmaxf(room - font_measure(viewer->font, amount) * TEXT_SIZE, room / 2);
+        float used = canvas_fitted_text(canvas, pane->slot_left, TITLE_Y, THINNEST_BOX,
+                                        (TextStyle){TITLE_SIZE, TEXT_COLOR, 0}, name_room,
+                                        graph->shape->shown.items[version].name);
+        canvas_fitted_text(canvas, pane->slot_left + used, TITLE_Y, THINNEST_BOX,
+                           (TextStyle){TEXT_SIZE, QUIET_TEXT_COLOR, 0}, room - used, amount);
+    }
+}
+
+// As far as is known: only the first and last versions are counted by function.
+static bool lacks_function(const Graph *graph, uint32_t version, NodeRun run) {
+    const Comparison *comparison = graph->shape->comparison;
+    uint32_t row = comparison->changes.row_of_frame[graph->tree->nodes[run.node].frame];
+    if (run.folded || row == UINT32_MAX || (version > 0 && version < comparison->version_count - 1)) {
+        return false;
+    }
+    const FunctionChange *change = &comparison->changes.rows[row];
+    return (version == 0 ? change->before : change->after).row.total_samples == 0;
+}
+
+static void draw_absence(const Viewer *viewer, const Graph *graph, const Canvas *canvas, const Pane *pane,
+                         NodeRun run, Rect place, Color color) {
+    uint32_t version = (uint32_t)(pane - graph->panes);
+    char text[LINE_SIZE];
+    snprintf(text, sizeof text, "Not %sin %s", lacks_function(graph, version, run) ? "" : "on this path ",
+             graph->shape->shown.items[version].name);
+    float width = fminf(font_measure(viewer->font, text) * SMALL_TEXT_SIZE + 2 * BUTTON_GAP,
+                        pane->slot_right - pane->slot_left);
+    float left = fminf(place.left, pane->slot_right - width);
+    Rect plate = {left, place.bottom, left + width, place.top};
+    float z = graph->thickest + LAYER_STEP;
+    canvas_fill(canvas, plate, z, BUTTON_GAP, PLATE_COLOR);
+    canvas_outline(canvas, plate, z + LAYER_STEP, BUTTON_GAP, LINE_WIDTH * 0.7F, color);
+    canvas_fitted_text(canvas, left + BUTTON_GAP, rect_middle_y(plate), z + LAYER_STEP,
+                       (TextStyle){SMALL_TEXT_SIZE, color, 0}, width - 1.9F * BUTTON_GAP, text);
+}
+
+// Along the top of the row, where it covers no label; or through the layers.
+static void draw_counterparts(Viewer *viewer, const Graph *graph, const Canvas *canvas,
+                              const Attention *attention, Color color) {
+    vec3s eye = viewer->input->head.position;
+    FrameBox last = {0};
+    if (!attention->active || attention->graph != graph->index ||
+        !graph_box_of(graph, attention->run, &last)) {
+        return;
+    }
+    for (const Pane *pane = graph->panes; pane < graph->panes + graph->pane_count; pane++) {
+        FrameBox box;
+        pane_box_of(pane, graph->tree, attention->run, &box);
+        if (node_run_total(pane->tree, attention->run) == 0 && !pane->is_layer) {
+            draw_absence(viewer, graph, canvas, pane, attention->run, box.cell, color);
+            box.thickness = graph->thickest;
+        }
+        if (pane > graph->panes) {
+            vec3s from = graph_point(graph, last.cell.right, last.cell.top, last.thickness + 2 * LAYER_STEP);
+            vec3s to = graph_point(graph, pane->is_layer ? box.cell.right : box.cell.left, box.cell.top,
+                                   box.thickness + 2 * LAYER_STEP);
+            // Lifted towards the eye, clear of the thick frames on its way.
+            float lift = pane->is_layer ? 0 : 0.04F;
+            draw_line(&viewer->list, glms_vec3_lerp(from, eye, lift), glms_vec3_lerp(to, eye, lift), eye,
+                      LINE_WIDTH * graph->placement.scale, color);
+        }
+        last = box;
+    }
+}
+
+static const CutStacks *cuts_of(const Viewer *viewer, const Graph *graph, uint32_t version) {
+    return &viewer->options.versions[graph->shape->shown.items[version].file].cuts;
+}
+
+// The line means nothing once the stacks have been mended or turned.
+static void draw_limit(const Viewer *viewer, const Graph *graph, const Canvas *canvas, uint32_t version) {
+    const CutStacks *cuts = cuts_of(viewer, graph, version);
+    const Pane *pane = &graph->panes[graph->pane_count > 1 ? version : 0];
+    LensStep steps[MAX_STEPS];
+    Rect row = boxes_row(&pane->scale, cuts->depth);
+    if (cuts->samples == 0 || graph->shaped_by.repairs_stacks ||
+        lens_list_steps(&graph->shaped_by.lens, steps) > 0 || rect_height(row) <= 0) {
+        return;
+    }
+    float y = graph->setup->is_icicle ? row.bottom : row.top;
+    float z = pane->base + pane->scale.thickest / 2;
+    for (int dash = 0; pane->slot_left + (float)dash * DASH_PITCH < pane->slot_right; dash++) {
+        float x = pane->slot_left + (float)dash * DASH_PITCH;
+        canvas_fill(canvas,
+                    (Rect){x, y - LINE_WIDTH / 2, fminf(x + DASH_PITCH * 0.65F, pane->slot_right),
+                           y + LINE_WIDTH / 2},
+                    z, 0, FILTER_COLOR);
+    }
+    char text[64];
+    snprintf(text, sizeof text, "The profiler's limit: %u frames", cuts->limit);
+    canvas_text(canvas, pane->slot_right, y + (graph->setup->is_icicle ? -0.5F : 0.5F) * ROW_HEIGHT, z,
+                (TextStyle){SMALL_TEXT_SIZE, FILTER_COLOR, 1}, text);
+}
+
+void draw_versions(Viewer *viewer, const Graph *graph) {
+    const Attention *selected = &viewer->selected;
+    Canvas canvas = graph_canvas(viewer, graph);
+    for (uint32_t version = 0; version < graph->shape->shown.count; version++) {
+        bool repeats = version > 0 &&
+                       (graph->pane_count == 1 ||
+                        (graph->panes[0].is_layer && graph->shape->shown.kind != SPLIT_NONE)) &&
+                       cuts_of(viewer, graph, version)->depth == cuts_of(viewer, graph, version - 1)->depth;
+        if (!repeats) {
+            draw_limit(viewer, graph, &canvas, version);
+        }
+    }
+    if (graph->shape->comparison && graph->laid_out_as == ARRANGE_SIDE) {
+        draw_titles(viewer, graph, &canvas);
+    }
+    if (graph->panes[0].is_layer && graph->shape->shown.kind != SPLIT_NONE) {
+        draw_layer_flags(viewer, graph, &canvas);
+    }
+    if (graph->shape->comparison && graph->pane_count > 1) {
+        draw_counterparts(viewer, graph, &canvas, selected, SELECTION_COLOR);
+        if (!selected->active || !node_run_equal(selected->run, viewer->inspected.run)) {
+            draw_counterparts(viewer, graph, &canvas, &viewer->inspected, POINTER_COLOR);
+        }
+    }
+}

@@ -1,0 +1,178 @@
+#include "viewer/ui/canvas.h"
+
+#include "base/pose.h"
+#include "base/utf8.h"
+#include "text/fit.h"
+
+#include <string.h>
+
+// Pieces run on past a bend, so that their shaded or smooth ends are hidden and leave no seam.
+static const float PIECE_OVERLAP = 0.012F;
+static const float NARROWEST_GAP = 1e-3F; // Rounding must not leave a seam in a whole disc.
+
+Canvas canvas_on(DrawList *list, const Font *font, const Ribbon *ribbon) {
+    float scale = ribbon->scale;
+    Canvas canvas = {list, font, scale, .facet_count = ribbon->facet_count};
+    for (uint32_t i = 0; i < ribbon->facet_count; i++) {
+        const Facet *facet = &ribbon->facets[i];
+        canvas.facets[i] = (CanvasFacet){
+            .pose = facet->pose,
+            .left = facet->left,
+            .right = facet->right,
+            .across = pose_direction_to_world(facet->pose, vec3_of(scale, 0, 0)),
+            .up = pose_direction_to_world(facet->pose, vec3_of(0, scale, 0)),
+            .out = pose_direction_to_world(facet->pose, vec3_of(0, 0, scale)),
+        };
+    }
+    return canvas;
+}
+
+Canvas canvas_at(DrawList *list, const Font *font, Pose pose, float scale) {
+    Ribbon ribbon = ribbon_flat(pose, scale);
+    return canvas_on(list, font, &ribbon);
+}
+
+const CanvasFacet *canvas_facet_at(const Canvas *canvas, float x) {
+    const CanvasFacet *facet = canvas->facets;
+    while (facet + 1 < canvas->facets + canvas->facet_count && x >= facet->right) {
+        facet++;
+    }
+    return facet;
+}
+
+vec3s facet_point(const CanvasFacet *facet, float x, float y, float z) {
+    vec3s point = glms_vec3_muladds(facet->across, x, facet->pose.position);
+    return glms_vec3_muladds(facet->out, z, glms_vec3_muladds(facet->up, y, point));
+}
+
+static Rect piece_on(const CanvasFacet *facet, Rect rect) {
+    rect.left = glm_max(rect.left, facet->left - PIECE_OVERLAP);
+    rect.right = glm_min(rect.right, facet->right + PIECE_OVERLAP);
+    return rect;
+}
+
+void canvas_box(const Canvas *canvas, Rect base, float thickness, Color color, BoxStyle style) {
+    DrawList *list = canvas->list;
+    for (const CanvasFacet *facet = canvas_facet_at(canvas, base.left); list->box_count < DRAW_MAX_BOXES;
+         facet++) {
+        Rect piece = piece_on(facet, base);
+        list->boxes[list->box_count++] = (DrawBox){
+            .orientation = facet->pose.orientation,
+            .center = facet_point(facet, rect_middle_x(piece), rect_middle_y(piece), thickness / 2),
+            .color = color,
+            .half_size =
+                glms_vec3_scale(vec3_of(rect_width(piece), rect_height(piece), thickness), canvas->scale / 2),
+            .style = style,
+        };
+        if (!(base.right > facet->right)) {
+            break;
+        }
+    }
+}
+
+static void add_shape(DrawList *list, DrawShape shape) {
+    if (list->shape_count < DRAW_MAX_SHAPES) {
+        list->shapes[list->shape_count++] = shape;
+    }
+}
+
+static void add_rect(const Canvas *canvas, const CanvasFacet *facet, Rect rect, float z, float corner_radius,
+                     float stroke, Color color) {
+    DrawShape shape = {
+        .center = facet_point(facet, rect_middle_x(rect), rect_middle_y(rect), z),
+        .color = color,
+        .half_right = glms_vec3_scale(facet->across, rect_width(rect) / 2),
+        .corner_radius = corner_radius * canvas->scale,
+        .half_up = glms_vec3_scale(facet->up, rect_height(rect) / 2),
+        .stroke = stroke * canvas->scale,
+    };
+    add_shape(canvas->list, shape);
+}
+
+void canvas_fill(const Canvas *canvas, Rect rect, float z, float corner_radius, Color color) {
+    const CanvasFacet *first = canvas_facet_at(canvas, rect.left);
+    const CanvasFacet *last = canvas_facet_at(canvas, rect.right);
+    for (const CanvasFacet *facet = first; facet <= last; facet++) {
+        add_rect(canvas, facet, piece_on(facet, rect), z, first == last ? corner_radius : 0, 0, color);
+    }
+}
+
+void canvas_outline(const Canvas *canvas, Rect rect, float z, float corner_radius, float stroke,
+                    Color color) {
+    const CanvasFacet *first = canvas_facet_at(canvas, rect.left);
+    if (rect.right <= first->right) {
+        add_rect(canvas, first, rect, z, corner_radius, stroke, color);
+        return;
+    }
+    canvas_fill(canvas, (Rect){rect.left, rect.bottom, rect.right, rect.bottom + stroke}, z, 0, color);
+    canvas_fill(canvas, (Rect){rect.left, rect.top - stroke, rect.right, rect.top}, z, 0, color);
+    canvas_fill(canvas, (Rect){rect.left, rect.bottom, rect.left + stroke, rect.top}, z, 0, color);
+    canvas_fill(canvas, (Rect){rect.right - stroke, rect.bottom, rect.right, rect.top}, z, 0, color);
+}
+
+void canvas_sector(const Canvas *canvas, vec3s center, float radius, float start, float angle, Color color) {
+    const CanvasFacet *facet = canvas_facet_at(canvas, center.x);
+    float sine = radius * sinf(start + angle / 2);
+    float cosine = radius * cosf(start + angle / 2);
+    float gap = 2 * GLM_PIf - angle;
+    add_shape(canvas->list,
+              (DrawShape){
+                  .center = facet_point(facet, center.x, center.y, center.z),
+                  .color = color,
+                  .half_right = glms_vec3_muladds(facet->up, -sine, glms_vec3_scale(facet->across, cosine)),
+                  .corner_radius = radius * canvas->scale,
+                  .half_up = glms_vec3_muladds(facet->up, cosine, glms_vec3_scale(facet->across, sine)),
+                  .gap = gap > NARROWEST_GAP ? gap : 0,
+              });
+}
+
+float canvas_text(const Canvas *canvas, float x, float y, float z, TextStyle style, const char *text) {
+    DrawList *list = canvas->list;
+    if (style.align != 0) {
+        x -= style.align * style.size * font_measure(canvas->font, text);
+    }
+    float baseline = y - style.size * font_cap_height(canvas->font) / 2;
+    float half_em = style.size / 2;
+    const CanvasFacet *facet = canvas_facet_at(canvas, x);
+    float pen = 0;
+    while (*text) {
+        const Glyph *glyph = font_glyph(canvas->font, utf8_next(&text));
+        if (glyph->right > glyph->left && list->glyph_count < DRAW_MAX_GLYPHS) {
+            float middle = x + half_em * (2 * pen + glyph->left + glyph->right);
+            facet += middle > facet->right;
+            list->glyphs[list->glyph_count++] = (DrawGlyph){
+                .center = facet_point(facet, middle, baseline + half_em * (glyph->bottom + glyph->top), z),
+                .color = style.color,
+                .half_right = glms_vec3_scale(facet->across, half_em * (glyph->right - glyph->left)),
+                .half_up = glms_vec3_scale(facet->up, half_em * (glyph->top - glyph->bottom)),
+                .left = glyph->atlas_left,
+                .top = glyph->atlas_top,
+                .right = glyph->atlas_right,
+                .bottom = glyph->atlas_bottom,
+            };
+        }
+        pen += glyph->advance;
+    }
+    return pen * style.size;
+}
+
+float canvas_fitted_text(const Canvas *canvas, float x, float y, float z, TextStyle style, float max_width,
+                         const char *text) {
+    Line line;
+    fit_line(canvas->font, text, strlen(text), max_width / style.size, &line);
+    return canvas_text(canvas, x - style.align * style.size * line.width, y, z,
+                       (TextStyle){style.size, style.color, 0}, line.text);
+}
+
+void draw_line(DrawList *list, vec3s from, vec3s to, vec3s eye, float width, Color color) {
+    vec3s half_length = glms_vec3_scale(glms_vec3_sub(to, from), 0.5F);
+    vec3s center = glms_vec3_add(from, half_length);
+    vec3s across = glms_vec3_cross(half_length, glms_vec3_sub(center, eye));
+    if (glms_vec3_norm2(across) > 1e-12F) {
+        add_shape(list, (DrawShape){.center = center,
+                                    .color = color,
+                                    .half_right = half_length,
+                                    .corner_radius = width / 2,
+                                    .half_up = glms_vec3_scale_as(across, width / 2)});
+    }
+}

@@ -1,0 +1,53 @@
+// What a card says about a frame or a folded block, and how much room that takes.
+#pragma once
+
+#include "profile/format.h"
+#include "text/fit.h"
+#include "viewer/ui/card_stalls.h"
+#include "viewer/viewer.h"
+
+#define CARD_WIDTH 0.78F
+#define CARD_PADDING 0.028F
+#define CARD_NAME_SIZE 0.035F
+#define CARD_NAME_PITCH 0.046F
+#define CARD_NAME_INDENT 0.04F // For the swatch.
+#define CARD_LINE_PITCH 0.041F
+#define CARD_RULE_HEIGHT 0.026F
+#define CARD_BUTTONS_HEIGHT 0.152F
+
+enum {
+    CARD_NAME_LINES = 8,
+    CARD_PLACE_LINES = 3,
+    CARD_REMARK_LINES = 6 + MAX_VERSIONS,
+};
+
+// The three columns of a row. In a comparison they are before, after and the difference.
+typedef struct CardFigures {
+    Formatted weight, share, samples;
+} CardFigures;
+
+typedef struct CardText {
+    Line name[CARD_NAME_LINES];
+    Line place[CARD_PLACE_LINES];
+    size_t name_lines, place_lines;
+    Formatted depth;
+    CardFigures headings;
+    bool has_weight; // Apart from the number of samples.
+    CardFigures total, self;
+    const char *total_title, *self_title;
+    Line remarks[CARD_REMARK_LINES];
+    size_t remark_lines;
+    CardStalls stalls;
+    Spread spread; // Its radar is at the foot.
+    float height;  // Without buttons.
+} CardText;
+
+// Shares are of the whole profile. The file and line are those of `version`.
+void card_text_write(CardText *text, const Font *font, const ViewerOptions *options, const Shape *shape,
+                     NodeRun run, uint32_t version);
+
+// A difference on a comparison's scale, with its sign: "+1.20 s".
+Formatted format_change(const ShownVersions *shown, double change);
+// In a version's own unit, or a file's. Counts are bare.
+Formatted format_shown(const ShownVersions *shown, uint32_t version, uint64_t weight);
+Formatted format_in_version(const ViewerOptions *options, uint32_t file, uint64_t weight);

@@ -1,0 +1,92 @@
+#include "viewer/ui/floating.h"
+
+#include "base/pose.h"
+#include "room/geometry.h"
+#include "viewer/state.h"
+
+static const float PLANE_DISTANCE = 2;
+static const float NEAREST_PANEL = 0.2F;
+static const float FURTHEST_PANEL = 6;
+static const float CLEARANCE = 0.96F;
+static const float VIEW_MARGIN = 0.03F;
+// Wide lenses blur beyond this tangent, and a panel there would take a turn of the head to read.
+static const float WIDEST_TANGENT = 1;
+
+Viewpoint viewpoint_of(const FrameInput *input) {
+    Viewpoint viewpoint = {
+        .pose = pose_from_angles(input->head.position, pose_yaw(input->head), pose_pitch(input->head))};
+    Rect seen = {-WIDEST_TANGENT, -WIDEST_TANGENT, WIDEST_TANGENT, WIDEST_TANGENT};
+    for (uint32_t eye = 0; eye < input->eye_count; eye++) {
+        FieldOfView fov = input->eyes[eye].fov;
+        seen = (Rect){fmaxf(seen.left, fov.left), fmaxf(seen.bottom, fov.down), fminf(seen.right, fov.right),
+                      fminf(seen.top, fov.up)};
+    }
+    viewpoint.bounds = (Rect){seen.left * PLANE_DISTANCE, seen.bottom * PLANE_DISTANCE,
+                              seen.right * PLANE_DISTANCE, seen.top * PLANE_DISTANCE};
+    viewpoint.bounds = rect_grow(viewpoint.bounds, -VIEW_MARGIN);
+    return viewpoint;
+}
+
+bool viewpoint_project(const Viewpoint *viewpoint, vec3s point, vec2s *out_position) {
+    vec3s local = pose_point_to_local(viewpoint->pose, point);
+    float scale = PLANE_DISTANCE / fmaxf(-local.z, 0.01F);
+    *out_position = (vec2s){{local.x * scale, local.y * scale}};
+    return local.z < 0;
+}
+
+Ray viewpoint_ray(const Viewpoint *viewpoint, float x, float y) {
+    return ray_towards(viewpoint->pose.position,
+                       pose_point_to_world(viewpoint->pose, vec3_of(x, y, -PLANE_DISTANCE)));
+}
+
+FloatingPanel floating_at(const Viewpoint *viewpoint, Rect rect, float distance) {
+    float scale = distance / PLANE_DISTANCE;
+    vec3s corner =
+        pose_point_to_world(viewpoint->pose, vec3_of(rect.left * scale, rect.top * scale, -distance));
+    return (FloatingPanel){{viewpoint->pose.orientation, corner}, scale};
+}
+
+static float distance_to_graph(const Graph *graph, Ray ray) {
+    vec3s point;
+    // Pins stand just above the thickest boxes.
+    bool hits = graph->tree && ribbon_cast_ray(&graph->ribbon, ray, graph->thickest + 0.02F, &point) &&
+                rect_contains(rect_grow(placement_area(&graph->placement), 1.5F), point.x, point.y);
+    return hits ? glms_vec3_distance(ray.origin, ribbon_point_to_world(&graph->ribbon, point)) : INFINITY;
+}
+
+float floating_distance(const Viewer *viewer, const Viewpoint *viewpoint, Rect rect) {
+    vec3s forward = pose_ray(viewpoint->pose).direction;
+    float distance = FURTHEST_PANEL;
+    for (int corner = 0; corner < 4; corner++) {
+        Ray ray = viewpoint_ray(viewpoint, corner & 1 ? rect.left : rect.right,
+                                corner & 2 ? rect.bottom : rect.top);
+        const Surface *surface;
+        float length = room_cast_ray(&viewer->surroundings.room, ray, &surface);
+        for (const Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+            length = fminf(length, distance_to_graph(graph, ray));
+        }
+        distance = fminf(distance, length * glms_vec3_dot(ray.direction, forward));
+    }
+    return fmaxf(distance * CLEARANCE, NEAREST_PANEL);
+}
+
+Rect ribbon_as_seen(const Viewpoint *viewpoint, const Ribbon *ribbon, Rect rect) {
+    Rect bounds = RECT_OF_NOTHING;
+    for (int corner = 0; corner < 4; corner++) {
+        vec2s seen;
+        vec3s point = vec3_of(corner & 1 ? rect.left : rect.right, corner & 2 ? rect.bottom : rect.top, 0);
+        if (viewpoint_project(viewpoint, ribbon_point_to_world(ribbon, point), &seen)) {
+            bounds = rect_including(bounds, seen.x, seen.y);
+        }
+    }
+    return bounds;
+}
+
+Rect floating_as_seen(const Viewpoint *viewpoint, const FloatingPanel *panel, Rect rect) {
+    Ribbon ribbon = ribbon_flat(panel->pose, panel->scale);
+    return ribbon_as_seen(viewpoint, &ribbon, rect);
+}
+
+vec3s floating_point(const FloatingPanel *panel, float x, float y) {
+    return pose_point_to_world(panel->pose, vec3_of(x * panel->scale, y * panel->scale, 0));
+}
