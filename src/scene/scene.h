@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/compare/split.h"
+#include "analysis/memory/plot_axis.h"
 #include "flamewalk/anchors.h"
 #include "flamewalk/room.h"
 #include "layout/board.h"
@@ -122,14 +123,19 @@ typedef struct ChartSetup {
     uint32_t open_thread; // From 1: the one whose lane shows every depth. 0 for none.
 } ChartSetup;
 
-// The part of the access plot's axes that is in view. A range of no length is all of that axis.
-typedef struct PlotWindow {
-    WeightRange accesses, addresses;
-} PlotWindow;
+// The part of the access plot that is in view. An empty range is all of that axis.
+typedef struct PlotZoom {
+    WeightRange accesses;
+    AddressRange addresses;
+} PlotZoom;
+
+static inline bool plot_zoom_is_whole(PlotZoom zoom) {
+    return zoom.accesses.length == 0 && address_range_is_empty(zoom.addresses);
+}
 
 // The access plot. It is shown for any profile with data addresses, unless the flame chart has its place.
 typedef struct PlotSetup {
-    PlotWindow window;
+    PlotZoom zoom;
     int32_t depth_shift;    // Of its rows of calls, from those that suit the view.
     uint32_t aliased[2];    // The functions whose shared addresses are shown, or 0.
     uint32_t aliasing_pane; // From 1; 0 for the last.

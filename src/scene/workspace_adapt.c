@@ -77,7 +77,7 @@ static void forget_threads(const Adaptation *job) {
 static void forget_accesses(const Adaptation *job, uint32_t first_absent) {
     Scene *scene = job->scene;
     PlotSetup *plot = &scene->plot;
-    plot->window = (PlotWindow){0};
+    plot->zoom = (PlotZoom){0};
     if (plot->aliased[0] >= first_absent || plot->aliased[1] >= first_absent) {
         plot->aliased[0] = plot->aliased[1] = 0;
     }

@@ -1,7 +1,6 @@
 #include "scene/workspace_plot.h"
 
 #include "analysis/memory/access_text.h"
-#include "analysis/memory/plot_axis.h"
 #include "profile/builder.h"
 
 #include <stdio.h>
@@ -41,14 +40,31 @@ static void code_range(Field field, WeightRange *range) {
         Field object = code_object(field);
         code_weight(field_member(&object, "start"), &range->origin);
         code_double(field_member(&object, "start_fraction"), &range->offset, 0, 1);
-        code_double(field_member(&object, "length"), &range->length, 1, (double)PLOT_AXIS_LENGTH);
+        code_double(field_member(&object, "length"), &range->length, 1, MAX_SAMPLES);
     }
+}
+
+static void code_fraction(Field field, double *fraction) {
+    if (field_is_there(field, *fraction != 0)) {
+        code_double(field, fraction, 0, 1);
+    }
+}
+
+static void code_addresses(Field field, AddressRange *range) {
+    if (!field_is_there(field, !address_range_is_empty(*range))) {
+        return;
+    }
+    Field object = code_object(field);
+    code_address(field_member(&object, "low"), &range->low);
+    code_fraction(field_member(&object, "low_fraction"), &range->low_fraction);
+    code_address(field_member(&object, "high"), &range->high);
+    code_fraction(field_member(&object, "high_fraction"), &range->high_fraction);
+    field_require(field_member(&object, "high"), !address_range_is_empty(*range), "be above low");
 }
 
 static bool is_usual(const PlotSetup *plot) {
     return !plot->is_closed && !plot->is_tall && !plot->drag_pans && plot->depth_shift == 0 &&
-           plot->window.accesses.length == 0 && plot->window.addresses.length == 0 && plot->aliased[0] == 0 &&
-           plot->aliasing_pane == 0;
+           plot_zoom_is_whole(plot->zoom) && plot->aliased[0] == 0 && plot->aliasing_pane == 0;
 }
 
 void code_plot(Field field, Workspace *workspace) {
@@ -60,8 +76,8 @@ void code_plot(Field field, Workspace *workspace) {
     code_optional_flag(field_member(&object, "closed"), &plot->is_closed);
     code_optional_flag(field_member(&object, "tall"), &plot->is_tall);
     code_optional_flag(field_member(&object, "drag_pans"), &plot->drag_pans);
-    code_range(field_member(&object, "accesses"), &plot->window.accesses);
-    code_range(field_member(&object, "addresses"), &plot->window.addresses);
+    code_range(field_member(&object, "accesses"), &plot->zoom.accesses);
+    code_addresses(field_member(&object, "addresses"), &plot->zoom.addresses);
     double shift = plot->depth_shift;
     code_double(field_member(&object, "depth_shift"), &shift, -MAX_STACK_DEPTH, MAX_STACK_DEPTH);
     plot->depth_shift = (int32_t)shift;

@@ -77,7 +77,10 @@ TEST(the_rest_of_version_1_is_read) {
                                  (AccessBox){100, 2500, 0x10C040, 0xFFFFFFFF81000000U}));
     assert_true(!plot->is_closed && plot->is_tall && plot->drag_pans && plot->depth_shift == -2 &&
                 plot->aliasing_pane == 1 && plot->aliased[0] == 2 && plot->aliased[1] == 1);
-    assert_true(plot->window.accesses.origin == 50 && plot->window.addresses.length == 1048576);
+    assert_true(plot->zoom.accesses.origin == 50 && plot->zoom.accesses.length == 4000);
+    AddressRange addresses = plot->zoom.addresses;
+    assert_true(addresses.low == 0x10F00 && addresses.low_fraction == 0.25 &&
+                addresses.high == 0xFFFFFFFF81000040U && addresses.high_fraction == 0.75);
     assert_near(glms_quat_norm(scene->marked[0].pose.orientation), 1, 1e-6);
     workspace_free(&workspace);
 }

@@ -48,6 +48,9 @@ TEST(faults_of_the_memory_plot_are_named) {
         {"0x10c040", "10c040", "scene.accesses.low must be an address"},
         {"0xffffffff81000000", "0x1ffffffff81000000", "scene.accesses.high must be an address"},
         {"0xffffffff81000000", "0x10", "scene.accesses.high must be above low"},
+        {"0xffffffff81000040", "0x10eff", "scene.plot.addresses.high must be above low"},
+        {"0x10f00", "69376", "scene.plot.addresses.low must be an address"},
+        {"\"low_fraction\": 0.25", "\"low_fraction\": 2", "scene.plot.addresses.low_fraction must be"},
         {"[2, 1]", "[2, 99]", "scene.plot.aliased[1] must be a whole number"},
         {"\"length\": 4000", "\"length\": 0", "scene.plot.accesses.length must be"},
     };

@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "scene/workspace.h"
 #include "support/access_profile.h"
 #include "support/copying_profile.h"
 #include "support/timed_profile.h"
@@ -369,6 +370,77 @@ TEST(the_selection_has_no_wall_where_it_goes_on_past_the_view) {
     rig_destroy(rig);
 }
 
+// Through the text of a workspace.
+static void reopen(Rig *rig, Rig *other) {
+    static const WorkspaceInputs inputs = {1, .profiles = {{.file = {"a", "/a"}, .hash = "crc32:0"}}};
+    Workspace saved;
+    Workspace read;
+    Error error;
+    Scene scene;
+    PathStore paths = {0};
+    require(workspace_capture(&inputs, viewer_scene(rig->viewer), &rig->viewer->paths, &rig->profile, &saved,
+                              &error));
+    char *text = workspace_print(&saved, &error);
+    require(text && workspace_parse(text, strlen(text), &read, &error) &&
+            workspace_restore(&read, &other->profile, &scene, &paths, &error));
+    rig_restart(other, &scene);
+    rig_wait(other, 0.1);
+    path_store_free(&paths);
+    workspace_free(&read);
+    workspace_free(&saved);
+    free(text);
+}
+
+TEST(a_workspace_reopens_with_the_same_cells_at_any_zoom) {
+    static const char *const commands[] = {"plot-magnify 1.7", "plot-scroll 9",    "plot-access 3172",
+                                           "plot-magnify 1e9", "plot-scroll 0.37", "plot-scroll -1e9"};
+    Rig *rig = begin();
+    Rig *other = begin();
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        rig_command(rig, commands[i]);
+        reopen(rig, other);
+        const BinnedLevel *before = rig->viewer->plot.drawn;
+        const BinnedLevel *after = other->viewer->plot.drawn;
+        assert_memory_equal(&before->query.grid, &after->query.grid, sizeof(PlotGrid));
+        assert_memory_equal(before->level.cells, after->level.cells,
+                            plot_cell_index(&before->query.grid, 1, 0, 0) * sizeof(PlotCell));
+    }
+    rig_destroy(other);
+    rig_destroy(rig);
+}
+
+TEST(a_workspace_reopens_at_the_same_addresses_on_an_axis_with_other_heights) {
+    Rig *rig = begin();
+    Rig *other = rig_create_in_room(copying_profile(FIRST_OF_MAIN));
+    const PlotView *plot = &other->viewer->plot;
+    assert_true(fabs(plot_axis_place_of(&plot->axis, COPY_ADDRESS) /
+                         plot_axis_place_of(&rig->viewer->plot.axis, COPY_ADDRESS) -
+                     1) > 0.01);
+    rig_command(rig, "plot-region copy");
+    rig_command(rig, "plot-zoom");
+    AddressRange saved = rig->viewer->scene.plot.zoom.addresses;
+    assert_true(saved.low == COPY_ADDRESS && saved.high == COPY_ADDRESS + 8 * ARRAY_LENGTH &&
+                saved.high_fraction == 0);
+    rig_command(rig, "plot-access 3172");
+    reopen(rig, other);
+    plot = &other->viewer->plot;
+    assert_near(plot_y_of(plot, plot_axis_place_of(&plot->axis, COPY_ADDRESS + 804)),
+                rect_middle_y(plot->layout.cells), 1e-4);
+    rig_destroy(other);
+    rig_destroy(rig);
+}
+
+TEST(a_pan_leaves_the_height_of_the_cells) {
+    Rig *rig = begin();
+    rig_command(rig, "plot-access 3172");
+    double height = rig->viewer->plot.drawn->query.grid.cell_height;
+    for (int i = 0; i < 8; i++) {
+        rig_command(rig, "plot-scroll -0.43");
+        assert_near(rig->viewer->plot.drawn->query.grid.cell_height, height, 0);
+    }
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_opens_with_its_plot_and_undo_brings_a_closed_one_back),
@@ -389,6 +461,9 @@ int main(void) {
         cmocka_unit_test(the_selected_frames_card_leaves_the_plots_buttons),
         cmocka_unit_test(a_lone_cache_line_is_not_drawn_among_the_edges_of_regions),
         cmocka_unit_test(the_selection_has_no_wall_where_it_goes_on_past_the_view),
+        cmocka_unit_test(a_workspace_reopens_with_the_same_cells_at_any_zoom),
+        cmocka_unit_test(a_workspace_reopens_at_the_same_addresses_on_an_axis_with_other_heights),
+        cmocka_unit_test(a_pan_leaves_the_height_of_the_cells),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,8 @@
 // unless there are too many.
 static const double LEAST_SHARE = 0.08;
 static const double MOST_GIVEN_AWAY = 0.5;
+// Places that are nearer than this differ only by rounding.
+static const double ROUNDING = 1;
 
 enum {
     // A named range gets a band of its own if it has one such part of its region's bytes, or of all accesses.
@@ -230,4 +232,28 @@ static uint64_t address_at(const PlotAxis *axis, double place) {
 
 MemorySpan plot_axis_span(const PlotAxis *axis, double bottom, double top) {
     return (MemorySpan){address_at(axis, bottom), address_at(axis, fmax(bottom, top)) + 1};
+}
+
+static uint64_t edge_at(const PlotBand *band, double place, double *out_fraction) {
+    double size = (double)(band->span.end - band->span.start);
+    double offset = fmin(fmax((place - band->bottom) / band->per_byte, 0), size);
+    offset = fabs(offset - round(offset)) * band->per_byte < ROUNDING ? round(offset) : offset;
+    *out_fraction = offset - floor(offset);
+    return band->span.start + (uint64_t)offset;
+}
+
+// Where two bands meet, each end takes the one within the range.
+AddressRange plot_axis_range(const PlotAxis *axis, double bottom, double top) {
+    bottom = fmin(bottom, (double)PLOT_AXIS_LENGTH - 4 * ROUNDING);
+    top = fmax(top, bottom + 4 * ROUNDING);
+    AddressRange range;
+    range.low = edge_at(plot_axis_band_at(axis, bottom + ROUNDING), bottom, &range.low_fraction);
+    range.high = edge_at(plot_axis_band_at(axis, top - ROUNDING), top, &range.high_fraction);
+    return range;
+}
+
+double plot_axis_place_within(const PlotAxis *axis, uint64_t address, double fraction) {
+    const PlotBand *band = &axis->bands[start_search(axis->starts, axis->count, address)];
+    bool is_in_band = address >= band->span.start && address < band->span.end;
+    return plot_axis_place_of(axis, address) + (is_in_band ? fraction * band->per_byte : 0);
 }

@@ -20,6 +20,17 @@ typedef struct PlotAxis {
     uint32_t count;
 } PlotAxis;
 
+// A stretch of the axis by its addresses, which keep their meaning whatever heights the bands get. A view may
+// begin or end within a byte, so each has a fraction of one added.
+typedef struct AddressRange {
+    uint64_t low, high;
+    double low_fraction, high_fraction;
+} AddressRange;
+
+static inline bool address_range_is_empty(AddressRange range) {
+    return range.high < range.low || (range.high == range.low && range.high_fraction <= range.low_fraction);
+}
+
 // With no addresses it has no bands, and all else here needs one. On failure there is nothing to free.
 bool plot_axis_build(const Profile *const *profiles, uint32_t count, PlotAxis *out_axis, Error *error);
 void plot_axis_free(PlotAxis *axis);
@@ -38,3 +49,6 @@ double plot_axis_place_of(const PlotAxis *axis, uint64_t address);
 const PlotBand *plot_axis_band_at(const PlotAxis *axis, double place);
 // Every byte that lies between the places, even in part. Never empty.
 MemorySpan plot_axis_span(const PlotAxis *axis, double bottom, double top);
+// Never empty. A place that is all but on the edge of a byte is taken to be on it.
+AddressRange plot_axis_range(const PlotAxis *axis, double bottom, double top);
+double plot_axis_place_within(const PlotAxis *axis, uint64_t address, double fraction);

@@ -13,8 +13,13 @@ static WeightRange unless_whole(WeightRange range, uint64_t total) {
 }
 
 void plot_move(Viewer *viewer, PlotWindow window) {
-    viewer->scene.plot.window = (PlotWindow){unless_whole(window.accesses, viewer->plot.length),
-                                             unless_whole(window.addresses, PLOT_AXIS_LENGTH)};
+    PlotZoom zoom = {.accesses = unless_whole(window.accesses, viewer->plot.length)};
+    WeightRange places = unless_whole(window.addresses, PLOT_AXIS_LENGTH);
+    if (places.length > 0) {
+        double bottom = round(range_start(places));
+        zoom.addresses = plot_axis_range(&viewer->plot.axis, bottom, bottom + round(places.length));
+    }
+    viewer->scene.plot.zoom = zoom;
     viewer->changes.is_pending = true;
 }
 
@@ -96,8 +101,7 @@ void act_plot_drag(Invocation invocation) {
 }
 
 bool is_plot_zoomed(Invocation invocation) {
-    PlotWindow window = invocation.viewer->scene.plot.window;
-    return has_plot(invocation) && (window.accesses.length > 0 || window.addresses.length > 0);
+    return has_plot(invocation) && !plot_zoom_is_whole(invocation.viewer->scene.plot.zoom);
 }
 
 void act_plot_reset(Invocation invocation) {

@@ -83,10 +83,20 @@ static WeightRange within(WeightRange range, uint64_t total) {
     return range.length > 0 ? weight_range_pan(range, 0, total) : weight_range_of(0, total);
 }
 
+// In whole places, so that a pan keeps its length exactly, and with that the edges of the cells.
+static WeightRange places_of(const PlotAxis *axis, AddressRange range) {
+    if (address_range_is_empty(range)) {
+        return (WeightRange){0};
+    }
+    double bottom = plot_axis_place_within(axis, range.low, range.low_fraction);
+    double top = plot_axis_place_within(axis, range.high, range.high_fraction);
+    return (WeightRange){(uint64_t)round(bottom), .length = round(top - bottom)};
+}
+
 PlotWindow plot_target(const Viewer *viewer) {
-    PlotWindow window = viewer->scene.plot.window;
-    return (PlotWindow){within(window.accesses, viewer->plot.length),
-                        within(window.addresses, PLOT_AXIS_LENGTH)};
+    PlotZoom zoom = viewer->scene.plot.zoom;
+    return (PlotWindow){within(zoom.accesses, viewer->plot.length),
+                        within(places_of(&viewer->plot.axis, zoom.addresses), PLOT_AXIS_LENGTH)};
 }
 
 PlotWindow plot_shown(const PlotView *plot) {

@@ -19,6 +19,11 @@ enum {
     PLOT_CARD_CALLERS = 6,
 };
 
+// A part of both axes. The second is in places, which mean nothing on another axis.
+typedef struct PlotWindow {
+    WeightRange accesses, addresses;
+} PlotWindow;
+
 // Where its parts are. The first two span all panes, and the labels of the regions lie left of them.
 typedef struct PlotLayout {
     Rect cells, calls, bar;
