@@ -2,7 +2,7 @@ flamewalk_library(viewer
     SOURCES
         changes.c derive.c graph.c navigation.c pane.c unrelated.c viewer.c worker.c
         chart/act_chart.c chart/chart_card.c chart/chart_derive.c chart/chart_view.c chart/draw_chart.c
-        chart/draw_chart_frame.c
+        chart/draw_chart_frame.c chart/view_parts.c
         commands/act_compare.c commands/act_navigate.c commands/act_panels.c commands/act_pins.c commands/act_place.c
         commands/act_say.c commands/act_search.c commands/act_select.c commands/act_shape.c commands/act_split.c
         commands/command_table.c commands/commands.c

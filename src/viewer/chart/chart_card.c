@@ -1,5 +1,6 @@
 // The card of the call that is pointed at in the flame chart.
 #include "base/pose.h"
+#include "viewer/chart/view_parts.h"
 #include "viewer/draw/draw.h"
 
 #include <stdio.h>
@@ -83,10 +84,7 @@ void chart_card_update(Viewer *viewer) {
 
 bool chart_card_is_hit(const Viewer *viewer, Ray ray) {
     const ChartCard *card = &viewer->chart.card;
-    Ribbon plane = ribbon_flat(card->panel.pose, card->panel.scale);
-    vec3s point;
-    return card->calls.count > 0 && ribbon_cast_ray(&plane, ray, 0, &point) &&
-           rect_contains((Rect){0, -card->height, WIDTH, 0}, point.x, point.y);
+    return card->calls.count > 0 && floating_is_hit(&card->panel, (Rect){0, -card->height, WIDTH, 0}, ray);
 }
 
 void draw_chart_card(Viewer *viewer) {
@@ -109,9 +107,7 @@ void draw_chart_card(Viewer *viewer) {
     canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, quiet, card->place.text);
     y -= card->place.text[0] ? CARD_LINE_PITCH : 0;
     for (size_t i = 0; i < CHART_CARD_ROWS; i++) {
-        canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, quiet, titles[i]);
-        canvas_text(&canvas, VALUE_LEFT, y, ON_PLATE, (TextStyle){SMALL_TEXT_SIZE, TEXT_COLOR, 0},
-                    card->rows[i].text);
+        draw_card_row(&canvas, y, VALUE_LEFT, titles[i], card->rows[i].text, TEXT_COLOR);
         y -= CARD_LINE_PITCH;
     }
 }

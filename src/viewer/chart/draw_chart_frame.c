@@ -1,11 +1,11 @@
 // Around the flame chart's calls: the ruler above, each lane's label to the left, and the bar below.
 #include "base/array.h"
+#include "viewer/chart/view_parts.h"
 #include "viewer/draw/draw.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
-static const float FINE_TEXT_SIZE = 0.024F;
 static const float TICK_PITCH = 0.24F; // At least.
 static const float LINE_WIDTH = 0.002F;
 static const float LABEL_GAP = 0.012F;
@@ -128,11 +128,7 @@ static void draw_chart_bar(Viewer *viewer, const Canvas *canvas) {
     float top = chart_area(viewer).bottom - LABEL_GAP / 2;
     Rect plate = {graph->placement.bar_left, top - CHART_BAR_HEIGHT, graph->placement.bar_right, top};
     double page = round(chart_rows_in_view(viewer) * PAGE_SHARE);
-    const struct {
-        CommandId command;
-        double number;
-        const char *label;
-    } buttons[] = {
+    const BarButton buttons[] = {
         {COMMAND_CHART_BACK, 0, NULL},      {COMMAND_CHART_RESET, 0, NULL},
         {COMMAND_CHART_STRETCH, 4, "+"},    {COMMAND_CHART_STRETCH, 0.25, "−"},
         {COMMAND_CHART_SCROLL, -page, "▲"}, {COMMAND_CHART_SCROLL, page, "▼"},
@@ -143,17 +139,7 @@ static void draw_chart_bar(Viewer *viewer, const Canvas *canvas) {
     Flow flow = flow_begin(viewer, graph, canvas,
                            (Rect){plate.left + PLATE_PADDING, 0, plate.right - PLATE_PADDING,
                                   rect_middle_y(plate) + (BUTTON_HEIGHT + BUTTON_GAP) / 2});
-    const char *close = command_get(COMMAND_CLEAR)->label;
-    Flow end = flow;
-    end.right += BUTTON_GAP;
-    end.x = flow.right -= button_width(viewer->font, close);
-    flow_button(&end, COMMAND_CHART, 0, close);
-    for (size_t i = 0; i < COUNT_OF(buttons); i++) {
-        const char *label = buttons[i].label ? buttons[i].label : command_get(buttons[i].command)->label;
-        if (flow.x + button_width(viewer->font, label) + BUTTON_GAP < flow.right) {
-            flow_button(&flow, buttons[i].command, buttons[i].number, label);
-        }
-    }
+    flow_bar_buttons(&flow, buttons, COUNT_OF(buttons), COMMAND_CHART);
     char description[384];
     describe(viewer, description, sizeof description);
     float room = fminf(flow.right - flow.x - 2 * BUTTON_GAP, LONGEST_DESCRIPTION);

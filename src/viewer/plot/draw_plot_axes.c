@@ -1,11 +1,11 @@
 // Around and behind the access plot's cells: the regions with their labels and cache lines, the ruler of
 // accesses, and each pane's title.
 #include "analysis/memory/access_text.h"
+#include "viewer/chart/view_parts.h"
 #include "viewer/draw/draw.h"
 
 #include <stdio.h>
 
-static const float FINE_TEXT_SIZE = 0.024F;
 static const float LINE_WIDTH = 0.002F;
 static const float LABEL_GAP = 0.012F;
 static const float BAND_GAP = 0.0015F;

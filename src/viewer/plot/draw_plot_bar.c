@@ -1,6 +1,7 @@
 // The bar under the access plot: its buttons, what is pointed at, and the legend.
 #include "analysis/memory/access_text.h"
 #include "base/array.h"
+#include "viewer/chart/view_parts.h"
 #include "viewer/draw/draw.h"
 
 #include <stdio.h>
@@ -38,31 +39,14 @@ static void draw_reading(const Flow *flow, float y) {
     }
 }
 
-// Those that a narrow bar has no room for are left out.
 static void flow_buttons(Flow *flow) {
-    static const struct {
-        CommandId command;
-        double number;
-        const char *label;
-    } buttons[] = {
+    static const BarButton buttons[] = {
         {COMMAND_PLOT_RESET, 0, NULL},     {COMMAND_PLOT_ZOOM, 0, NULL},  {COMMAND_PLOT_MAGNIFY, 4, "+"},
         {COMMAND_PLOT_MAGNIFY, 0.25, "−"}, {COMMAND_ALIASING, -1, NULL},  {COMMAND_PLOT_DRAG, 0, "Select"},
         {COMMAND_PLOT_DRAG, 1, "Pan"},     {COMMAND_PLOT_TALL, -1, NULL},
     };
-    const Font *font = flow->viewer->font;
-    const char *close = command_get(COMMAND_CLEAR)->label;
-    flow->right -= button_width(font, close);
-    draw_button(flow->viewer, flow->canvas,
-                (Rect){flow->right, flow->top - BUTTON_GAP / 2 - BUTTON_HEIGHT,
-                       flow->right + button_width(font, close), flow->top - BUTTON_GAP / 2},
-                (Action){COMMAND_PLOT, 0, 0}, close);
     bool offers_tall = flow->viewer->plot.layout.can_grow || flow->viewer->scene.plot.is_tall;
-    for (size_t i = 0; i < COUNT_OF(buttons) - !offers_tall; i++) {
-        const char *label = buttons[i].label ? buttons[i].label : command_get(buttons[i].command)->label;
-        if (flow->x + button_width(font, label) + BUTTON_GAP < flow->right) {
-            flow_button(flow, buttons[i].command, buttons[i].number, label);
-        }
-    }
+    flow_bar_buttons(flow, buttons, COUNT_OF(buttons) - !offers_tall, COMMAND_PLOT);
     draw_reading(flow, (flow->top + flow->bottom) / 2);
 }
 

@@ -2,6 +2,7 @@
 #include "analysis/memory/access_text.h"
 #include "base/pose.h"
 #include "profile/ranges.h"
+#include "viewer/chart/view_parts.h"
 #include "viewer/draw/draw.h"
 
 #include <stdio.h>
@@ -145,10 +146,8 @@ void plot_card_update(Viewer *viewer) {
 
 bool plot_card_is_hit(const Viewer *viewer, Ray ray) {
     const PlotCard *card = &viewer->plot.card;
-    Ribbon plane = ribbon_flat(card->panel.pose, card->panel.scale);
-    vec3s point;
-    return card->spot.kind != SPOT_NOTHING && ribbon_cast_ray(&plane, ray, 0, &point) &&
-           rect_contains((Rect){0, -card->height, WIDTH, 0}, point.x, point.y);
+    return card->spot.kind != SPOT_NOTHING &&
+           floating_is_hit(&card->panel, (Rect){0, -card->height, WIDTH, 0}, ray);
 }
 
 void draw_plot_card(Viewer *viewer) {
@@ -157,16 +156,13 @@ void draw_plot_card(Viewer *viewer) {
         return;
     }
     Canvas canvas = canvas_at(&viewer->list, viewer->font, card->panel.pose, card->panel.scale);
-    TextStyle quiet = {SMALL_TEXT_SIZE, QUIET_TEXT_COLOR, 0};
-    TextStyle plain = {SMALL_TEXT_SIZE, TEXT_COLOR, 0};
     float y = -CARD_PADDING - CARD_NAME_SIZE / 2;
     draw_backing(&canvas, (Rect){0, -card->height, WIDTH, 0}, QUIET_TEXT_COLOR);
     canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, (TextStyle){CARD_NAME_SIZE, TEXT_COLOR, 0},
                 card->title.text);
     y -= CARD_NAME_PITCH;
     for (uint32_t i = 0; i < card->row_count; i++) {
-        canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, quiet, card->headings[i]);
-        canvas_text(&canvas, VALUE_LEFT, y, ON_PLATE, plain, card->rows[i].text);
+        draw_card_row(&canvas, y, VALUE_LEFT, card->headings[i], card->rows[i].text, TEXT_COLOR);
         y -= LINE_PITCH;
     }
     for (uint32_t i = 0; i < card->stack_count; i++) {
@@ -174,8 +170,8 @@ void draw_plot_card(Viewer *viewer) {
                               : i > 0                        ? "Called by"
                               : card->spot.cell.accesses > 1 ? "First by"
                                                              : "Made by";
-        canvas_text(&canvas, CARD_PADDING, y, ON_PLATE, quiet, heading);
-        canvas_text(&canvas, VALUE_LEFT, y, ON_PLATE, i > 0 ? quiet : plain, card->stack[i].text);
+        draw_card_row(&canvas, y, VALUE_LEFT, heading, card->stack[i].text,
+                      i > 0 ? QUIET_TEXT_COLOR : TEXT_COLOR);
         y -= LINE_PITCH;
     }
 }

@@ -87,6 +87,12 @@ Rect floating_as_seen(const Viewpoint *viewpoint, const FloatingPanel *panel, Re
     return ribbon_as_seen(viewpoint, &ribbon, rect);
 }
 
+bool floating_is_hit(const FloatingPanel *panel, Rect rect, Ray ray) {
+    Ribbon plane = ribbon_flat(panel->pose, panel->scale);
+    vec3s point;
+    return ribbon_cast_ray(&plane, ray, 0, &point) && rect_contains(rect, point.x, point.y);
+}
+
 vec3s floating_point(const FloatingPanel *panel, float x, float y) {
     return pose_point_to_world(panel->pose, vec3_of(x * panel->scale, y * panel->scale, 0));
 }

@@ -31,4 +31,5 @@ float floating_distance(const Viewer *viewer, const Viewpoint *viewpoint, Rect r
 Rect floating_as_seen(const Viewpoint *viewpoint, const FloatingPanel *panel, Rect rect);
 Rect ribbon_as_seen(const Viewpoint *viewpoint, const Ribbon *ribbon, Rect rect);
 
+bool floating_is_hit(const FloatingPanel *panel, Rect rect, Ray ray);
 vec3s floating_point(const FloatingPanel *panel, float x, float y);
