@@ -441,6 +441,33 @@ TEST(a_pan_leaves_the_height_of_the_cells) {
     rig_destroy(rig);
 }
 
+// Presses + until single accesses show, and returns the number of the one in the middle.
+static uint64_t close_in(Rig *rig) {
+    const PlotView *plot = &rig->viewer->plot;
+    for (int i = 0; i < 6; i++) {
+        rig_press_numbered(rig, COMMAND_PLOT_MAGNIFY, 4);
+        assert_true(plot->drawn->level.densest > 0);
+    }
+    assert_int_equal(plot->drawn->query.grid.cell_accesses, 1);
+    return weight_range_weight_at(plot_shown(plot).accesses, 0.5);
+}
+
+TEST(plus_goes_to_the_rectangle_or_what_is_lit_or_accesses_near_the_middle) {
+    Rig *rig = begin();
+    assert_in_range(close_in(rig), FIRST_OF_COPY, FIRST_OF_SUM);
+    rig_command(rig, "plot-reset");
+    rig_command(rig, "search sum");
+    assert_in_range(close_in(rig), FIRST_OF_SUM, FIRST_OF_MAIN);
+    rig_command(rig, "plot-reset");
+    rig_command(rig, "plot-select 100:200");
+    assert_in_range(close_in(rig), 100, 200);
+    rig_command(rig, "plot-reset");
+    // Its middle is blank, and nearer to other accesses than to its own.
+    rig_command(rig, "plot-region stack");
+    assert_in_range(close_in(rig), FIRST_OF_MAIN, COPYING_ACCESSES);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_opens_with_its_plot_and_undo_brings_a_closed_one_back),
@@ -464,6 +491,7 @@ int main(void) {
         cmocka_unit_test(a_workspace_reopens_with_the_same_cells_at_any_zoom),
         cmocka_unit_test(a_workspace_reopens_at_the_same_addresses_on_an_axis_with_other_heights),
         cmocka_unit_test(a_pan_leaves_the_height_of_the_cells),
+        cmocka_unit_test(plus_goes_to_the_rectangle_or_what_is_lit_or_accesses_near_the_middle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

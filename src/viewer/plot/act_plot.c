@@ -110,15 +110,28 @@ void act_plot_reset(Invocation invocation) {
     plot_move(invocation.viewer, plot_whole(&invocation.viewer->plot));
 }
 
-// About the access that was picked if it is in view, and else the middle.
+static double middle_of(WeightRange range) {
+    return range_start(range) + range.length / 2;
+}
+
+// About the access that was picked if it is in view. Else an axis that is magnified is centred on some
+// access, so that however often it is repeated there is something to see.
 static void stretch(Viewer *viewer, double across, double up) {
-    const PlotSpot *picked = &viewer->plot.picked;
+    const PlotView *plot = &viewer->plot;
     PlotWindow window = plot_target(viewer);
-    bool is_seen = rect_width(plot_spot_rect(&viewer->plot, picked)) > 0;
-    double access =
-        is_seen ? (double)picked->rows.first : range_start(window.accesses) + window.accesses.length / 2;
-    double place = is_seen ? picked->bottom : range_start(window.addresses) + window.addresses.length / 2;
-    plot_move(viewer, plot_stretched(viewer, window, (vec2s){{(float)across, (float)up}}, access, place));
+    bool is_picked = rect_width(plot_spot_rect(plot, &plot->picked)) > 0;
+    vec2s factors = {{(float)across, (float)up}};
+    PlotSpot spot = is_picked ? plot->picked : plot_focus(viewer, window, factors);
+    bool follows_across = is_picked || (spot.kind != SPOT_NOTHING && across > 1);
+    bool follows_up = is_picked || (spot.kind != SPOT_NOTHING && up > 1);
+    double access = follows_across ? (double)spot.rows.first + 0.5 : middle_of(window.accesses);
+    double place = follows_up ? (spot.bottom + spot.top) / 2 : middle_of(window.addresses);
+    window = plot_stretched(viewer, window, factors, access, place);
+    if (!is_picked) {
+        window = (PlotWindow){range_around(access, access, window.accesses.length),
+                              range_around(place, place, window.addresses.length)};
+    }
+    plot_move(viewer, window);
 }
 
 bool can_magnify_plot(Invocation invocation) {
@@ -211,14 +224,10 @@ void act_plot_region(Invocation invocation) {
 
 void act_plot_zoom(Invocation invocation) {
     const PlotView *plot = &invocation.viewer->plot;
-    AccessBox box = plot_selection(invocation.viewer);
-    double length = (double)plot->length;
-    double bottom = plot_axis_place_of(&plot->axis, box.low);
-    double top = plot_axis_place_of(&plot->axis, box.high ? box.high : UINT64_MAX);
-    plot_move(invocation.viewer,
-              (PlotWindow){range_around(fmin((double)box.first, length),
-                                        box.end ? fmin((double)box.end, length) : length, FEWEST_ACCESSES),
-                           range_around(bottom, top, bytes_at(plot, (bottom + top) / 2, FEWEST_BYTES))});
+    PlotArea area = plot_area_of(plot, plot_selection(invocation.viewer));
+    double least_height = bytes_at(plot, (area.bottom + area.top) / 2, FEWEST_BYTES);
+    plot_move(invocation.viewer, (PlotWindow){range_around(area.first, area.end, FEWEST_ACCESSES),
+                                              range_around(area.bottom, area.top, least_height)});
 }
 
 // Of the last trace that has it.

@@ -151,15 +151,13 @@ static bool is_in_view(WeightRange range, double position) {
 static void draw_selection(const Viewer *viewer, const Canvas *canvas, uint32_t pane) {
     const PlotView *plot = &viewer->plot;
     AccessBox box = plot->drag.is_selecting ? plot->drag.box : plot_selection(viewer);
-    double first = (double)box.first;
-    double end = (double)(box.end && box.end < plot->length ? box.end : plot->length);
-    double bottom = plot_axis_place_of(&plot->axis, box.low);
-    double top = plot_axis_place_of(&plot->axis, box.high ? box.high : UINT64_MAX);
-    Rect rect = {plot_x_of(plot, pane, first), plot_y_of(plot, bottom), plot_x_of(plot, pane, end),
-                 plot_y_of(plot, top)};
+    PlotArea area = plot_area_of(plot, box);
+    Rect rect = {plot_x_of(plot, pane, area.first), plot_y_of(plot, area.bottom),
+                 plot_x_of(plot, pane, area.end), plot_y_of(plot, area.top)};
     PlotWindow shown = plot_shown(plot);
-    const bool has_wall[WALL_COUNT] = {is_in_view(shown.accesses, first), is_in_view(shown.accesses, end),
-                                       is_in_view(shown.addresses, bottom), is_in_view(shown.addresses, top)};
+    const bool has_wall[WALL_COUNT] = {
+        is_in_view(shown.accesses, area.first), is_in_view(shown.accesses, area.end),
+        is_in_view(shown.addresses, area.bottom), is_in_view(shown.addresses, area.top)};
     if (!access_box_is_whole(box) && rect_width(rect) > 0 && rect_height(rect) > 0) {
         draw_fence(canvas, rect, has_wall, SELECTION_COLOR);
     }

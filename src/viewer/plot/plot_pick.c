@@ -50,6 +50,13 @@ Rect plot_call_rect(const PlotView *plot, uint32_t pane, RowSpan rows, uint32_t 
                   plot_x_of(plot, pane, (double)rows.end), top};
 }
 
+PlotArea plot_area_of(const PlotView *plot, AccessBox box) {
+    double length = (double)plot->length;
+    return (PlotArea){fmin((double)box.first, length), box.end ? fmin((double)box.end, length) : length,
+                      plot_axis_place_of(&plot->axis, box.low),
+                      plot_axis_place_of(&plot->axis, box.high ? box.high : UINT64_MAX)};
+}
+
 Rect plot_spot_rect(const PlotView *plot, const PlotSpot *spot) {
     Rect rect = plot_call_rect(plot, spot->pane, spot->rows, spot->call_row);
     if (spot->kind == SPOT_ACCESSES) {

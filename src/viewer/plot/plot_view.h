@@ -24,6 +24,11 @@ typedef struct PlotWindow {
     WeightRange accesses, addresses;
 } PlotWindow;
 
+// A rectangle on the axes.
+typedef struct PlotArea {
+    double first, end, bottom, top;
+} PlotArea;
+
 // Where its parts are. The first two span all panes, and the labels of the regions lie left of them.
 typedef struct PlotLayout {
     Rect cells, calls, bar;
@@ -143,6 +148,8 @@ float plot_y_of(const PlotView *plot, double place);
 double plot_access_at(const PlotView *plot, uint32_t pane, float x);
 double plot_place_at(const PlotView *plot, float y);
 Rect plot_call_rect(const PlotView *plot, uint32_t pane, RowSpan rows, uint32_t call_row);
+// Within the traces.
+PlotArea plot_area_of(const PlotView *plot, AccessBox box);
 // It has no area if it is out of view.
 Rect plot_spot_rect(const PlotView *plot, const PlotSpot *spot);
 PlotSpot plot_spot_of_access(const PlotView *plot, uint32_t pane, size_t row);
@@ -150,6 +157,9 @@ PlotSpot plot_spot_of_access(const PlotView *plot, uint32_t pane, size_t row);
 PlotSpot plot_spot_at(const PlotView *plot, vec3s point);
 vec3s plot_point_of(const Viewer *viewer, const Target *target);
 void plot_point(Viewer *viewer, Target target);
+
+// plot_focus.c. An access in the window that is worth closing in on, or nothing if it is blank.
+PlotSpot plot_focus(const Viewer *viewer, PlotWindow window, vec2s factors);
 
 // act_plot.c
 void plot_move(Viewer *viewer, PlotWindow window);
