@@ -12,7 +12,8 @@ void changes_commit(Viewer *viewer) {
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
         if (graph_is_current(viewer, graph) &&
             !view_equal(graph->navigation.target, graph_view_of_setup(graph))) {
-            graph->setup->view = graph->navigation.target;
+            View view = graph->navigation.target;
+            graph->setup->view = view_equal(view, graph_home(graph)) ? (View){0} : view;
             changes->is_pending = true;
         }
     }

@@ -15,11 +15,11 @@ uint64_t graph_total(const Graph *graph) {
 }
 
 View graph_home(const Graph *graph) {
-    return (View){.range = weight_range_of(0, graph_total(graph))};
+    return (View){weight_range_of(0, graph_total(graph)), .scroll = graph->home_scroll};
 }
 
 View graph_view_of_setup(const Graph *graph) {
-    View view = graph->setup->view;
+    View view = view_equal(graph->setup->view, (View){0}) ? graph_home(graph) : graph->setup->view;
     view.range =
         view.range.length > 0 ? weight_range_pan(view.range, 0, graph_total(graph)) : graph_home(graph).range;
     view.scroll = fmin(view.scroll, graph->tree->row_count - 1);

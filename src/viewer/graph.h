@@ -29,6 +29,7 @@ typedef struct Graph {
     Ribbon ribbon;
     Detail detail;
     Navigation navigation;
+    double home_scroll; // Past the callers that all stacks share, while the access plot leaves it few rows.
 
     bool laid_out;
     View laid_out_view;

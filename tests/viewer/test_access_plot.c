@@ -468,6 +468,40 @@ TEST(plus_goes_to_the_rectangle_or_what_is_lit_or_accesses_near_the_middle) {
     rig_destroy(rig);
 }
 
+TEST(a_low_graph_starts_where_its_stacks_differ) {
+    static const char *const stacks[] = {"start;libc;main;run;read;parse;lex;next;byte",
+                                         "start;libc;main;run;write;flush"};
+    ListedAccess accesses[100];
+    for (size_t i = 0; i < COUNT_OF(accesses); i++) {
+        accesses[i] = (ListedAccess){i < 80 ? "loader" : stacks[i >= 90], 0x1000 + 8 * i, ACCESS_LOAD, 8};
+    }
+    Rig *rig = rig_create_in_room(access_profile(accesses, COUNT_OF(accesses), NULL, 0));
+    rig_command(rig, "plot-tall");
+    assert_near(rig_view(rig).scroll, 4, 0);
+    rig_command(rig, "plot-select 80:90");
+    assert_near(rig_view(rig).scroll, 6, 0);
+    rig_tap(rig, rig_point(rig, 0.5F, 3));
+    assert_string_equal(rig_selected(rig), "byte");
+    rig_command(rig, "clear");
+    rig_command(rig, "undo");
+    assert_near(rig_view(rig).scroll, 4, 0);
+
+    // The user's own scroll holds, even to the root, until it is reset.
+    rig_command(rig, "scroll -9");
+    rig_restart(rig, viewer_scene(rig->viewer));
+    rig_wait(rig, 0.1);
+    assert_near(rig_view(rig).scroll, 0, 0);
+    rig_command(rig, "reset");
+    assert_near(rig_view(rig).scroll, 4, 0);
+    rig_command(rig, "plot off");
+    assert_near(rig_view(rig).scroll, 0, 0);
+    rig_command(rig, "undo");
+    assert_near(rig_view(rig).scroll, 4, 0);
+    rig_command(rig, "invert");
+    assert_near(rig_view(rig).scroll, 0, 0);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_opens_with_its_plot_and_undo_brings_a_closed_one_back),
@@ -492,6 +526,7 @@ int main(void) {
         cmocka_unit_test(a_workspace_reopens_at_the_same_addresses_on_an_axis_with_other_heights),
         cmocka_unit_test(a_pan_leaves_the_height_of_the_cells),
         cmocka_unit_test(plus_goes_to_the_rectangle_or_what_is_lit_or_accesses_near_the_middle),
+        cmocka_unit_test(a_low_graph_starts_where_its_stacks_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,6 +153,7 @@ static bool follow(Navigation *navigation, WeightRange target, double now) {
 
 bool plot_update(Viewer *viewer) {
     PlotView *plot = &viewer->plot;
+    plot_update_graph_home(viewer);
     if (!plot_is_open(viewer)) {
         plot->layout = (PlotLayout){0};
         plot->drawn = NULL;

@@ -98,6 +98,8 @@ typedef struct PlotView {
     PlotCard card;
     PlotDrag drag;
     Aliasing aliasing;
+    const CallTree *homed_tree; // The first graph's home was found for these two.
+    uint32_t homed_rows;
 
     // These are NULL until there is one. The worker fills one that is none of them.
     const BinnedLevel *latest, *previous, *whole;
@@ -157,6 +159,9 @@ PlotSpot plot_spot_of_access(const PlotView *plot, uint32_t pane, size_t row);
 PlotSpot plot_spot_at(const PlotView *plot, vec3s point);
 vec3s plot_point_of(const Viewer *viewer, const Target *target);
 void plot_point(Viewer *viewer, Target target);
+
+// plot_graph_home.c. Call once the first graph is updated.
+void plot_update_graph_home(Viewer *viewer);
 
 // plot_focus.c. An access in the window that is worth closing in on, or nothing if it is blank.
 PlotSpot plot_focus(const Viewer *viewer, PlotWindow window, vec2s factors);

@@ -1,0 +1,58 @@
+// The plot leaves the first graph few rows, which a program's start-up code would fill. So the graph starts
+// at the function in which its stacks begin to differ.
+#include "viewer/state.h"
+
+static const double TRUNK_SHARE = 0.75;
+static const double LEAST_SHARE_IN_CALLS = 0.1;
+
+// Stacks of one frame have no say unless there is little else, as the dynamic loader's can be most of a
+// trace.
+static uint32_t trunk_depth(const CallTree *tree) {
+    const CallNode *nodes = tree->nodes;
+    const CallNode *widest = NULL;
+    double total = 0;
+    for (uint32_t i = 0; i < nodes->child_count; i++) {
+        const CallNode *child = &nodes[nodes->first_child + i];
+        if (child->child_count > 0) {
+            total += (double)child->total;
+            widest = !widest || child->total > widest->total ? child : widest;
+        }
+    }
+    if (!widest || total < LEAST_SHARE_IN_CALLS * (double)nodes->total) {
+        return 0;
+    }
+    uint32_t depth = 0;
+    for (const CallNode *node = widest; (double)node->total >= TRUNK_SHARE * total;) {
+        depth = node->depth;
+        if (node->child_count == 0) {
+            break;
+        }
+        // A child that is wide enough lies over its parent's middle.
+        node = &nodes[node_run_at(tree, (NodeRun){node->first_child, node->child_count},
+                                  node->start + node->total / 2)];
+    }
+    return depth;
+}
+
+void plot_update_graph_home(Viewer *viewer) {
+    PlotView *plot = &viewer->plot;
+    Graph *graph = &viewer->graphs[0];
+    // The first rows of an inverted graph are those that matter.
+    const CallTree *tree =
+        plot_is_open(viewer) && graph->tree && !graph->shape->is_reversed ? graph->tree : NULL;
+    if (!graph->tree || (tree == plot->homed_tree && graph->placement.rows == plot->homed_rows)) {
+        return;
+    }
+    plot->homed_tree = tree;
+    plot->homed_rows = graph->placement.rows;
+    View home = graph_home(graph);
+    bool was_home = view_equal(graph->navigation.target, graph_view_of_setup(graph)) &&
+                    view_equal(graph->setup->view, (View){0});
+    double scroll = tree ? graph_tidy_view(graph, (View){home.range, .scroll = trunk_depth(tree)}).scroll : 0;
+    graph->home_scroll = scroll;
+    if (was_home && scroll != home.scroll) {
+        navigation_jump(&graph->navigation, graph_home(graph));
+        graph_update(graph, viewer->input->head.position, viewer->input->time);
+        viewer->selected_card.placed = false;
+    }
+}
