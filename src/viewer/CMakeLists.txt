@@ -12,7 +12,8 @@ flamewalk_library(viewer
         heat/act_time.c heat/draw_heat.c heat/draw_heat_cells.c heat/heat_view.c
         input/aim.c input/gaze.c input/gestures.c input/hold.c input/targets.c input/typing.c
         place/anchoring.c place/settling.c place/surroundings.c
-        plot/act_plot.c plot/aliasing.c plot/draw_aliasing.c plot/draw_plot.c plot/draw_plot_axes.c plot/draw_plot_bar.c
+        plot/act_plot.c plot/aliasing.c plot/aliasing_place.c plot/draw_aliasing.c plot/draw_plot.c
+        plot/draw_plot_axes.c plot/draw_plot_bar.c
         plot/plot_card.c plot/plot_derive.c plot/plot_focus.c plot/plot_gestures.c
         plot/plot_graph_home.c plot/plot_pick.c plot/plot_view.c
         threads/act_threads.c threads/draw_threads.c threads/radar.c

@@ -320,7 +320,7 @@ TEST(aliasing_leaves_out_the_threads_that_the_plot_does) {
     rig_destroy(rig);
 }
 
-TEST(in_a_narrow_view_the_plots_card_and_panel_leave_its_buttons_and_labels) {
+TEST(in_a_narrow_view_the_plots_card_leaves_its_buttons) {
     ListedAccess accesses[200];
     for (size_t i = 0; i < COUNT_OF(accesses); i++) {
         accesses[i] = (ListedAccess){"a;b;c;d;e;f;g;h", 0x1000 + 8 * i, ACCESS_LOAD, 8};
@@ -330,10 +330,6 @@ TEST(in_a_narrow_view_the_plots_card_and_panel_leave_its_buttons_and_labels) {
     const PlotView *plot = &rig->viewer->plot;
     rig_command(rig, "plot-access 100");
     assert_false(hides(rig, &plot->card.panel, (Rect){0, -plot->card.height, 0.5F, 0}, plot->layout.bar));
-    rig_command(rig, "aliasing");
-    const Panel *panel = &rig->viewer->panels[PANEL_ALIASING];
-    Rect labels = {0, plot->layout.cells.bottom, plot->layout.cells.left, plot->layout.cells.top};
-    assert_false(hides(rig, &panel->place, panel->rect, labels));
     rig_destroy(rig);
 }
 
@@ -502,6 +498,54 @@ TEST(a_low_graph_starts_where_its_stacks_differ) {
     rig_destroy(rig);
 }
 
+static uint32_t count_guide_shapes(const Rig *rig) {
+    const DrawList *list = rig->frame.list;
+    const Color color = GUIDE_COLOR;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < list->shape_count; i++) {
+        count += memcmp(&list->shapes[i].color, &color, sizeof color) == 0;
+    }
+    return count;
+}
+
+TEST(in_a_narrow_view_aliasing_opens_beside_the_plot_and_an_arrow_leads_to_it) {
+    Rig *rig = begin_in_narrow_view(copying_profile(COPYING_ACCESSES));
+    const Panel *panel = &rig->viewer->panels[PANEL_ALIASING];
+    Pose head = rig->input.head;
+    uint32_t guides = count_guide_shapes(rig);
+    rig_command(rig, "aliasing");
+    assert_false(hides(rig, &panel->place, panel->rect, rig->viewer->plot.layout.whole));
+    assert_true(count_guide_shapes(rig) > guides);
+    rig_move_head(rig, pose_from_angles(head.position, pose_yaw(head) - glm_rad(30), pose_pitch(head)));
+    rig_step(rig);
+    rig_move_head(rig, head);
+    rig_step(rig);
+    assert_int_equal(count_guide_shapes(rig), guides);
+    rig_press_numbered(rig, COMMAND_ALIAS_ROW, 1);
+    assert_true(rig->viewer->scene.plot.aliased[0] != 0);
+    rig_destroy(rig);
+}
+
+TEST(in_a_window_aliasing_stays_in_view_and_off_the_plot_as_that_grows) {
+    static const ListedAccess access = {"a;b;c;d;e;f;g;h", 0x1000, ACCESS_LOAD, 8};
+    static const char *const commands[] = {"aliasing", "plot-tall"};
+    Rig *rig = rig_create_in_room(access_profile(&access, 1, NULL, 0));
+    rig->input.simulated = true;
+    rig->input.eyes[0].fov = (FieldOfView){-1, 1, -0.5625F, 0.5625F};
+    rig_restart(rig, NULL);
+    const Panel *panel = &rig->viewer->panels[PANEL_ALIASING];
+    const PlotLayout *layout = &rig->viewer->plot.layout;
+    Viewpoint viewpoint = viewpoint_of(&rig->input);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        rig_command(rig, commands[i]);
+        Rect seen = floating_as_seen(&viewpoint, &panel->place, panel->rect);
+        assert_near(rect_overlap_area(seen, viewpoint.bounds), rect_overlap_area(seen, seen), 1e-3);
+        assert_false(hides(rig, &panel->place, panel->rect,
+                           (Rect){0, layout->bar.bottom, layout->bar.right, layout->calls.top}));
+    }
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_opens_with_its_plot_and_undo_brings_a_closed_one_back),
@@ -518,7 +562,7 @@ int main(void) {
         cmocka_unit_test(the_card_gives_a_recursive_caller_one_line),
         cmocka_unit_test(aliasing_names_all_that_a_range_holds),
         cmocka_unit_test(aliasing_leaves_out_the_threads_that_the_plot_does),
-        cmocka_unit_test(in_a_narrow_view_the_plots_card_and_panel_leave_its_buttons_and_labels),
+        cmocka_unit_test(in_a_narrow_view_the_plots_card_leaves_its_buttons),
         cmocka_unit_test(the_selected_frames_card_leaves_the_plots_buttons),
         cmocka_unit_test(a_lone_cache_line_is_not_drawn_among_the_edges_of_regions),
         cmocka_unit_test(the_selection_has_no_wall_where_it_goes_on_past_the_view),
@@ -527,6 +571,8 @@ int main(void) {
         cmocka_unit_test(a_pan_leaves_the_height_of_the_cells),
         cmocka_unit_test(plus_goes_to_the_rectangle_or_what_is_lit_or_accesses_near_the_middle),
         cmocka_unit_test(a_low_graph_starts_where_its_stacks_differ),
+        cmocka_unit_test(in_a_narrow_view_aliasing_opens_beside_the_plot_and_an_arrow_leads_to_it),
+        cmocka_unit_test(in_a_window_aliasing_stays_in_view_and_off_the_plot_as_that_grows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

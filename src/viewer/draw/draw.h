@@ -20,6 +20,8 @@ void draw_pointers(Viewer *viewer);
 // land.
 void draw_guides(Viewer *viewer, const Graph *graph);
 void draw_marks(Viewer *viewer);
+// Towards the edge of the view, to something that lies beyond it that way.
+void draw_arrow(Viewer *viewer, vec2s way, Color color);
 void draw_arrow_to_selection(Viewer *viewer);
 
 // draw_versions.c: titles, lines to counterparts, and the profiler's depth limit.

@@ -203,12 +203,8 @@ static bool find_way_to_selection(const Viewer *viewer, const Viewpoint *viewpoi
            !(rect_overlap_area(seen, view) > 0 && seen.left < view.left && seen.right > view.right);
 }
 
-void draw_arrow_to_selection(Viewer *viewer) {
+void draw_arrow(Viewer *viewer, vec2s way, Color color) {
     Viewpoint viewpoint = viewpoint_of(viewer->input);
-    vec2s way = {{1, 0}};
-    if (!viewer->selected.active || !find_way_to_selection(viewer, &viewpoint, &way)) {
-        return;
-    }
     Rect view = viewpoint.bounds;
     float length = hypotf(way.x, way.y);
     float x = way.x / length;
@@ -224,6 +220,14 @@ void draw_arrow_to_selection(Viewer *viewer) {
         vec3s end = floating_point(&plane, (barbs[i][0] * x - barbs[i][1] * y) * ARROW_LENGTH,
                                    (barbs[i][0] * y + barbs[i][1] * x) * ARROW_LENGTH);
         draw_line(&viewer->list, plane.pose.position, end, viewer->input->head.position,
-                  2 * STROKE * plane.scale, SELECTION_COLOR);
+                  2 * STROKE * plane.scale, color);
+    }
+}
+
+void draw_arrow_to_selection(Viewer *viewer) {
+    Viewpoint viewpoint = viewpoint_of(viewer->input);
+    vec2s way = {{1, 0}};
+    if (viewer->selected.active && find_way_to_selection(viewer, &viewpoint, &way)) {
+        draw_arrow(viewer, way, SELECTION_COLOR);
     }
 }

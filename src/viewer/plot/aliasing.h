@@ -36,6 +36,7 @@ typedef struct Aliasing {
     UserList users, next_users; // The worker fills the second of each.
     SharedList shared, next_shared;
     uint32_t first_user, first_range;
+    bool is_unseen; // The panel has opened out of view, and the user has yet to turn to it.
 } Aliasing;
 
 // aliasing.c
@@ -50,6 +51,12 @@ CommandAction act_aliasing, act_alias, act_alias_row, act_alias_clear, act_alias
     act_aliasing_scroll, act_shared_scroll;
 CommandTest shows_aliasing, can_alias, has_user_row, has_aliased, has_alias_pane, is_alias_pane,
     has_shared_range, can_scroll_aliasing, can_scroll_shared;
+
+// aliasing_place.c. The panel is placed again if the plot now lies behind it.
+void aliasing_leave_plot(Viewer *viewer);
+// These go before and after it is drawn.
+void aliasing_place(Viewer *viewer, float width, float height);
+void aliasing_show_way(Viewer *viewer);
 
 // draw_aliasing.c
 void draw_aliasing(Viewer *viewer);

@@ -175,5 +175,7 @@ static void fill_aliasing(Flow *flow) {
 void draw_aliasing(Viewer *viewer) {
     static const PanelDesign design = {PANEL_ALIASING,        "Aliasing",     WIDTH, {{1, -1}}, false,
                                        .fill = fill_aliasing, .tallest = 0.8F};
+    aliasing_place(viewer, design.width, design.tallest);
     panel_draw(viewer, viewer->graphs, &design);
+    aliasing_show_way(viewer);
 }

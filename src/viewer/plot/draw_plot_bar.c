@@ -28,6 +28,9 @@ static void draw_reading(const Flow *flow, float y) {
         Line name;
         labels_fit(&viewer->labels, spot->profile->nodes[spot->node].frame, room / SMALL_TEXT_SIZE, &name);
         snprintf(text, sizeof text, "%s", name.text);
+    } else if (plot->aliasing.is_unseen) {
+        style.color = GUIDE_COLOR;
+        snprintf(text, sizeof text, "Follow the arrow to Aliasing.");
     } else {
         style = QUIET;
         snprintf(text, sizeof text, "%s",

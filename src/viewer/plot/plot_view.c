@@ -65,6 +65,7 @@ static PlotLayout lay_out(const Viewer *viewer) {
     PlotLayout layout = {
         .calls = {left, top - rows * CHART_ROW_HEIGHT, whole.width, top},
         .bar = {whole.bar_left, foot, whole.bar_right, foot + BAR_LINES_HEIGHT},
+        .whole = {fminf(whole.bar_left, 0), foot, fmaxf(whole.bar_right, whole.width), top},
         .controls = {0, foot, whole.bar_left + BUTTONS_WIDTH, top},
         .call_rows = (uint32_t)rows,
         .can_grow = graph->placement.rows > FEWEST_ROWS || top < placement_area(&whole).top,
@@ -162,6 +163,9 @@ bool plot_update(Viewer *viewer) {
     }
     PlotLayout before = plot->layout;
     plot->layout = lay_out(viewer);
+    if (plot->layout.whole.bottom < before.whole.bottom) {
+        aliasing_leave_plot(viewer);
+    }
     PlotWindow target = plot_target(viewer);
     bool is_moving = follow(&plot->accesses, target.accesses, viewer->input->time);
     is_moving = follow(&plot->addresses, target.addresses, viewer->input->time) || is_moving;
@@ -177,7 +181,6 @@ bool plot_update(Viewer *viewer) {
 float plot_covering_cost(const Viewer *viewer, Rect hidden) {
     const PlotLayout *layout = &viewer->plot.layout;
     float area = rect_overlap_area(hidden, hidden);
-    Rect own = {0, layout->bar.bottom, layout->calls.right, layout->calls.top};
-    return (area > 0 ? 40 * rect_overlap_area(hidden, own) / area : 0) +
+    return (area > 0 ? 40 * rect_overlap_area(hidden, layout->whole) / area : 0) +
            (rect_overlap_area(hidden, layout->controls) > 0 ? 25.0F : 0);
 }

@@ -32,6 +32,7 @@ typedef struct PlotArea {
 // Where its parts are. The first two span all panes, and the labels of the regions lie left of them.
 typedef struct PlotLayout {
     Rect cells, calls, bar;
+    Rect whole;    // Around those and the labels.
     Rect controls; // Around the labels and the bar's first buttons.
     uint32_t call_rows;
     bool can_grow;

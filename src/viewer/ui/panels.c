@@ -104,7 +104,7 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
     around.bar = ribbon_as_seen(viewpoint, &graph->ribbon,
                                 (Rect){placement->bar_left, -BAR_HEIGHT, placement->bar_right, 0});
     if (plot_is_open(viewer)) {
-        around.plot = ribbon_as_seen(viewpoint, &viewer->graphs[0].ribbon, viewer->plot.layout.cells);
+        around.plot = ribbon_as_seen(viewpoint, &viewer->graphs[0].ribbon, viewer->plot.layout.whole);
         around.plot_controls =
             ribbon_as_seen(viewpoint, &viewer->graphs[0].ribbon, viewer->plot.layout.controls);
     }
