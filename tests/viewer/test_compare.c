@@ -270,6 +270,26 @@ TEST(random_versions_stay_true_in_any_view) {
     }
 }
 
+TEST(the_tag_of_a_missing_frame_covers_no_other) {
+    Rig *rig = compare_two("main;a 300\nmain;b 100\nmain;c 300\nmain;c;d 100\n",
+                           "main;a 300\nmain;c 300\nmain;c;d 100\n", SCALE_ABSOLUTE);
+    rig_command(rig, "order name");
+    rig_command(rig, "select b");
+    const Graph *graph = &rig->viewer->graphs[0];
+    const DrawList *list = rig->frame.list;
+    int letters = 0;
+    for (const DrawGlyph *glyph = list->glyphs; glyph < list->glyphs + list->glyph_count; glyph++) {
+        vec3s point = ribbon_point_to_facet(&graph->ribbon, 0, glyph->center);
+        if (point.x > graph->panes[1].slot_left && point.y > 0 && point.z < graph->thickest + 0.01F &&
+            memcmp(&glyph->color, &SELECTION_COLOR, sizeof(Color)) == 0) {
+            assert_int_equal((int)(point.y / ROW_HEIGHT), 4); // Just above `d`.
+            letters++;
+        }
+    }
+    assert_int_equal(letters, strlen("Notinnew"));
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(side_by_side_versions_share_a_scale_and_an_order),
@@ -283,6 +303,7 @@ int main(void) {
         cmocka_unit_test(each_version_has_its_own_file_and_line),
         cmocka_unit_test(the_repair_button_rejoins_cut_stacks_and_hatches_what_it_inferred),
         cmocka_unit_test(random_versions_stay_true_in_any_view),
+        cmocka_unit_test(the_tag_of_a_missing_frame_covers_no_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

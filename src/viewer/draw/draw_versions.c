@@ -97,6 +97,28 @@ static bool lacks_function(const Graph *graph, uint32_t version, NodeRun run) {
     return (version == 0 ? change->before : change->after).row.total_samples == 0;
 }
 
+static bool has_frames_between(const Pane *pane, uint32_t row, float left, float right) {
+    for (uint32_t i = pane->spans.row_starts[row]; i < pane->spans.row_starts[row + 1]; i++) {
+        if (pane->boxes[i].cell.left < right && pane->boxes[i].cell.right > left + LINE_WIDTH) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The tag, moved past the frames that it would cover. It stays if they fill every row.
+static Rect clear_of_frames(const Pane *pane, uint32_t depth, Rect tag) {
+    const Spans *spans = &pane->spans;
+    for (uint32_t row = depth - spans->first_row; depth >= spans->first_row && row < spans->row_count;
+         row++) {
+        Rect free = boxes_row(&pane->scale, spans->first_row + row);
+        if (!has_frames_between(pane, row, tag.left, tag.right) && rect_height(free) > 0.9F * ROW_HEIGHT) {
+            return (Rect){tag.left, free.bottom, tag.right, free.top};
+        }
+    }
+    return tag;
+}
+
 static void draw_absence(const Viewer *viewer, const Graph *graph, const Canvas *canvas, const Pane *pane,
                          NodeRun run, Rect place, Color color) {
     uint32_t version = (uint32_t)(pane - graph->panes);
@@ -106,8 +128,14 @@ static void draw_absence(const Viewer *viewer, const Graph *graph, const Canvas 
     float width = fminf(font_measure(viewer->font, text) * SMALL_TEXT_SIZE + 2 * BUTTON_GAP,
                         pane->slot_right - pane->slot_left);
     float left = fminf(place.left, pane->slot_right - width);
-    Rect plate = {left, place.bottom, left + width, place.top};
-    float z = graph->thickest + LAYER_STEP;
+    Rect plate = clear_of_frames(pane, graph->tree->nodes[run.node].depth,
+                                 (Rect){left, place.bottom, left + width, place.top});
+    // Before the label of the thickest frame.
+    float z = graph->thickest + 2 * LAYER_STEP;
+    canvas_fill(canvas,
+                (Rect){place.left, fminf(place.top, rect_middle_y(plate)), place.left + LINE_WIDTH * 0.7F,
+                       fmaxf(place.top, rect_middle_y(plate))},
+                z - LAYER_STEP / 2, 0, color);
     canvas_fill(canvas, plate, z, BUTTON_GAP, PLATE_COLOR);
     canvas_outline(canvas, plate, z + LAYER_STEP, BUTTON_GAP, LINE_WIDTH * 0.7F, color);
     canvas_fitted_text(canvas, left + BUTTON_GAP, rect_middle_y(plate), z + LAYER_STEP,
