@@ -257,8 +257,12 @@ bool viewer_update(Viewer *viewer, const FrameInput *input, ViewerFrame *out_fra
 
     bool is_moving = chart_update(viewer);
     for (Graph *graph = viewer->graphs; graph < viewer->graphs + MAX_GRAPHS; graph++) {
+        bool was_gliding = graph->is_gliding;
         is_moving = graph_update(graph, input->head.position, input->time) || is_moving ||
                     (graph->tree && graph->navigation.gliding);
+        if (was_gliding && !graph->is_gliding) {
+            panels_come_before(viewer, graph);
+        }
     }
     is_moving = plot_update(viewer) || is_moving;
     gestures_inspect(viewer);

@@ -189,6 +189,19 @@ TEST(a_profile_with_no_times_says_so) {
     rig_destroy(rig);
 }
 
+TEST(the_thread_panel_leaves_the_chart_and_the_deepest_rows_free) {
+    Rig *rig = begin();
+    const Graph *graph = &rig->viewer->graphs[0];
+    const Panel *panel = &rig->viewer->panels[PANEL_THREADS];
+    rig->input.on_desktop = true;
+    rig_command(rig, "threads");
+    require(panel->is_placed);
+    Viewpoint viewpoint = viewpoint_of(&rig->input);
+    Rect rows = ribbon_as_seen(&viewpoint, &graph->ribbon, placement_area(&graph->placement));
+    assert_true(floating_as_seen(&viewpoint, &panel->place, panel->rect).top < rect_middle_y(rows));
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_chart_takes_the_upper_rows_and_undo_gives_them_back),
@@ -199,6 +212,7 @@ int main(void) {
         cmocka_unit_test(a_thousand_lanes_scroll_and_open),
         cmocka_unit_test(the_card_leaves_the_buttons_of_both_bars_free),
         cmocka_unit_test(a_profile_with_no_times_says_so),
+        cmocka_unit_test(the_thread_panel_leaves_the_chart_and_the_deepest_rows_free),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -206,6 +206,34 @@ TEST(an_arrow_points_to_a_selection_out_of_view) {
     rig_destroy(rig);
 }
 
+static bool is_behind_graph(const Rig *rig, PanelId id) {
+    const Panel *panel = &rig->viewer->panels[id];
+    const Ribbon *ribbon = &first_graph(rig)->ribbon;
+    vec3s head = rig->input.head.position;
+    vec3s middle = floating_point(&panel->place, rect_middle_x(panel->rect), rect_middle_y(panel->rect));
+    vec3s hit;
+    require(panel->is_open && ribbon_cast_ray(ribbon, ray_towards(head, middle), THICKEST_BOX, &hit));
+    return glms_vec3_distance(head, middle) > glms_vec3_distance(head, ribbon_point_to_world(ribbon, hit));
+}
+
+TEST(panels_stay_before_a_graph_that_comes_nearer) {
+    Rig *rig = rig_create_in_room(sample_profile(SMALL_PROFILE));
+    const Panel *table = &rig->viewer->panels[PANEL_TABLE];
+    Viewpoint viewpoint = viewpoint_of(&rig->input);
+    rig_command(rig, "table");
+    Rect before = floating_as_seen(&viewpoint, &table->place, table->rect);
+    rig->input.commands[rig->input.command_count++] = "place arc";
+    rig_step(rig);
+    require(first_graph(rig)->is_gliding);
+    rig_command(rig, "search");
+    assert_false(is_behind_graph(rig, PANEL_TABLE));
+    assert_false(is_behind_graph(rig, PANEL_FIND));
+    Rect after = floating_as_seen(&viewpoint, &table->place, table->rect);
+    assert_near(after.left, before.left, 1e-3);
+    assert_near(after.bottom, before.bottom, 1e-3);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(in_every_placement_a_ray_at_a_frame_picks_it),
@@ -217,6 +245,7 @@ int main(void) {
         cmocka_unit_test(a_subtree_is_pulled_to_another_wall_with_a_line_back_and_closed_again),
         cmocka_unit_test(the_overview_jumps_through_a_deep_stack),
         cmocka_unit_test(an_arrow_points_to_a_selection_out_of_view),
+        cmocka_unit_test(panels_stay_before_a_graph_that_comes_nearer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

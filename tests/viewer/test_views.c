@@ -2,6 +2,8 @@
 #include "viewer/commands/actions.h"
 #include "viewer/rig.h"
 
+#include <stdio.h>
+
 #define WALKS "main;walk;walk;read 300\nmain;walk;sum 100\nmain;load;read 400\nmain;load 50\nmain;aside 150\n"
 
 static void choose(Rig *rig, MenuKind menu, CommandId command, double number) {
@@ -247,6 +249,48 @@ TEST(a_key_waits_for_the_graph_that_was_just_pulled) {
     rig_destroy(rig);
 }
 
+TEST(a_panel_leaves_the_selected_frame_and_its_callers_in_view) {
+    for (int rest = 10; rest < 70; rest += 3) {
+        char stacks[64];
+        snprintf(stacks, sizeof stacks, "a;b;c;d;e;f;g;h;i;j;k;l;m;n;o 100\nz %d\n", rest);
+        Rig *rig = rig_create_in_room(sample_profile(stacks));
+        const Graph *graph = &rig->viewer->graphs[0];
+        const Panel *table = &rig->viewer->panels[PANEL_TABLE];
+        rig->input.on_desktop = true;
+        rig_command(rig, "select o");
+        rig_command(rig, "table");
+        Viewpoint viewpoint = viewpoint_of(&rig->input);
+        FrameBox box;
+        require(table->is_placed && graph_box_of(graph, rig->viewer->selected.run, &box));
+        box.cell.bottom = 0;
+        assert_near(rect_overlap_area(floating_as_seen(&viewpoint, &table->place, table->rect),
+                                      ribbon_as_seen(&viewpoint, &graph->ribbon, box.cell)),
+                    0, 0);
+        rig_destroy(rig);
+    }
+}
+
+TEST(the_card_only_steps_aside_for_a_panel_that_grazes_it) {
+    Rig *rig = rig_create_in_room(sample_profile("a;b;c;d;e;f;g;h;i;j;k 49\nz 51\n"));
+    Card *card = &rig->viewer->selected_card;
+    const Panel *source = &rig->viewer->panels[PANEL_SOURCE];
+    rig_command(rig, "select k");
+    rig_command(rig, "source");
+    Viewpoint viewpoint = viewpoint_of(&rig->input);
+    Rect panel = floating_as_seen(&viewpoint, &source->place, source->rect);
+    rig_command(rig, "source off");
+    Rect before = {panel.right - 0.01F, panel.top - card->height, panel.right - 0.01F + CARD_WIDTH,
+                   panel.top};
+    card->panel = floating_at(&viewpoint, before, 2 * card->panel.scale);
+    rig_command(rig, "source");
+    Rect after = floating_as_seen(&viewpoint, &card->panel, card_rect(card));
+    assert_true(panels_overlap(rig->viewer, &viewpoint, before) > 0);
+    assert_near(panels_overlap(rig->viewer, &viewpoint, after), 0, 0);
+    assert_near(after.top, before.top, 1e-3);
+    assert_near(after.left, before.left, 0.05);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(another_order_keeps_the_zoom),
@@ -262,6 +306,8 @@ int main(void) {
         cmocka_unit_test(filters_stack_say_what_they_removed_and_come_off_one_by_one),
         cmocka_unit_test(a_pin_keeps_its_note_and_brings_back_its_view),
         cmocka_unit_test(the_source_card_says_when_there_is_no_file),
+        cmocka_unit_test(a_panel_leaves_the_selected_frame_and_its_callers_in_view),
+        cmocka_unit_test(the_card_only_steps_aside_for_a_panel_that_grazes_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,6 +70,21 @@ float floating_distance(const Viewer *viewer, const Viewpoint *viewpoint, Rect r
     return fmaxf(distance * CLEARANCE, NEAREST_PANEL);
 }
 
+void floating_come_before(FloatingPanel *panel, Rect rect, const Graph *graph, vec3s head, float clearance) {
+    float share = 1;
+    for (int corner = 0; corner < 4; corner++) {
+        vec3s point =
+            floating_point(panel, corner & 1 ? rect.left : rect.right, corner & 2 ? rect.bottom : rect.top);
+        float room = fmaxf(distance_to_graph(graph, ray_towards(head, point)), NEAREST_PANEL);
+        share = fminf(share, room / glms_vec3_distance(head, point));
+    }
+    if (share < 1) {
+        share *= CLEARANCE * clearance;
+        panel->pose.position = glms_vec3_lerp(head, panel->pose.position, share);
+        panel->scale *= share;
+    }
+}
+
 Rect ribbon_as_seen(const Viewpoint *viewpoint, const Ribbon *ribbon, Rect rect) {
     Rect bounds = RECT_OF_NOTHING;
     for (int corner = 0; corner < 4; corner++) {

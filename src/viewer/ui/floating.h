@@ -3,6 +3,7 @@
 #pragma once
 
 #include "flamewalk/frame_input.h"
+#include "viewer/graph.h"
 #include "viewer/viewer.h"
 
 // Its own space has the origin at its top left corner.
@@ -26,6 +27,9 @@ Ray viewpoint_ray(const Viewpoint *viewpoint, float x, float y);
 FloatingPanel floating_at(const Viewpoint *viewpoint, Rect rect, float distance);
 // The furthest that such a panel can be, and stay clear of the graphs and the room.
 float floating_distance(const Viewer *viewer, const Viewpoint *viewpoint, Rect rect);
+// If the graph hides the panel, this brings it along the line of sight to `clearance` of the furthest that it
+// can be. It looks the same from the head.
+void floating_come_before(FloatingPanel *panel, Rect rect, const Graph *graph, vec3s head, float clearance);
 // The part of the view that a rectangle of a panel or a graph takes up. It has no area if that is behind the
 // head.
 Rect floating_as_seen(const Viewpoint *viewpoint, const FloatingPanel *panel, Rect rect);

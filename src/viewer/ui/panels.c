@@ -9,6 +9,9 @@ static const float FURTHEST_PANEL = 1.6F;
 static const vec2s EASY_VIEW = {{1.8F, 0.9F}};
 static const float DEPTH_STEP = 0.012F;
 static const float GIVE_WAY_STEP = 0.02F;
+static const float LONGEST_CARD_STEP = 0.12F;
+// A row has little area, so covering any of the selected frame costs as much as standing this far off.
+static const float TOUCHING_THE_FRAME = 0.6F;
 
 enum {
     GIVE_WAY_STEPS = 40,
@@ -73,21 +76,37 @@ void panels_leave_chart(Viewer *viewer) {
     }
 }
 
+static float nearness_of(PanelId panel) {
+    return 1 - DEPTH_STEP * (float)(panel + 1);
+}
+
+void panels_come_before(Viewer *viewer, const Graph *graph) {
+    for (PanelId id = 0; id < PANEL_COUNT; id++) {
+        Panel *panel = &viewer->panels[id];
+        if (panel->is_open && panel->is_placed) {
+            floating_come_before(&panel->place, panel->rect, graph, viewer->input->head.position,
+                                 nearness_of(id));
+        }
+    }
+}
+
 // What a panel should leave in view.
 typedef struct Surrounds {
     Viewpoint viewpoint;
-    Rect card, frame, bar, chart, plot, plot_controls;
+    Rect card, frame, callers, bar, chart, rows, plot, plot_controls;
     vec2s wanted;
 } Surrounds;
 
 static float cost_of(const Viewer *viewer, const Surrounds *around, Rect rect) {
     Rect spaced = rect_grow(rect, BUTTON_GAP);
+    float hidden_frame = rect_overlap_area(spaced, around->frame);
     return hypotf(rect_middle_x(rect) - around->wanted.x, rect_middle_y(rect) - around->wanted.y) +
            40 * (panels_overlap(viewer, &around->viewpoint, spaced) +
                  rect_overlap_area(spaced, around->card)) +
-           15 * rect_overlap_area(spaced, around->frame) + 6 * rect_overlap_area(spaced, around->bar) +
-           12 * (rect_overlap_area(spaced, around->chart) + rect_overlap_area(spaced, around->plot) +
-                 rect_overlap_area(spaced, around->plot_controls));
+           (hidden_frame > 0 ? TOUCHING_THE_FRAME : 0) + 15 * hidden_frame +
+           2 * rect_overlap_area(spaced, around->callers) + 6 * rect_overlap_area(spaced, around->bar) +
+           12 * (rect_overlap_area(spaced, around->chart) + rect_overlap_area(spaced, around->rows) +
+                 rect_overlap_area(spaced, around->plot) + rect_overlap_area(spaced, around->plot_controls));
 }
 
 static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const PanelDesign *design,
@@ -110,10 +129,18 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
     }
     around.card = card->shown ? floating_as_seen(viewpoint, &card->panel, card_rect(card)) : around.card;
     around.chart = design->id < PANEL_FIND ? chart_as_seen(viewer, viewpoint) : RECT_OF_NOTHING;
+    // The few rows that the chart leaves to the graph are all in use.
+    if (design->id < PANEL_FIND && viewer->scene.chart.is_open) {
+        around.rows = ribbon_as_seen(viewpoint, &viewer->graphs[0].ribbon,
+                                     placement_area(&viewer->graphs[0].placement));
+    }
     FrameBox box;
     const Graph *selected = &viewer->graphs[viewer->selected.graph];
     if (viewer->selected.active && graph_box_near(selected, viewer->selected.run, viewer->selected.x, &box)) {
         around.frame = ribbon_as_seen(viewpoint, &selected->ribbon, box.cell);
+        float root_y = selected->setup->is_icicle ? placement_area(&selected->placement).top : 0;
+        around.callers =
+            ribbon_as_seen(viewpoint, &selected->ribbon, rect_including(box.cell, box.cell.left, root_y));
     }
     Rect view = viewpoint->bounds;
     around.wanted = (vec2s){{rect_middle_x(view) + design->wanted.x * rect_width(view) / 2,
@@ -126,6 +153,20 @@ static Surrounds surrounds_of(const Viewer *viewer, const Graph *graph, const Pa
         around.wanted = (vec2s){{pointer.x, pointer.y + POINTER_GAP + height / 2}};
     }
     return around;
+}
+
+// If a small step clears the panel, the button that opened it stays about where the ray is.
+static void move_card_aside(Viewer *viewer, const Surrounds *around, Rect panel) {
+    Card *card = &viewer->selected_card;
+    Rect seen = around->card;
+    float step = rect_middle_x(seen) > rect_middle_x(panel) ? panel.right + BUTTON_GAP - seen.left
+                                                            : panel.left - BUTTON_GAP - seen.right;
+    Rect moved = {seen.left + step, seen.bottom, seen.right + step, seen.top};
+    card->panel.pose.position = floating_point(&card->panel, step, 0);
+    card->placed = fabsf(step) < LONGEST_CARD_STEP &&
+                   panels_overlap(viewer, &around->viewpoint, moved) == 0 &&
+                   rect_overlap_area(moved, around->viewpoint.bounds) >
+                       0.999F * rect_overlap_area(seen, around->viewpoint.bounds);
 }
 
 static void place(Viewer *viewer, const Graph *graph, const PanelDesign *design, Panel *panel) {
@@ -150,15 +191,14 @@ static void place(Viewer *viewer, const Graph *graph, const PanelDesign *design,
             best_cost = fminf(cost, best_cost);
         }
     }
-    float distance =
-        floating_distance(viewer, &around.viewpoint, best) * (1 - DEPTH_STEP * (float)(design->id + 1));
+    float distance = floating_distance(viewer, &around.viewpoint, best) * nearness_of(design->id);
     // Before the furniture, which rays do not know of.
     panel->place = floating_at(&around.viewpoint, best,
                                fminf(distance, FURTHEST_PANEL - 2 * DEPTH_STEP * (float)design->id));
     panel->is_placed = true;
     // The card makes way for a panel that stays.
     if (design->id < PANEL_FIND && rect_overlap_area(best, around.card) > 0) {
-        viewer->selected_card.placed = false;
+        move_card_aside(viewer, &around, best);
     }
 }
 

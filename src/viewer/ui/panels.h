@@ -92,6 +92,8 @@ void panel_close(Viewer *viewer, PanelId panel);
 void panel_draw(Viewer *viewer, const Graph *graph, const PanelDesign *design);
 // Those that stay, and that the newly opened chart lies behind, are placed again.
 void panels_leave_chart(Viewer *viewer);
+// Those that a graph has come to stand in front of move nearer.
+void panels_come_before(Viewer *viewer, const Graph *graph);
 // Turns the panels that give way about the head, until they are clear of the rectangle.
 void panels_give_way(Viewer *viewer, const Viewpoint *viewpoint, Rect rect);
 // How much of a rectangle of the view the open panels cover.
