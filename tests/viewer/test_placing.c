@@ -234,6 +234,31 @@ TEST(panels_stay_before_a_graph_that_comes_nearer) {
     rig_destroy(rig);
 }
 
+static bool is_inside_a_box(const DrawList *list, vec3s point) {
+    for (const DrawBox *box = list->boxes; box < list->boxes + list->box_count; box++) {
+        vec3s local = pose_point_to_local((Pose){box->orientation, box->center}, point);
+        if (glms_vec3_max(glms_vec3_sub(glms_vec3_abs(local), box->half_size)) < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TEST(no_letter_sinks_into_a_frame_at_a_bend) {
+    Rig *rig = rig_create_in_room(sample_profile("a_caller_with_a_name_that_runs_past_several_bends;"
+                                                 "a_thick_frame_with_a_name_that_does_so_as_well 1\n"));
+    rig_command(rig, "place arc");
+    const DrawList *list = rig->frame.list;
+    int sunk = 0;
+    for (const DrawGlyph *glyph = list->glyphs; glyph < list->glyphs + list->glyph_count; glyph++) {
+        sunk += is_inside_a_box(list, glms_vec3_sub(glyph->center, glyph->half_right)) ||
+                is_inside_a_box(list, glms_vec3_add(glyph->center, glyph->half_right));
+    }
+    assert_true(list->glyph_count > 90);
+    assert_int_equal(sunk, 0);
+    rig_destroy(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(in_every_placement_a_ray_at_a_frame_picks_it),
@@ -246,6 +271,7 @@ int main(void) {
         cmocka_unit_test(the_overview_jumps_through_a_deep_stack),
         cmocka_unit_test(an_arrow_points_to_a_selection_out_of_view),
         cmocka_unit_test(panels_stay_before_a_graph_that_comes_nearer),
+        cmocka_unit_test(no_letter_sinks_into_a_frame_at_a_bend),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@
 #include "base/utf8.h"
 #include "text/fit.h"
 
+#include <stddef.h>
 #include <string.h>
 
 // Pieces run on past a bend, so that their shaded or smooth ends are hidden and leave no seam.
@@ -126,6 +127,23 @@ void canvas_sector(const Canvas *canvas, vec3s center, float radius, float start
               });
 }
 
+// Above the surface, two facets meet short of an inward bend, and each hides the end of the other.
+typedef struct Crease {
+    float inset; // How far short.
+    float sine;  // Of the bend.
+} Crease;
+
+static Crease crease_between(const Canvas *canvas, ptrdiff_t left_facet, float z) {
+    if (left_facet < 0 || left_facet + 1 >= (ptrdiff_t)canvas->facet_count) {
+        return (Crease){0, 0};
+    }
+    const CanvasFacet *facet = &canvas->facets[left_facet];
+    float unit = canvas->scale * canvas->scale;
+    float sine = fmaxf(glms_vec3_dot(facet[1].across, facet->out) / unit, 0);
+    float cosine = fmaxf(glms_vec3_dot(facet[1].across, facet->across) / unit, 0);
+    return (Crease){z * sine / (1 + cosine), sine};
+}
+
 float canvas_text(const Canvas *canvas, float x, float y, float z, TextStyle style, const char *text) {
     DrawList *list = canvas->list;
     if (style.align != 0) {
@@ -134,16 +152,29 @@ float canvas_text(const Canvas *canvas, float x, float y, float z, TextStyle sty
     float baseline = y - style.size * font_cap_height(canvas->font) / 2;
     float half_em = style.size / 2;
     const CanvasFacet *facet = canvas_facet_at(canvas, x);
+    Crease before = crease_between(canvas, facet - canvas->facets - 1, z);
+    Crease after = crease_between(canvas, facet - canvas->facets, z);
+    x = before.inset > 0 ? fmaxf(x, facet->left + before.inset) : x;
     float pen = 0;
     while (*text) {
         const Glyph *glyph = font_glyph(canvas->font, utf8_next(&text));
         if (glyph->right > glyph->left && list->glyph_count < DRAW_MAX_GLYPHS) {
             float middle = x + half_em * (2 * pen + glyph->left + glyph->right);
-            facet += middle > facet->right;
+            float half_width = half_em * (glyph->right - glyph->left);
+            if (middle > facet->right - after.inset) {
+                x += 2 * after.inset;
+                middle += 2 * after.inset;
+                before = after;
+                after = crease_between(canvas, ++facet - canvas->facets, z);
+            }
+            // A letter that lies across a crease rests on its other side.
+            float lift = before.sine * glm_max(facet->left + before.inset - middle + half_width, 0) +
+                         after.sine * glm_max(middle + half_width - facet->right + after.inset, 0);
             list->glyphs[list->glyph_count++] = (DrawGlyph){
-                .center = facet_point(facet, middle, baseline + half_em * (glyph->bottom + glyph->top), z),
+                .center =
+                    facet_point(facet, middle, baseline + half_em * (glyph->bottom + glyph->top), z + lift),
                 .color = style.color,
-                .half_right = glms_vec3_scale(facet->across, half_em * (glyph->right - glyph->left)),
+                .half_right = glms_vec3_scale(facet->across, half_width),
                 .half_up = glms_vec3_scale(facet->up, half_em * (glyph->top - glyph->bottom)),
                 .left = glyph->atlas_left,
                 .top = glyph->atlas_top,
