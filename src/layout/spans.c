@@ -1,6 +1,11 @@
 #include "layout/spans.h"
 
+#include "base/memory.h"
+
 #include <string.h>
+
+// A little less than their number, so that the right edge lies in the last.
+static const double COLUMNS_A_WIDTH = DETAIL_COLUMNS - 0.001;
 
 // A run of nodes in one row, from `next` up to `end`.
 typedef struct Scan {
@@ -22,8 +27,12 @@ static double clip(double position) {
     return position < 0 ? 0 : position > 1 ? 1 : position;
 }
 
+static int column_at(double position) {
+    return (int)(clip(position) * COLUMNS_A_WIDTH);
+}
+
 static double fold_width_at(const Scan *scan, double position) {
-    return scan->query->fold_widths.of_column[(int)(clip(position) * (DETAIL_COLUMNS - 0.001))];
+    return scan->query->fold_widths.of_column[column_at(position)];
 }
 
 static bool is_wide(const Scan *scan, uint32_t node) {
@@ -61,17 +70,28 @@ static Scan scan_visible(const CallTree *tree, const SpanQuery *query, uint32_t 
     return scan;
 }
 
-// Thin nodes are passed by whole blocks, a column at a time: each has its own idea of thin.
+// Where the first column after the position starts that folds less than the position's own, or infinity.
+static double next_finer_column(const Scan *scan, double position) {
+    const FoldWidths *widths = &scan->query->fold_widths;
+    for (int own = column_at(position), column = own + 1; column < DETAIL_COLUMNS; column++) {
+        if (widths->of_column[column] < widths->of_column[own]) {
+            return column / COLUMNS_A_WIDTH;
+        }
+    }
+    return INFINITY;
+}
+
+// Thin nodes are passed by whole blocks, up to a column that has another idea of thin.
 static void skip_thin(Scan *scan) {
     while (scan->next < scan->end && !is_wide(scan, scan->next)) {
         double left = left_of(scan, scan->next);
-        double column_end = (floor(clip(left) * (DETAIL_COLUMNS - 0.001)) + 1) / (DETAIL_COLUMNS - 0.001);
+        double finer = next_finer_column(scan, left);
         double least = fold_width_at(scan, left) * scan->query->range.length;
         uint32_t heavy = call_tree_next_as_heavy(scan->tree, ++scan->next, scan->end,
                                                  (uint64_t)fmin(least * 0.999999, 0x1p62));
-        // The node that reaches into the next column is judged by that one too.
-        bool leaves_column = column_end < 1 && heavy > scan->next && right_of(scan, heavy - 1) > column_end;
-        scan->next = leaves_column ? first_past(scan, column_end) : heavy;
+        // The node that reaches into that column is judged by it too.
+        bool has_passed = finer < 1 && heavy > scan->next && right_of(scan, heavy - 1) > finer;
+        scan->next = has_passed ? first_past(scan, finer) : heavy;
     }
 }
 
@@ -103,7 +123,22 @@ static Scan scan_row(const CallTree *tree, const SpanQuery *query, uint32_t row)
     return scan_visible(tree, query, tree->row_starts[row], tree->row_starts[row + 1]);
 }
 
+// In a large tree each caller's children are a wait for memory. Asked for together, the waits overlap.
+static void prefetch_children(const Spans *spans, const CallTree *tree, uint32_t first_parent) {
+    for (uint32_t i = first_parent; i < spans->count; i++) {
+        const CallNode *parent = &tree->nodes[spans->items[i].run.node];
+        if (!spans->items[i].run.folded && parent->child_count > 0) {
+            const CallNode *children = &tree->nodes[parent->first_child];
+            PREFETCH(children);
+            PREFETCH(children + (parent->child_count > 1));
+            PREFETCH(children + parent->child_count - 1);
+            PREFETCH(call_tree_block_of(tree, parent->first_child));
+        }
+    }
+}
+
 static bool add_children(Spans *spans, const CallTree *tree, const SpanQuery *query, uint32_t first_parent) {
+    prefetch_children(spans, tree, first_parent);
     for (uint32_t i = first_parent, end = spans->count; i < end; i++) {
         const CallNode *parent = &tree->nodes[spans->items[i].run.node];
         uint32_t first = parent->first_child;

@@ -8,7 +8,6 @@
 #include <string.h>
 
 enum {
-    BLOCK_SIZE = 32,
     PREFETCH_DISTANCE = 12,
 };
 
@@ -119,14 +118,14 @@ static void append_children(CallTree *tree, uint32_t parent_index, const Tally *
 }
 
 static void note_in_block(CallTree *tree, uint32_t node) {
-    uint64_t *heaviest = &tree->block_heaviest[node / BLOCK_SIZE];
+    uint64_t *heaviest = call_tree_block_of(tree, node);
     *heaviest = tree->nodes[node].total > *heaviest ? tree->nodes[node].total : *heaviest;
 }
 
 static bool place_nodes(CallTree *tree, const Tally *tallies, uint32_t used, SiblingOrder order) {
     tree->nodes = memory_for_filling(malloc(used * sizeof(CallNode)), used * sizeof(CallNode));
     Sibling *siblings = calloc(tree->profile->frame_count, sizeof(Sibling)); // No two share a frame.
-    tree->block_heaviest = calloc(used / BLOCK_SIZE + 1, sizeof(uint64_t));
+    tree->block_heaviest = calloc(used / CALL_BLOCK_SIZE + 1, sizeof(uint64_t));
     bool ok = tree->nodes && siblings && tree->block_heaviest;
     if (ok) {
         tree->nodes[tree->node_count++] = call_node_of(&tallies[PROFILE_ROOT], PROFILE_ROOT);
@@ -157,7 +156,7 @@ static bool index_rows(CallTree *tree) {
 }
 
 bool call_tree_index_blocks(CallTree *tree) {
-    tree->block_heaviest = calloc(tree->node_count / BLOCK_SIZE + 1, sizeof(uint64_t));
+    tree->block_heaviest = calloc(tree->node_count / CALL_BLOCK_SIZE + 1, sizeof(uint64_t));
     for (uint32_t i = 0; tree->block_heaviest && i < tree->node_count; i++) {
         note_in_block(tree, i);
     }
@@ -166,8 +165,8 @@ bool call_tree_index_blocks(CallTree *tree) {
 
 uint32_t call_tree_next_as_heavy(const CallTree *tree, uint32_t first, uint32_t end, uint64_t total) {
     for (uint32_t node = first; node < end;) {
-        if (tree->block_heaviest[node / BLOCK_SIZE] < total) {
-            node = (node / BLOCK_SIZE + 1) * BLOCK_SIZE;
+        if (*call_tree_block_of(tree, node) < total) {
+            node = (node / CALL_BLOCK_SIZE + 1) * CALL_BLOCK_SIZE;
         } else if (tree->nodes[node].total < total) {
             node++;
         } else {

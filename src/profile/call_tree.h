@@ -14,11 +14,12 @@ typedef enum Measure {
 typedef struct CallNode {
     uint64_t start;
     uint64_t total, self; // In the tree's unit.
-    uint64_t total_samples, self_samples;
     uint32_t frame;
     uint32_t parent; // The root is its own.
     uint32_t first_child, child_count;
     uint32_t depth; // The root's is 0.
+    // Last, as layout does not read them: malloc starts a large array 16 bytes into a cache line.
+    uint64_t total_samples, self_samples;
 } CallNode;
 
 // Nodes lie row by row and left to right, so both a row and a node's children are runs sorted by `start`.
@@ -33,6 +34,14 @@ typedef struct CallTree {
     uint64_t hidden;          // Weight that the options left out.
     uint64_t *block_heaviest; // The largest total in each block of nodes, to pass over light ones in bulk.
 } CallTree;
+
+enum {
+    CALL_BLOCK_SIZE = 32
+};
+
+static inline uint64_t *call_tree_block_of(const CallTree *tree, uint32_t node) {
+    return &tree->block_heaviest[node / CALL_BLOCK_SIZE];
+}
 
 typedef enum SiblingOrder {
     ORDER_BY_WEIGHT, // Heaviest first, then by name.
