@@ -1,7 +1,6 @@
 #include "analysis/function_table.h"
 
 #include "base/array.h"
-#include "base/memory.h"
 #include "profile/samples.h"
 
 #include <stdlib.h>
@@ -97,8 +96,8 @@ bool function_table_build(const Profile *profile, CallTreeOptions options, Funct
                           Error *error) {
     *out_table = (FunctionTable){.rows = calloc(profile->frame_count, sizeof(FunctionRow))};
     uint32_t *open_calls = calloc(profile->frame_count, sizeof *open_calls);
-    Stack *stacks =
-        memory_for_filling(calloc(profile->node_count, sizeof *stacks), profile->node_count * sizeof *stacks);
+    Spare *spare = options.spares ? &options.spares->tallies : NULL;
+    Stack *stacks = spare_take_zeroed(spare, profile->node_count * sizeof *stacks);
     bool ok = out_table->rows && open_calls && stacks;
     if (ok) {
         link_sampled_stacks(profile, options, stacks);
@@ -107,7 +106,7 @@ bool function_table_build(const Profile *profile, CallTreeOptions options, Funct
     } else {
         function_table_free(out_table);
     }
-    free(stacks);
+    spare_put(spare, stacks, profile->node_count * sizeof *stacks);
     free(open_calls);
     return ok || FAIL_OUT_OF_MEMORY(error);
 }

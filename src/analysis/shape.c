@@ -54,7 +54,9 @@ bool shape_grow(const Profile *profile, const Recipe *recipe, Shape *shape, Stac
         ok = stacks_take_step(out_stacks, &recipe->steps[i], error);
     }
     Profile survivors = stacks_survivors(out_stacks, profile);
-    CallTreeOptions options = {.measure = recipe->options.measure, .order = recipe->options.order};
+    CallTreeOptions options = recipe->options;
+    options.hide_idle = false;                                       // The stacks have lost it already.
+    options.spares = out_stacks->owns_nodes ? NULL : options.spares; // Those can be many times more.
     ok = ok && function_table_build(&survivors, options, &shape->table, error) &&
          call_tree_build(&out_stacks->profile, options, &shape->tree, error);
     shape->tree.profile = profile;

@@ -30,7 +30,7 @@ typedef struct Step {
     uint32_t path_length;
 } Step;
 
-// Idle time goes first, then what the window and the filters drop, and then the steps are taken.
+// What the window drops goes first, then idle time, then what the filters drop, and then the steps are taken.
 typedef struct Recipe {
     CallTreeOptions options;
     Filters filters;

@@ -43,6 +43,7 @@ static void add_up(const Profile *profile, const Recipe *recipe, NodeState *stat
         }
         if (state->row_after == 0) {
             rows->node[rows->length] = samples->node[i];
+            rows->weight[rows->length] = rows->count[rows->length] = 0;
             state->row_after = (uint32_t)++rows->length;
         }
         rows->weight[state->row_after - 1] += weight;
@@ -54,15 +55,16 @@ static void add_up(const Profile *profile, const Recipe *recipe, NodeState *stat
 
 bool stacks_gather(const Profile *profile, const Recipe *recipe, Stacks *out_stacks,
                    FilterEffect *out_effects, Error *error) {
+    // Usually far more than are used, so the rows are cleared one by one.
     size_t most =
         1 + (profile->samples.length < profile->node_count ? profile->samples.length : profile->node_count);
-    *out_stacks = (Stacks){.profile = *profile, .origins = calloc(most, sizeof(uint32_t))};
+    *out_stacks = (Stacks){.profile = *profile, .origins = malloc(most * sizeof(uint32_t))};
     out_stacks->profile.total_weight = out_stacks->profile.total_samples = 0;
     SampleColumns *rows = &out_stacks->profile.samples;
     *rows = (SampleColumns){
-        .node = calloc(most, sizeof(uint32_t)),
-        .weight = calloc(most, sizeof(uint64_t)),
-        .count = calloc(most, sizeof(uint64_t)),
+        .node = malloc(most * sizeof(uint32_t)),
+        .weight = malloc(most * sizeof(uint64_t)),
+        .count = malloc(most * sizeof(uint64_t)),
     };
     NodeState *states = calloc(profile->node_count, sizeof *states);
     bool ok = (states && out_stacks->origins && rows->node && rows->weight && rows->count) ||

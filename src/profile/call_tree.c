@@ -122,8 +122,8 @@ static void note_in_block(CallTree *tree, uint32_t node) {
     *heaviest = tree->nodes[node].total > *heaviest ? tree->nodes[node].total : *heaviest;
 }
 
-static bool place_nodes(CallTree *tree, const Tally *tallies, uint32_t used, SiblingOrder order) {
-    tree->nodes = memory_for_filling(malloc(used * sizeof(CallNode)), used * sizeof(CallNode));
+static bool place_nodes(CallTree *tree, const Tally *tallies, uint32_t used, CallTreeOptions options) {
+    tree->nodes = spare_take(options.spares ? &options.spares->nodes : NULL, used * sizeof(CallNode));
     Sibling *siblings = calloc(tree->profile->frame_count, sizeof(Sibling)); // No two share a frame.
     tree->block_heaviest = calloc(used / CALL_BLOCK_SIZE + 1, sizeof(uint64_t));
     bool ok = tree->nodes && siblings && tree->block_heaviest;
@@ -137,7 +137,7 @@ static bool place_nodes(CallTree *tree, const Tally *tallies, uint32_t used, Sib
                 PREFETCH(&tallies[child].next_sibling);
                 PREFETCH(&tree->profile->nodes[child]);
             }
-            append_children(tree, i, tallies, order, siblings);
+            append_children(tree, i, tallies, options.order, siblings);
             note_in_block(tree, i);
         }
     }
@@ -181,16 +181,16 @@ bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *
         .profile = profile,
         .unit = options.measure == MEASURE_SAMPLES ? UNIT_SAMPLES : profile->unit,
     };
-    Tally *tallies =
-        memory_for_filling(calloc(profile->node_count, sizeof(Tally)), profile->node_count * sizeof(Tally));
+    Spare *spare = options.spares ? &options.spares->tallies : NULL;
+    Tally *tallies = spare_take_zeroed(spare, profile->node_count * sizeof(Tally));
     if (!tallies) {
         return FAIL_OUT_OF_MEMORY(error);
     }
     add_samples(profile, options.measure, tallies);
     bool ok = (!options.hide_idle || take_out_idle(out_tree, tallies)) &&
-              place_nodes(out_tree, tallies, add_up_and_link(profile, tallies), options.order) &&
+              place_nodes(out_tree, tallies, add_up_and_link(profile, tallies), options) &&
               index_rows(out_tree);
-    free(tallies);
+    spare_put(spare, tallies, profile->node_count * sizeof(Tally));
     if (!ok) {
         call_tree_free(out_tree);
         return FAIL_OUT_OF_MEMORY(error);
@@ -203,4 +203,19 @@ void call_tree_free(CallTree *tree) {
     free(tree->row_starts);
     free(tree->block_heaviest);
     *tree = (CallTree){0};
+}
+
+void tree_spares_stock(TreeSpares *spares, const Profile *profile) {
+    spare_stock(&spares->tallies, profile->node_count * sizeof(Tally));
+    spare_stock(&spares->nodes, profile->node_count * sizeof(CallNode));
+}
+
+void tree_spares_reclaim(TreeSpares *spares, CallTree *tree) {
+    spare_put(&spares->nodes, tree->nodes, tree->node_count * sizeof(CallNode));
+    tree->nodes = NULL;
+}
+
+void tree_spares_free(TreeSpares *spares) {
+    spare_free(&spares->tallies);
+    spare_free(&spares->nodes);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/spare.h"
 #include "flamewalk/profile.h"
 
 typedef enum Measure {
@@ -48,15 +49,27 @@ typedef enum SiblingOrder {
     ORDER_BY_NAME,   // Bytewise, then by file and line.
 } SiblingOrder;
 
+// For a caller that builds one large tree after another.
+typedef struct TreeSpares {
+    Spare tallies, nodes;
+} TreeSpares;
+
 typedef struct CallTreeOptions {
     Measure measure;
     bool hide_idle;
     SiblingOrder order;
+    TreeSpares *spares; // May be NULL.
 } CallTreeOptions;
 
 // The profile must outlive the tree.
 bool call_tree_build(const Profile *profile, CallTreeOptions options, CallTree *out_tree, Error *error);
 void call_tree_free(CallTree *tree);
+
+// Enough for any tree of the profile's own stacks.
+void tree_spares_stock(TreeSpares *spares, const Profile *profile);
+// The tree can then only be freed.
+void tree_spares_reclaim(TreeSpares *spares, CallTree *tree);
+void tree_spares_free(TreeSpares *spares);
 
 // For a tree whose nodes were made some other way. False when memory runs out.
 bool call_tree_index_blocks(CallTree *tree);

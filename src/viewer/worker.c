@@ -8,13 +8,18 @@
 
 enum {
     // Between two jobs, each graph can give up one set, and so can the source card and the chart.
-    MAX_RETIRED = 4 * (MAX_GRAPHS + 2)
+    MAX_RETIRED = 4 * (MAX_GRAPHS + 2),
+    // Spares for a larger profile would hold more than 170 MiB.
+    MOST_SPARE_NODES = 2000000,
 };
 
 struct Worker {
     Thread *thread;
     bool has_job; // Only the frame thread uses this.
     Job job;
+    // From the first heat map on, where each range that is chosen makes a tree. Only the worker uses them.
+    bool has_spares;
+    TreeSpares spares;
 
     Monitor *monitor; // Guards the fields below, and is never held during slow work.
     bool is_working, is_stopping;
@@ -39,6 +44,7 @@ static bool make_shape(Job *job) {
     uint32_t count = job->options->version_count;
     Recipe recipe = lens_recipe(&job->key.lens, &job->key.filters, job->key.shows_idle, job->options->measure,
                                 &job->paths);
+    recipe.options.spares = job->spares;
     const Split *split = &job->key.lens.split;
     Files files = {.count = count, .scale = job->options->scale};
     Shape *shape = malloc(sizeof *shape);
@@ -133,6 +139,25 @@ void products_free(Products products) {
     free(products.excerpt);
 }
 
+static void run_with_spares(Worker *worker, Job *job) {
+    if (job->kind == JOB_HEAT && !worker->has_spares) {
+        const Profile *profile = job->options->versions[job->version].profile;
+        worker->has_spares = profile->node_count <= MOST_SPARE_NODES;
+        if (worker->has_spares) {
+            tree_spares_stock(&worker->spares, profile);
+        }
+    }
+    job->spares = worker->has_spares ? &worker->spares : NULL;
+    job_run(job);
+}
+
+static void free_retired(Worker *worker, Products products) {
+    if (worker->has_spares && products.shape && products.shape->tree.node_count <= MOST_SPARE_NODES) {
+        tree_spares_reclaim(&worker->spares, &products.shape->tree);
+    }
+    products_free(products);
+}
+
 // A waiting job goes before what is retired, which it may still need.
 static void serve(void *context) {
     Worker *worker = context;
@@ -140,7 +165,7 @@ static void serve(void *context) {
     while (worker->is_working || worker->retired_count > 0 || !worker->is_stopping) {
         if (worker->is_working) {
             monitor_unlock(worker->monitor);
-            job_run(&worker->job);
+            run_with_spares(worker, &worker->job);
             monitor_lock(worker->monitor);
             worker->is_working = false;
             monitor_wake_all(worker->monitor);
@@ -148,7 +173,7 @@ static void serve(void *context) {
             Products products = worker->retired[--worker->retired_count];
             monitor_wake_all(worker->monitor);
             monitor_unlock(worker->monitor);
-            products_free(products);
+            free_retired(worker, products);
             monitor_lock(worker->monitor);
         } else {
             monitor_wait(worker->monitor);
@@ -184,6 +209,7 @@ void worker_destroy(Worker *worker) {
     if (worker->has_job) {
         products_free(worker->job.products);
     }
+    tree_spares_free(&worker->spares);
     monitor_destroy(worker->monitor);
     free(worker);
 }

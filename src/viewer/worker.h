@@ -46,6 +46,7 @@ typedef struct Job {
     uint32_t graph;
     const ViewerOptions *options;
     Repairs *repairs;
+    TreeSpares *spares; // The worker sets this.
 
     ShapeKey key;
     PathStore paths; // The job's own copy, which it frees.

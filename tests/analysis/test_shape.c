@@ -169,7 +169,7 @@ TEST(any_recipe_gives_what_a_list_of_stacks_does) {
         Trial trial = {0};
         trial.profile = stack_list_make(&random, &trial.list);
         trial.recipe.options =
-            (CallTreeOptions){(Measure)(seed & 1), (seed & 2) != 0, (SiblingOrder)(seed >> 2 & 1)};
+            (CallTreeOptions){(Measure)(seed & 1), (seed & 2) != 0, .order = (SiblingOrder)(seed >> 2 & 1)};
         choose_filters(&random, &trial);
         choose_steps(&random, &trial);
         Shape shape;

@@ -2,6 +2,7 @@
 #include "base/array.h"
 #include "base/file.h"
 #include "base/pose.h"
+#include "base/spare.h"
 #include "base/utf8.h"
 #include "support/random.h"
 #include "support/scratch.h"
@@ -28,6 +29,28 @@ TEST(an_array_that_cannot_grow_is_unchanged) {
     assert_false(ARRAY_RESERVE(items, capacity, SIZE_MAX / 2));
     assert_int_equal(items[2], 7);
     free(items);
+}
+
+TEST(a_spare_serves_needs_near_its_size_and_keeps_the_largest_block) {
+    Spare spare = {0};
+    spare_stock(&spare, 1000);
+    void *stocked = spare.memory;
+    void *small = spare_take(&spare, 10);
+    assert_ptr_not_equal(small, stocked);
+    spare_put(&spare, small, 10);
+    assert_int_equal(spare.size, 1000);
+
+    char *zeroed = spare_take_zeroed(&spare, 900);
+    assert_ptr_equal(zeroed, stocked);
+    assert_null(spare.memory);
+    assert_memory_equal(zeroed, (char[900]){0}, 900);
+    spare_put(&spare, zeroed, 900);
+
+    char *grown = spare_take_zeroed(&spare, 5000);
+    assert_memory_equal(grown, (char[5000]){0}, 5000);
+    spare_put(&spare, grown, 5000);
+    assert_int_equal(spare.size, 5000);
+    spare_free(&spare);
 }
 
 TEST(every_character_survives_utf8) {
@@ -118,6 +141,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arena_strings_stay_where_they_are),
         cmocka_unit_test(an_array_that_cannot_grow_is_unchanged),
+        cmocka_unit_test(a_spare_serves_needs_near_its_size_and_keeps_the_largest_block),
         cmocka_unit_test(every_character_survives_utf8),
         cmocka_unit_test(broken_utf8_is_replaced_a_byte_at_a_time),
         cmocka_unit_test(output_replaces_a_file_only_when_committed),
