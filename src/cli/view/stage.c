@@ -77,7 +77,8 @@ static Pose start_pose(const Stage *stage) {
                               : place_as(setup->placement.kind, &stage->room.room, start);
     Pose pose = place_viewpoint(&placement, start);
     bool is_upright = placement.kind != PLACE_DESK && placement.kind != PLACE_FLOOR;
-    if (is_upright && scene.heat.is_open && scene.heat.place == HEAT_UNDER_GRAPH) {
+    // No view holds both the heat map and the top of the chart, where its calls start.
+    if (is_upright && scene.heat.is_open && scene.heat.place == HEAT_UNDER_GRAPH && !scene.chart.is_open) {
         return heat_viewpoint(&placement, &stage->room.room, pose, stage->screen.is_device);
     }
     if (stage->screen.is_device && is_upright) {
