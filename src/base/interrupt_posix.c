@@ -2,19 +2,23 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stddef.h>
 
 // The program's one mutable global: a signal handler has no other way to speak.
 static atomic_bool has_come;
 
 static void note(int signal_number) {
+    (void)signal_number;
     has_come = true;
-    signal(signal_number, SIG_DFL);
 }
 
 void interrupt_catch(void) {
     if (!has_come) {
-        signal(SIGINT, note);
-        signal(SIGTERM, note);
+        // Monado takes an interrupted read of its socket for the loss of the runtime.
+        struct sigaction action = {.sa_handler = note, .sa_flags = (int)(SA_RESTART | SA_RESETHAND)};
+        sigemptyset(&action.sa_mask);
+        sigaction(SIGINT, &action, NULL);
+        sigaction(SIGTERM, &action, NULL);
     }
 }
 

@@ -1,1 +1,2 @@
 flamewalk_test(base USES base)
+flamewalk_test(interrupt LINUX_ONLY USES base)

@@ -8,7 +8,8 @@ enum {
     MAX_SETTLING_FRAMES = 120
 };
 
-// How long a call to the host may hold up an end that the user has asked for.
+// How long a call to the host, or a stalled reader of the events, may hold up an end that the user has asked
+// for.
 static const double PATIENCE_SECONDS = 2;
 
 // A script's command that fails ends the run. The user's own, such as Ctrl+Z, only gets an answer.
@@ -31,7 +32,9 @@ static bool run_viewer(FrameLoop *loop, Error *error) {
 static bool update_viewer(FrameLoop *loop, Error *error) {
     bool ok = run_viewer(loop, error);
     for (uint32_t i = 0; ok && i < loop->frame.event_count; i++) {
+        watchdog_enter(loop->watchdog, PATIENCE_SECONDS);
         ok = event_log_write(&loop->events, &loop->frame.events[i], error);
+        watchdog_leave(loop->watchdog);
     }
     loop->wants_frame = false;
     for (uint32_t i = 0; ok && i < loop->observer_count; i++) {
