@@ -187,7 +187,7 @@ typedef struct Showing {
 // The frame thread is stuck in the host, so it does not touch the viewer.
 static int end_without_host(void *context) {
     Showing *showing = context;
-    print_notice("the runtime or the driver does not answer, so ending without it");
+    print_notice("the runtime, the driver or the reader of the events does not answer, so ending without it");
     Error error;
     bool is_saved = stage_end(showing->stage, &error);
     if (!is_saved) {
@@ -196,7 +196,6 @@ static int end_without_host(void *context) {
     if (!showing->ok) {
         print_failure(showing->error);
     }
-    fflush(stdout);
     return is_saved && showing->ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -1,4 +1,4 @@
-// Lets Ctrl-C end the program even while a runtime or a driver keeps the frame thread.
+// Lets Ctrl-C end the program even while a runtime, a driver or a full pipe keeps the frame thread.
 #pragma once
 
 typedef struct Watchdog Watchdog;
